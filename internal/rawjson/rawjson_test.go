@@ -1,0 +1,80 @@
+package rawjson
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestParse(t *testing.T) {
+	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
+	for text, want := range map[string]error{
+		` {"a": 1}` + "\r\n": nil,
+		`{"a":`:              ErrInvalid,
+		`{} {}`:              ErrInvalid,
+		"\"\xff\"":           ErrInvalid,
+		"":                   ErrInvalid,
+		nested(MaxDepth):     nil,
+		nested(MaxDepth + 1): ErrTooDeep,
+		`"\"` + strings.Repeat("[", 2*MaxDepth) + `"`: nil,
+	} {
+		if _, err := Parse(text); !errors.Is(err, want) {
+			t.Errorf("Parse(%.20q) = %v, want %v", text, err, want)
+		}
+	}
+}
+
+func TestPointersReachKeysWithSlashesAndDots(t *testing.T) {
+	document := Value(`{"a.b/c": [{"~": 9007199254740993}, {"~": "x"}, {}], "d": 1, "d": 2}`)
+	pointer := Pointer("").To("a.b/c", "0", "~")
+	if pointer != "/a.b~1c/0/~0" || document.At(pointer) != "9007199254740993" {
+		t.Errorf("%s holds %s", pointer, document.At(pointer))
+	}
+	if got := document.Get("d"); got != "2" || document.Object().Get("d") != "2" {
+		t.Errorf("the last of two equal keys counts, got %s", got)
+	}
+	want := map[Pointer]Value{pointer: "9007199254740993", "/a.b~1c/1/~0": `"x"`}
+	if got := maps.Collect(document.Find("/a.b~1c/*/~0")); !maps.Equal(got, want) {
+		t.Errorf("Find = %v", got)
+	}
+}
+
+func TestEqual(t *testing.T) {
+	for _, c := range []struct {
+		left, right Value
+		want        bool
+	}{
+		{`{"a":1,"b":"é"}`, `{ "b": "\u00e9", "a": 1.0 }`, true},
+		{`1500`, `1.5e3`, true},
+		{`0.10`, `1e-1`, true},
+		{`9007199254740993`, `9007199254740992`, false},
+		{`1e999999999`, `1e999999998`, false},
+		{`[1,2]`, `[2,1]`, false},
+		{`1`, `"1"`, false},
+		{`null`, ``, false},
+	} {
+		if got := c.left.Equal(c.right); got != c.want {
+			t.Errorf("%s equals %s: %v", c.left, c.right, got)
+		}
+	}
+}
+
+func TestDiffDescendsIntoObjectsOnly(t *testing.T) {
+	got := Diff(`{"same":1,"list":[1,2],"deep":{"a":1,"b":2},"left":{"x":1}}`, `{"same":1.0,"list":[1,3],"deep":{"a":1,"b":3}}`)
+	want := []Difference{{"/deep/b", "2", "3"}, {"/left", `{"x":1}`, ""}, {"/list", "[1,2]", "[1,3]"}}
+	if !slices.Equal(got, want) {
+		t.Errorf("Diff = %v", got)
+	}
+}
+
+func TestWithKeepsOrderAndText(t *testing.T) {
+	original := Value(`{"b":1.50,"a":"<","c":3}`).Object()
+	if got := original.With("a", "2").With("c", "").With("d", "[]").Value(); got != `{"b":1.50,"a":2,"d":[]}` {
+		t.Errorf("got %s", got)
+	}
+	if got := original.Value(); got != `{"b":1.50,"a":"<","c":3}` {
+		t.Errorf("the original became %s", got)
+	}
+}
