@@ -1,0 +1,150 @@
+package capture
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// ErrNotCapture is returned for a file that does not start with a capture's header.
+var ErrNotCapture = errors.New(`not a mcparley capture: the first line should start {"mcparley":1`)
+
+// ErrRewind means that a line which Next took as cut has since grown: read the file again from its start.
+var ErrRewind = errors.New("the capture's last line has grown")
+
+const (
+	bufferSize    = 256 << 10
+	maxHeaderSize = 4 << 20
+)
+
+// Span is where a record lies in its file.
+type Span struct{ Offset, Length int64 }
+
+// Reader reads a capture in order, and goes on when the file grows. Only At and Live may be used concurrently.
+type Reader struct {
+	Header Header
+
+	file   *os.File
+	lines  *bufio.Reader
+	start  int64  // of the first record
+	offset int64  // of line
+	line   []byte // what has arrived of the next line
+	number int
+	cut    bool // the latest frame was a damaged line without its line break
+}
+
+// Open opens a capture and reads its header.
+func Open(path string) (*Reader, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{file: file}
+	if err := r.readHeader(); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	r.Rewind()
+	return r, nil
+}
+
+func (r *Reader) readHeader() error {
+	lines := bufio.NewReader(io.NewSectionReader(r.file, 0, maxHeaderSize))
+	var line []byte
+	for err := error(nil); blank(line) && err == nil; r.start += int64(len(line)) {
+		if line, err = lines.ReadBytes('\n'); err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+	}
+	header, _ := rawjson.Parse(string(line))
+	switch version := header.Get("mcparley"); {
+	case version.Int() < 1:
+		return ErrNotCapture
+	case version.Int() > Version:
+		return fmt.Errorf("capture format version %s is newer than this mcparley, which reads up to version %d: upgrade mcparley", version, Version)
+	}
+	if err := json.Unmarshal(line, &r.Header); err != nil {
+		return fmt.Errorf("the header on line 1 is malformed: %w", err)
+	}
+	return nil
+}
+
+// Rewind returns to the first frame.
+func (r *Reader) Rewind() {
+	r.offset, r.line, r.number, r.cut = r.start, nil, 0, false
+	r.lines = bufio.NewReaderSize(io.NewSectionReader(r.file, r.start, math.MaxInt64-r.start), bufferSize)
+}
+
+// Next returns the next frame, or io.EOF if there is none yet. A half-written line waits for as long as the file is live.
+func (r *Reader) Next() (Frame, Span, error) {
+	for {
+		err := r.readLine()
+		if errors.Is(err, io.EOF) && len(r.line) > 0 && !r.Live() {
+			// The writer may have finished the line just before it let go.
+			if err = r.readLine(); errors.Is(err, io.EOF) {
+				err = nil
+			}
+		}
+		if r.cut && len(r.line) > 0 {
+			err = ErrRewind
+		}
+		if err != nil {
+			return Frame{}, Span{}, err
+		}
+		line, span := r.line, Span{r.offset, int64(len(r.line))}
+		r.offset, r.line = r.offset+span.Length, r.line[:0]
+		if !blank(line) {
+			frame := parseRecord(string(line))
+			r.number++
+			frame.Number = r.number
+			r.cut = frame.Damage != "" && line[len(line)-1] != '\n'
+			return frame, span, nil
+		}
+	}
+}
+
+func (r *Reader) readLine() error {
+	for {
+		part, err := r.lines.ReadSlice('\n')
+		r.line = append(r.line, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return err
+		}
+	}
+}
+
+func blank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
+
+// At reads again the frame that Next found at span. Its Number is not set.
+func (r *Reader) At(span Span) (Frame, error) {
+	line := make([]byte, span.Length)
+	if _, err := r.file.ReadAt(line, span.Offset); err != nil {
+		return Frame{}, fmt.Errorf("cannot read the capture again: %w", err)
+	}
+	return parseRecord(string(line)), nil
+}
+
+// Live reports whether a writer still holds the file.
+func (r *Reader) Live() bool { return locked(r.file) }
+
+// Progress returns the share of the file that has been read, or an error if the file has shrunk or gone.
+func (r *Reader) Progress() (float64, error) {
+	info, err := os.Stat(r.file.Name())
+	if err != nil {
+		return 1, fmt.Errorf("the capture was removed: %w", err)
+	}
+	read := r.offset + int64(len(r.line))
+	if info.Size() < read {
+		return 1, fmt.Errorf("%s was truncated while it was open", r.file.Name())
+	}
+	return float64(read) / float64(info.Size()), nil
+}
+
+// Close releases the file.
+func (r *Reader) Close() error { return r.file.Close() }

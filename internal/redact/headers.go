@@ -1,0 +1,52 @@
+package redact
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+var (
+	harmlessHeader = regexp.MustCompile(`(?i)^(mcp-.*|accept.*|content-.*|cache-control|connection|host|origin|user-agent|last-event-id|` +
+		`traceparent|tracestate|sec-fetch-.*)$`)
+	authScheme = regexp.MustCompile(`(?i)^(bearer|basic|dpop|token) +`)
+)
+
+// RequestHeaders masks every header not known to be harmless, since a user may put a key in any.
+func (s *Secrets) RequestHeaders(headers map[string]string) map[string]string {
+	return s.headers(headers, func(name string) bool { return !harmlessHeader.MatchString(name) })
+}
+
+// ResponseHeaders masks cookies and other headers named like secrets.
+func (s *Secrets) ResponseHeaders(headers map[string]string) map[string]string {
+	return s.headers(headers, namesSecret)
+}
+
+func (s *Secrets) headers(headers map[string]string, masked func(name string) bool) map[string]string {
+	out := make(map[string]string, len(headers))
+	for name, value := range headers {
+		switch {
+		case strings.EqualFold(name, protocol.HeaderSession):
+			// A fingerprint tells sessions apart without letting a reader join one.
+			out[name] = fmt.Sprintf("[redacted %.3x]", sha256.Sum256([]byte(value)))
+		case strings.EqualFold(name, "Location"):
+			out[name] = s.URL(value)
+		case masked(name) && (namesSecret(name) || looksSecret(value) || authScheme.MatchString(value)):
+			out[name] = s.credential(value)
+		case masked(name):
+			out[name] = Mask
+		default:
+			out[name] = s.Text(value)
+		}
+	}
+	return out
+}
+
+// credential masks a value but keeps its scheme, which says what kind of sign-in was tried.
+func (s *Secrets) credential(value string) string {
+	scheme := authScheme.FindString(value)
+	return scheme + s.hide(value[len(scheme):])
+}

@@ -1,0 +1,103 @@
+// Package redact masks credentials in headers, URLs and command lines.
+// It remembers what it masked, and masks that too wherever a peer repeats it.
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// Mask stands in for a secret.
+const Mask = "[redacted]"
+
+const (
+	shortestSecret = 8   // anything shorter would match innocent text
+	mostSecrets    = 256 // each costs a search of every frame
+)
+
+var (
+	secretName = regexp.MustCompile(`(?i)token|secret|passw|passphrase|credential|cookie|signature|bearer|apikey|authorization|` +
+		`(^|[^a-z])(key|auth|pass|pwd|pat|sig|jwt|dsn)($|[^a-z])|(?-i:[a-z]Key$)`)
+	// What is said about a secret, as in --token-file or AUTH_MODE, is not one.
+	aboutSecret = regexp.MustCompile(`(?i)(file|path|dir|sock|url|uri|endpoint|mode|type|method|name|tokens)$|^(OLD)?PWD$`)
+	issuedToken = regexp.MustCompile(`^(sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[\w.-]{12,}$`)
+	randomRun   = regexp.MustCompile(`[A-Za-z0-9]{20,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	jsonString  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+)
+
+// Secrets holds the credentials met so far. Its zero value is ready to use.
+type Secrets struct{ known []string }
+
+func namesSecret(name string) bool {
+	return secretName.MatchString(name) && !aboutSecret.MatchString(name)
+}
+
+// looksSecret recognises a well-known kind of token, or a long mix of letters and digits.
+func looksSecret(word string) bool {
+	run := randomRun.FindString(word)
+	return issuedToken.MatchString(word) || strings.ContainsFunc(run, unicode.IsDigit) && strings.ContainsFunc(run, unicode.IsLetter)
+}
+
+// hide remembers a secret, and returns its mask.
+func (s *Secrets) hide(secret string) string {
+	if len(secret) >= shortestSecret && secret != Mask && !slices.Contains(s.known, secret) {
+		s.known = append(s.known, strings.Clone(secret))
+		if len(s.known) > mostSecrets {
+			s.known = s.known[1:]
+		}
+	}
+	return Mask
+}
+
+// Environment learns the secrets among NAME=value settings.
+func (s *Secrets) Environment(settings []string) {
+	for _, setting := range settings {
+		if name, value, _ := strings.Cut(setting, "="); namesSecret(name) {
+			s.hide(value)
+		} else {
+			s.password(value)
+		}
+	}
+}
+
+// Text masks the known secrets in free text.
+func (s *Secrets) Text(text string) string {
+	for _, secret := range s.known {
+		text = strings.ReplaceAll(text, secret, Mask)
+	}
+	return text
+}
+
+// JSON masks the known secrets inside a message's strings. A secret that is a plain word is left,
+// since masking a password such as "protocol" would change what the message means.
+func (s *Secrets) JSON(message rawjson.Value) rawjson.Value {
+	for _, secret := range s.known {
+		if !strings.ContainsFunc(secret, func(r rune) bool { return !unicode.IsLower(r) }) {
+			continue
+		}
+		if !strings.Contains(string(message), longestPlainRun(secret)) {
+			continue
+		}
+		message = rawjson.Value(jsonString.ReplaceAllStringFunc(string(message), func(literal string) string {
+			if text := rawjson.Value(literal).Text(); strings.Contains(text, secret) {
+				return string(rawjson.Quote(strings.ReplaceAll(text, secret, Mask)))
+			}
+			return literal
+		}))
+	}
+	return message
+}
+
+// longestPlainRun returns a part of text that reads the same however an encoder escapes the rest.
+func longestPlainRun(text string) (longest string) {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\/<>&'+=`, r) }) {
+		if len(run) > len(longest) {
+			longest = run
+		}
+	}
+	return longest
+}

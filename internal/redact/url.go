@@ -1,0 +1,61 @@
+package redact
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+var (
+	userInfo      = regexp.MustCompile(`(://)([^/?#\s]*)@`)
+	urlParameter  = regexp.MustCompile(`([?&#])([^=&#]*)=([^&#]*)`)
+	urlPathPart   = regexp.MustCompile(`[^/]+`)
+	urlBeforePath = regexp.MustCompile(`^([^/]*//[^/?#]*)?([^?#]*)(.*)$`)
+)
+
+// URL masks the user, parameters that are long or named like secrets, and path segments that look like tokens.
+// It works on the text, so that the rest stays as it was written, even in a URL that does not parse.
+func (s *Secrets) URL(address string) string {
+	parts := urlBeforePath.FindStringSubmatch(s.password(address))
+	if parts == nil {
+		return Mask
+	}
+	path := urlPathPart.ReplaceAllStringFunc(parts[2], func(segment string) string {
+		if looksSecret(segment) {
+			return s.hideEscaped(segment)
+		}
+		return segment
+	})
+	return parts[1] + path + replaceGroups(urlParameter, parts[3], func(group []string) string {
+		name, value := group[2], group[3]
+		switch {
+		case namesSecret(name) || looksSecret(value):
+			value = s.hideEscaped(value)
+		case len(value) >= shortestSecret:
+			value = Mask
+		}
+		return group[1] + name + "=" + value
+	})
+}
+
+// password masks the credentials before the host of any URL in text.
+func (s *Secrets) password(text string) string {
+	return replaceGroups(userInfo, text, func(group []string) string {
+		if user, password, found := strings.Cut(group[2], ":"); found && password != "" && !looksSecret(user) {
+			return group[1] + user + ":" + s.hideEscaped(password) + "@"
+		}
+		return group[1] + s.hideEscaped(strings.TrimSuffix(group[2], ":")) + "@"
+	})
+}
+
+// hideEscaped remembers a part of a URL both as written and as a server reads it.
+func (s *Secrets) hideEscaped(secret string) string {
+	if plain, err := url.PathUnescape(secret); err == nil {
+		s.hide(plain)
+	}
+	return s.hide(secret)
+}
+
+func replaceGroups(pattern *regexp.Regexp, text string, replace func(groups []string) string) string {
+	return pattern.ReplaceAllStringFunc(text, func(match string) string { return replace(pattern.FindStringSubmatch(match)) })
+}
