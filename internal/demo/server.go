@@ -1,0 +1,101 @@
+package demo
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+const (
+	cityInput = `"inputSchema":{"type":"object","properties":{"city":{"type":"string"}},"required":["city"]}`
+	cacheable = `"ttlMs":60000,"cacheScope":"public"`
+	chartView = `"uri":"ui://weather/chart","mimeType":"` + protocol.AppMIME + `"`
+)
+
+// fixed holds the results that never change.
+var fixed = map[string]rawjson.Value{
+	protocol.Discover: `{"supportedVersions":["` + protocol.Modern + `"],"capabilities":{"tools":{},"resources":{},"extensions":{` +
+		`"` + protocol.UI + `":{},"` + protocol.Tasks + `":{},` +
+		`"com.example/units":{"systems":["metric","imperial"],"precision":2},"com.example/alerts":{"regions":["PT","ES"]}}},` +
+		`"_meta":{"` + protocol.MetaServerInfo + `":{"name":"weather","version":"2.1"}},` + cacheable + `}`,
+	protocol.ListTools: `{"tools":[` +
+		`{"name":"forecast","description":"Tomorrow's weather in a city.",` + cityInput + `},` +
+		`{"name":"report","description":"Thirty years of a city's climate. Runs as a task.",` + cityInput + `},` +
+		`{"name":"chart","description":"The week's temperatures as a chart.",` + cityInput +
+		`,"_meta":{"ui":{"resourceUri":"ui://weather/chart"}}}],` + cacheable + `}`,
+	protocol.ListResources: `{"resources":[{"name":"chart",` + chartView + `}],` + cacheable + `}`,
+	protocol.ListTemplates: `{"resourceTemplates":[],` + cacheable + `}`,
+	protocol.ReadResource: `{"contents":[{` + chartView +
+		`,"text":"<!doctype html><html><title>Temperatures</title><canvas id=\"chart\"></canvas></html>"}],` + cacheable + `}`,
+}
+
+// weather is a modern server that handles one request at a time.
+type weather struct {
+	beat         func()
+	pollInterval time.Duration
+
+	stdout, stderr io.Writer
+	report         task
+}
+
+func (w *weather) serve(stdin io.Reader, stdout, stderr io.Writer) {
+	w.stdout, w.stderr = stdout, stderr
+	fmt.Fprintln(stderr, "weather 2.1 is ready, with 3 stations")
+	for lines := bufio.NewScanner(stdin); lines.Scan(); {
+		request, _ := rawjson.Parse(lines.Text())
+		if id := request.Get("id"); id.Exists() {
+			key, value := w.handle(request.Get("method").Text(), request.Get("params"))
+			fmt.Fprintf(stdout, `{"jsonrpc":"2.0","id":%s,%q:%s}`+"\n", id, key, value)
+		}
+	}
+}
+
+// handle returns the member of the response that holds the answer.
+func (w *weather) handle(method string, params rawjson.Value) (key string, value rawjson.Value) {
+	tool := params.Get("name").Text()
+	hasTasks := params.Get("_meta", protocol.MetaCapabilities, "extensions", protocol.Tasks).IsObject()
+	switch {
+	case fixed[method].Exists():
+		return result(protocol.Complete, fixed[method])
+	case (method == protocol.GetTask || tool == "report") && !hasTasks:
+		return refusal(protocol.CodeMissingCapability, "A report takes a while, so it needs the Tasks extension",
+			`{"requiredCapabilities":{"extensions":{"`+protocol.Tasks+`":{}}}}`)
+	case method == protocol.GetTask:
+		return result(protocol.Complete, w.pollReport())
+	case method != protocol.CallTool:
+		return refusal(protocol.CodeMethodNotFound, "Method not found", "")
+	case tool == "forecast":
+		return result(protocol.Complete, w.forecast(params))
+	case tool == "report":
+		return result(protocol.TaskHandle, w.startReport())
+	case tool == "chart":
+		// The third fault: a client that cannot draw the view is left with nothing.
+		return result(protocol.Complete, `{"content":[],"structuredContent":{"highs":[21.5,22,24.5,23,19.5,18,20.5],"unit":"°C"}}`)
+	}
+	return refusal(protocol.CodeInvalidParams, "Unknown tool", "")
+}
+
+func result(resultType string, members rawjson.Value) (key string, value rawjson.Value) {
+	return "result", append(rawjson.Object{{Key: "resultType", Value: rawjson.Quote(resultType)}}, members.Object()...).Value()
+}
+
+func refusal(code int, message string, data rawjson.Value) (key string, value rawjson.Value) {
+	return "error", rawjson.Object{}.With("code", rawjson.Marshal(code)).With("message", rawjson.Quote(message)).With("data", data).Value()
+}
+
+func (w *weather) forecast(params rawjson.Value) rawjson.Value {
+	stations := []string{"the airport", "the harbour", "the observatory"}
+	for i, station := range stations {
+		if token := params.Get("_meta", "progressToken"); token.Exists() {
+			fmt.Fprintf(w.stdout, `{"jsonrpc":"2.0","method":%q,"params":{"progressToken":%s,"progress":%d,"total":%d,"message":"Asking %s"}}`+"\n",
+				protocol.Progress, token, i+1, len(stations), station)
+		}
+		w.beat()
+	}
+	return `{"content":[{"type":"text","text":"Sunny and 21.5 °C, with a light wind from the north."}],` +
+		`"structuredContent":{"sky":"sunny","high":21.5,"wind":{"from":"N","speed":12}}}`
+}

@@ -1,0 +1,126 @@
+// Package process runs a server as a child, and sees to it that the child's whole tree ends.
+package process
+
+import (
+	"context"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+)
+
+const (
+	orphanGrace = 200 * time.Millisecond // for what the server leaves behind, such as a tee, to finish
+	termGrace   = time.Second            // between TERM and KILL
+	pollPeriod  = 10 * time.Millisecond
+)
+
+// tree is a server and its descendants.
+type tree interface {
+	alive() bool
+	terminate()
+	kill()
+}
+
+// Process is a running server. Its output goes to two sinks, each closed when its stream ends.
+type Process struct {
+	Stdin io.WriteCloser
+
+	theirs    [3]*os.File // the server's ends of its standard streams
+	outputs   [2]*output
+	terminate func()
+	signalled bool
+	exit      capture.Frame
+	dead      chan struct{} // closed when the tree has ended
+	drained   chan struct{} // closed when the sinks are
+}
+
+func newProcess(stdout, stderr io.WriteCloser) (*Process, error) {
+	var readers, writers [3]*os.File
+	for i := range readers {
+		var err error
+		if readers[i], writers[i], err = pipe(); err != nil {
+			closeAll(append(readers[:i], writers[:i]...)...)
+			return nil, err
+		}
+	}
+	return &Process{
+		Stdin:   writers[0],
+		theirs:  [3]*os.File{readers[0], writers[1], writers[2]},
+		outputs: [2]*output{newOutput(readers[1], stdout), newOutput(readers[2], stderr)},
+		dead:    make(chan struct{}),
+		drained: make(chan struct{}),
+	}, nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		file.Close()
+	}
+}
+
+// supervise follows a started server, whose own ending arrives on exited.
+func (p *Process) supervise(family tree, exited <-chan capture.Frame) {
+	overdue := make(chan struct{})
+	p.terminate = sync.OnceFunc(func() { close(overdue) })
+	for _, output := range p.outputs {
+		go output.copy()
+	}
+	go func() {
+		select {
+		case p.exit = <-exited:
+			p.Stdin.Close()
+			end(family, orphanGrace)
+		case <-overdue:
+			p.signalled = true
+			end(family, 0)
+			p.exit = <-exited
+		}
+		close(p.dead)
+		var draining sync.WaitGroup
+		for _, output := range p.outputs {
+			draining.Go(output.drain)
+		}
+		draining.Wait()
+		close(p.drained)
+	}()
+}
+
+func end(family tree, grace time.Duration) {
+	if outlives(family, grace) {
+		family.terminate()
+		outlives(family, termGrace)
+	}
+	family.kill()
+}
+
+func outlives(family tree, limit time.Duration) bool {
+	for deadline := time.Now().Add(limit); family.alive(); time.Sleep(pollPeriod) {
+		if !time.Now().Before(deadline) {
+			return true
+		}
+	}
+	return false
+}
+
+// Stop closes the server's stdin, and returns. A server still running after grace is terminated, then killed.
+// Of several calls, the earliest deadline counts.
+func (p *Process) Stop(grace time.Duration) {
+	p.Stdin.Close()
+	time.AfterFunc(grace, p.terminate)
+}
+
+// Wait returns the Exit event, which is Stopped if the server had to be signalled.
+// It waits for the tree to end and then, unless ctx ends, for the sinks to take the remaining output.
+func (p *Process) Wait(ctx context.Context) capture.Frame {
+	<-p.dead
+	select {
+	case <-p.drained:
+	case <-ctx.Done():
+	}
+	exit := p.exit
+	exit.Event, exit.Stopped = capture.Exit, p.signalled
+	return exit
+}

@@ -1,0 +1,96 @@
+package process
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/mcparley/mcparley/capture"
+)
+
+// Start runs a command in dir, with env added to our environment and no access to our terminal.
+func Start(command, env []string, dir string, stdout, stderr io.WriteCloser) (*Process, error) {
+	if len(command) == 0 {
+		return nil, errors.New("cannot start the server: no command was given")
+	}
+	p, err := newProcess(stdout, stderr)
+	if err != nil {
+		return nil, startError(command[0], dir, err)
+	}
+	defer closeAll(p.theirs[:]...)
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.theirs[0], p.theirs[1], p.theirs[2]
+
+	started, exited := make(chan error), make(chan capture.Frame, 1)
+	var family tree
+	go func() {
+		// Linux sends the parent-death signal when the thread that forked ends, so that thread must stay ours.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		var err error
+		family, err = startTree(cmd)
+		started <- err
+		if err == nil {
+			_ = cmd.Wait() // The status is in ProcessState.
+			exited <- ending(cmd.ProcessState)
+		}
+	}()
+	if err := <-started; err != nil {
+		p.Stdin.Close()
+		closeAll(p.outputs[0].source, p.outputs[1].source)
+		return nil, startError(command[0], dir, err)
+	}
+	p.supervise(family, exited)
+	return p, nil
+}
+
+func startError(program, dir string, err error) error {
+	advice := ""
+	switch _, dirErr := os.Stat(dir); {
+	case dir != "" && dirErr != nil:
+		err, advice = dirErr, "; check its working directory"
+	case errors.Is(err, exec.ErrNotFound):
+		err, advice = exec.ErrNotFound, "; install it or give its full path, with each argument as a word of its own"
+	case errors.Is(err, fs.ErrNotExist):
+		err, advice = errors.Unwrap(err), "; check the path, and the interpreter on a script's #! line"
+	case errors.Is(err, fs.ErrPermission):
+		err, advice = errors.Unwrap(err), "; make it executable, or name its interpreter first"
+	}
+	return fmt.Errorf("cannot start %q: %w%s", program, err, advice)
+}
+
+// Func is a server that runs inside this program. It must return when stdin ends.
+type Func func(stdin io.Reader, stdout, stderr io.Writer)
+
+// Start runs the function as if it were a child.
+func (serve Func) Start(stdout, stderr io.WriteCloser) (*Process, error) {
+	p, err := newProcess(stdout, stderr)
+	if err != nil {
+		return nil, err
+	}
+	running, exited := &routine{files: p.theirs[:]}, make(chan capture.Frame, 1)
+	go func() {
+		serve(p.theirs[0], p.theirs[1], p.theirs[2])
+		running.returned.Store(true)
+		exited <- capture.Frame{}
+	}()
+	p.supervise(running, exited)
+	return p, nil
+}
+
+// routine is the tree of a Func. All that can be done to it is to take its streams away.
+type routine struct {
+	files    []*os.File
+	returned atomic.Bool
+}
+
+func (r *routine) alive() bool { return !r.returned.Load() }
+func (r *routine) terminate()  { r.kill() }
+func (r *routine) kill()       { closeAll(r.files...) }

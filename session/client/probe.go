@@ -1,0 +1,150 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session/transport"
+)
+
+const (
+	probePatience = 3 * time.Second // before initialize follows an unanswered probe
+	lateGrace     = time.Second     // for the probe's answer to follow that of initialize
+)
+
+// errSpoiled means that a slow server accepted the probe, but initialize has since ended its process or made it
+// a legacy one (Versioning, "Backward Compatibility"). The modern conversation needs another connection.
+var errSpoiled = errors.New("the server answered server/discover after initialize was sent")
+
+// outcome is how a request ended.
+type outcome struct {
+	result rawjson.Value
+	err    error
+}
+
+// modern reports whether only a server that knows the modern era would give this error.
+func (e *Error) modern() bool {
+	return e.Code == protocol.CodeUnsupportedVersion || e.Code == protocol.CodeMissingCapability || e.Code == protocol.CodeHeaderMismatch
+}
+
+func (c *Client) discover(ctx context.Context, conn *transport.Conn) outcome {
+	result, err := request(ctx, conn, c.nextID(), protocol.Discover, c.withMeta("", protocol.Modern))
+	return outcome{result, err}
+}
+
+// choose reads the probe's outcome, and returns the version to go on with.
+func (c *Client) choose(probe outcome) (string, error) {
+	offered := probe.result.Get("supportedVersions").Texts()
+	refusal, refused := errors.AsType[*Error](probe.err)
+	response, unanswered := errors.AsType[*transport.ResponseError](probe.err)
+	switch {
+	case refused && refusal.Code == protocol.CodeUnsupportedVersion:
+		offered = slices.DeleteFunc(refusal.Data.Get("supported").Texts(), func(v string) bool { return v == protocol.Modern })
+	case refused && refusal.Code == protocol.CodeMissingCapability:
+		return "", fmt.Errorf("the server refused server/discover: %w; it requires %s, and --with advertises an extension",
+			refusal, refusal.Data.Get("requiredCapabilities"))
+	case refused && refusal.modern():
+		return "", fmt.Errorf("the server refused server/discover: %w; check that no gateway or --header changes the Mcp-* headers", refusal)
+	case refused, unanswered && response.Status != http.StatusUnauthorized, probe.err == nil && len(offered) == 0:
+		return protocol.Legacy, nil
+	case probe.err != nil:
+		return "", probe.err
+	}
+	for _, version := range protocol.Versions {
+		if slices.Contains(offered, version) {
+			return version, nil
+		}
+	}
+	return "", fmt.Errorf("the server does not accept protocol version %s; %s", protocol.Modern, c.advise(offered))
+}
+
+// advise says what to do about a server that offers other versions than the one asked for.
+func (c *Client) advise(offered []string) string {
+	for _, version := range protocol.Versions {
+		if slices.Contains(offered, version) && c.options.Protocol != "" {
+			return fmt.Sprintf("it offers %s, so leave out --protocol %s", version, c.options.Protocol)
+		} else if slices.Contains(offered, version) {
+			return "try --protocol " + version
+		}
+	}
+	return fmt.Sprintf("it offers %q, and mcparley speaks %s", offered, strings.Join(protocol.Versions, ", "))
+}
+
+func modernSession(conn *transport.Conn, probe outcome) *session {
+	return &session{conn: conn, modern: true, version: protocol.Modern, capabilities: probe.result.Get("capabilities").Clone()}
+}
+
+// discoverOnly opens a modern conversation or none.
+func (c *Client) discoverOnly(ctx context.Context, conn *transport.Conn) (*session, error) {
+	probe := c.discover(ctx, conn)
+	version, err := c.choose(probe)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, transport.ErrExited):
+		return nil, fmt.Errorf("asked for protocol version %s, which a legacy server may not survive or answer: %w", protocol.Modern, err)
+	case err != nil:
+		return nil, err
+	case protocol.IsModern(version):
+		return modernSession(conn, probe), nil
+	}
+	answer := fmt.Sprintf("it lists %q", probe.result.Get("supportedVersions").Texts())
+	if probe.err != nil {
+		answer = probe.err.Error()
+	}
+	return nil, fmt.Errorf("the server does not speak protocol version %s: %s; leave out --protocol to let mcparley fall back", protocol.Modern, answer)
+}
+
+// detect probes, and falls back to initialize (stdio, "Backward Compatibility").
+func (c *Client) detect(ctx context.Context, conn *transport.Conn) (*session, error) {
+	probing, stop := context.WithCancel(ctx)
+	defer stop()
+	probed := make(chan outcome, 1)
+	go func() { probed <- c.discover(probing, conn) }()
+
+	var probe outcome
+	select {
+	case probe = <-probed:
+	case <-time.After(probePatience):
+		return c.race(ctx, conn, probed)
+	}
+	version, err := c.choose(probe)
+	switch {
+	case err != nil:
+		return nil, err
+	case protocol.IsModern(version):
+		return modernSession(conn, probe), nil
+	}
+	return c.initializeWith(version)(ctx, conn)
+}
+
+// race sends initialize after a probe that is still unanswered. The server may ignore probes, or be slow to start.
+func (c *Client) race(ctx context.Context, conn *transport.Conn, probed <-chan outcome) (*session, error) {
+	result, err := c.initialize(ctx, conn, protocol.Legacy)
+	grace := lateGrace
+	if refusal, refused := errors.AsType[*Error](err); refused && refusal.modern() {
+		grace = c.options.Timeout // A modern server owes the probe an answer.
+	} else if refused {
+		grace = probePatience
+	}
+	select {
+	case probe := <-probed:
+		switch version, _ := c.choose(probe); {
+		case !protocol.IsModern(version):
+		case err == nil || errors.Is(err, transport.ErrExited):
+			return nil, errSpoiled
+		default:
+			return modernSession(conn, probe), nil
+		}
+	case <-time.After(grace):
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.settle(ctx, conn, result)
+}

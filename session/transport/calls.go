@@ -1,0 +1,91 @@
+package transport
+
+import (
+	"sync"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// call is a request that waits for its response.
+type call struct {
+	key   string
+	done  chan struct{}
+	once  sync.Once
+	reply Reply
+}
+
+func (c *call) settle(reply Reply) {
+	c.once.Do(func() {
+		c.reply = reply
+		close(c.done)
+	})
+}
+
+// answered reports whether there is nothing to wait for, as is so when there is no call.
+func (c *call) answered() bool {
+	if c == nil {
+		return true
+	}
+	select {
+	case <-c.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// calls holds the requests in flight.
+type calls struct{ byKey sync.Map }
+
+// key is the same for 7, 7.0 and "7", since servers echo ids in other types.
+func key(id rawjson.Value) string {
+	if id.IsString() {
+		return id.Text()
+	}
+	return string(id.Canonical())
+}
+
+func (c *calls) add(id rawjson.Value) *call {
+	waiting := &call{key: key(id), done: make(chan struct{})}
+	c.byKey.Store(waiting.key, waiting)
+	return waiting
+}
+
+func (c *calls) remove(waiting *call) { c.byKey.CompareAndDelete(waiting.key, waiting) }
+
+func (c *calls) settle(id rawjson.Value, reply Reply) {
+	if waiting, found := c.byKey.Load(key(id)); found {
+		waiting.(*call).settle(reply)
+	}
+}
+
+// tasks counts work in progress, and admits none once it is told to finish.
+type tasks struct {
+	mu        sync.Mutex
+	running   sync.WaitGroup
+	finishing bool
+}
+
+func (t *tasks) start() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.finishing {
+		t.running.Add(1)
+	}
+	return !t.finishing
+}
+
+func (t *tasks) done() { t.running.Done() }
+
+// finish returns a channel that closes when the work is done.
+func (t *tasks) finish() <-chan struct{} {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.finishing = true
+	finished := make(chan struct{})
+	go func() {
+		t.running.Wait()
+		close(finished)
+	}()
+	return finished
+}

@@ -1,0 +1,162 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// answerGrace is how long Close waits for answers to the server's requests to go out.
+const answerGrace = 500 * time.Millisecond
+
+var errClosed = errors.New("the connection is closed")
+
+// Dialer opens connections to one target, numbering them and their HTTP exchanges within one capture.
+type Dialer struct {
+	Target  Target
+	Capture *capture.Writer
+	// Answer returns the response to a request from the server. Each call has its own goroutine.
+	Answer func(ctx context.Context, request rawjson.Value) rawjson.Value
+
+	connections, exchanges atomic.Int64
+}
+
+// link is what differs between transports.
+type link interface {
+	// send records and transmits a message. If the message is a request, waiting is its call.
+	send(ctx context.Context, message rawjson.Value, waiting *call) error
+	// close ends the connection and records the ending.
+	close()
+}
+
+// Conn is one connection: a server's process, or a session with an HTTP server. It is safe for concurrent use.
+type Conn struct {
+	dialer *Dialer
+	number int
+	link   link
+	life   context.Context // its cause is why the connection is no longer of use
+	fail   context.CancelCauseFunc
+	calls  calls
+	words  lastWords
+	closed sync.Once
+
+	answering tasks
+}
+
+// Reply is a server's response to a request.
+type Reply struct {
+	Message rawjson.Value
+	Status  int // of the HTTP response that carried it, if any
+}
+
+// Dial opens the next connection. It starts a stdio server, but sends nothing.
+func (d *Dialer) Dial() (*Conn, error) {
+	c := &Conn{dialer: d, number: int(d.connections.Add(1)) - 1}
+	c.life, c.fail = context.WithCancelCause(context.Background())
+	open := openStdio
+	if d.Target.URL != "" {
+		open = openHTTP
+	}
+	if err := open(c); err != nil {
+		err = c.Explain(err)
+		return nil, errors.Join(err, c.record(capture.Frame{Event: capture.Fail, Text: err.Error()}))
+	}
+	return c, nil
+}
+
+// Request sends a request and waits for its response. If ctx ends first, it gives up the request's HTTP stream.
+func (c *Conn) Request(ctx context.Context, request rawjson.Value) (Reply, error) {
+	waiting := c.calls.add(request.Get("id"))
+	defer c.calls.remove(waiting)
+	err := c.send(ctx, request, waiting)
+	if err == nil {
+		select {
+		case <-waiting.done:
+		case <-ctx.Done():
+			err = context.Cause(ctx)
+		case <-c.life.Done():
+			err = context.Cause(c.life)
+		}
+	}
+	if waiting.answered() {
+		return waiting.reply, nil
+	}
+	return Reply{}, err
+}
+
+// Send sends a message that gets no response.
+func (c *Conn) Send(ctx context.Context, message rawjson.Value) error {
+	return c.send(ctx, message, nil)
+}
+
+func (c *Conn) send(ctx context.Context, message rawjson.Value, waiting *call) error {
+	if err := context.Cause(c.life); err != nil {
+		return err
+	}
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	return c.link.send(ctx, message, waiting)
+}
+
+// Close ends the server's process tree or the HTTP session, and records the ending. It fails only if recording has.
+func (c *Conn) Close() error {
+	c.closed.Do(func() {
+		select {
+		case <-c.answering.finish():
+		case <-time.After(answerGrace):
+		}
+		c.fail(errClosed)
+		c.link.close()
+	})
+	return c.record()
+}
+
+// record appends frames to the capture. A connection that cannot be recorded fails.
+func (c *Conn) record(frames ...capture.Frame) error {
+	for i := range frames {
+		frames[i].Conn = c.number
+	}
+	err := c.dialer.Capture.Append(frames...)
+	if err != nil {
+		c.fail(err)
+	}
+	return err
+}
+
+// receive acts on a recorded message or batch. Over HTTP, owner is the call whose exchange carried it.
+func (c *Conn) receive(reply Reply, owner *call) {
+	if !reply.Message.IsArray() {
+		c.dispatch(reply, owner)
+	}
+	for _, message := range reply.Message.Items() {
+		c.dispatch(Reply{message, reply.Status}, owner)
+	}
+}
+
+func (c *Conn) dispatch(reply Reply, owner *call) {
+	message := reply.Message.Object()
+	id, hasMethod := message.Get("id"), message.Get("method").IsString()
+	switch {
+	case hasMethod && id.Exists():
+		if c.answering.start() {
+			go c.answer(reply.Message)
+		}
+	case hasMethod:
+	case owner != nil && message.Get("error", "code").Exists():
+		// A server that refuses a request before reading it cannot know its id.
+		owner.settle(reply)
+	case message.Get("result").Exists() || message.Get("error").Exists():
+		c.calls.settle(id, reply)
+	}
+}
+
+func (c *Conn) answer(request rawjson.Value) {
+	defer c.answering.done()
+	_ = c.Send(c.life, c.dialer.Answer(c.life, request)) // Nobody waits for this; the capture shows how it went.
+}

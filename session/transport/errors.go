@@ -1,0 +1,86 @@
+package transport
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/mcparley/mcparley/capture"
+)
+
+// The endings after which a new connection may fare better.
+var (
+	ErrExited         = errors.New("the server exited")
+	ErrSessionExpired = errors.New("the server no longer knows the session (HTTP 404)")
+)
+
+// ResponseError is an HTTP response that held no answer.
+type ResponseError struct {
+	Status  int
+	problem string
+}
+
+func (e *ResponseError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("the server answered HTTP %d %s", e.Status, http.StatusText(e.Status))) + e.problem
+}
+
+const (
+	linesKept  = 10
+	lineLength = 400
+)
+
+// lastWords keeps the last lines that a server wrote for people to read.
+type lastWords struct {
+	mu             sync.Mutex
+	stderr, stdout []string
+}
+
+func (w *lastWords) note(frame capture.Frame) {
+	if strings.TrimSpace(frame.Text) == "" {
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	lines := &w.stdout
+	if frame.From == capture.Stderr {
+		lines = &w.stderr
+	}
+	*lines = append((*lines)[max(0, len(*lines)-linesKept+1):], frame.Text)
+}
+
+// Explain readies an error for the user: it masks the target's secrets, and adds the server's last lines.
+func (c *Conn) Explain(err error) error {
+	secrets := c.dialer.Target.secrets()
+	var text strings.Builder
+	text.WriteString(secrets.Text(err.Error()))
+	quote := func(title string, lines []string) {
+		if len(lines) > 0 {
+			text.WriteString("\n" + title)
+		}
+		for _, line := range lines {
+			text.WriteString("\n  " + shorten(secrets.Text(line)))
+		}
+	}
+	c.words.mu.Lock()
+	defer c.words.mu.Unlock()
+	quote("Its last lines on stdout that were not JSON:", c.words.stdout)
+	quote("Its last lines on stderr:", c.words.stderr)
+	return &explained{text.String(), err}
+}
+
+func shorten(line string) string {
+	if len(line) <= lineLength {
+		return line
+	}
+	return strings.ToValidUTF8(line[:lineLength], "") + "…"
+}
+
+type explained struct {
+	text  string
+	cause error
+}
+
+func (e *explained) Error() string { return e.text }
+func (e *explained) Unwrap() error { return e.cause }

@@ -1,0 +1,137 @@
+package transport
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/sse"
+)
+
+// exchange is one HTTP request with its response, recorded as it goes.
+type exchange struct {
+	conn      *Conn
+	number    int
+	ctx       context.Context
+	abort     context.CancelFunc
+	sent      http.Header
+	response  *http.Response
+	announced bool // the response's headers are on record
+}
+
+// open sends a request and waits for the response's headers. It returns the exchange even with an error.
+// After a success the caller must read or close it.
+func (w *web) open(ctx context.Context, method string, address *url.URL, header http.Header, body rawjson.Value) (*exchange, error) {
+	x := &exchange{conn: w.conn, number: int(w.conn.dialer.exchanges.Add(1)), sent: header}
+	for name, values := range w.conn.dialer.Target.Header {
+		header[http.CanonicalHeaderKey(name)] = values
+	}
+	frame := capture.Body(capture.Client, string(body))
+	frame.HTTP = &capture.HTTP{Exchange: x.number, Method: method, URL: address.String(), Headers: flatten(header)}
+	if err := w.conn.record(frame); err != nil {
+		return x, err
+	}
+	x.ctx, x.abort = context.WithCancel(ctx)
+	request, err := http.NewRequestWithContext(x.ctx, method, address.String(), strings.NewReader(frame.Content()))
+	if err == nil {
+		request.Header, request.Host = header, header.Get("Host")
+		x.response, err = w.client.Do(request) //nolint:bodyclose // See exchange.close.
+	}
+	if err != nil {
+		defer x.abort()
+		return x, x.failed(unreachable(address, err))
+	}
+	return x, nil
+}
+
+func unreachable(address *url.URL, err error) error {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err
+	}
+	advice := "check that the server is running, and the URL's scheme and port"
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		advice = "check the host's name, and the network"
+	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		advice = "check the host's name, or have the system trust the certificate's issuer"
+	}
+	return fmt.Errorf("cannot reach %s: %w; %s", address.Host, err, advice)
+}
+
+func flatten(header http.Header) map[string]string {
+	flat := make(map[string]string, len(header))
+	for name, values := range header {
+		flat[name] = strings.Join(values, ", ")
+	}
+	return flat
+}
+
+func (x *exchange) close() {
+	x.response.Body.Close()
+	x.abort()
+}
+
+func (x *exchange) succeeded() bool { return x.response.StatusCode/100 == 2 }
+
+func (x *exchange) mediaType() string {
+	mediaType, _, _ := mime.ParseMediaType(x.response.Header.Get("Content-Type"))
+	return mediaType
+}
+
+func (x *exchange) streams() bool { return x.mediaType() == sse.MediaType }
+
+// failed records a failure of the transport, unless it comes of our own giving up.
+func (x *exchange) failed(err error) error {
+	if x.ctx.Err() != nil {
+		return context.Cause(x.ctx)
+	}
+	x.event(capture.Fail, x.conn.Explain(err).Error())
+	return err
+}
+
+func (x *exchange) event(event capture.Event, text string) {
+	_ = x.conn.record(capture.Frame{Event: event, Text: text, HTTP: &capture.HTTP{Exchange: x.number}}) // A failure becomes the connection's.
+}
+
+// record appends a part of the response, and returns the message in it, if any.
+func (x *exchange) record(body, eventType string) (rawjson.Value, error) {
+	frame := capture.Body(capture.Server, body)
+	frame.HTTP = &capture.HTTP{Exchange: x.number, Status: x.response.StatusCode}
+	if !x.announced {
+		x.announced = true
+		frame.HTTP.Headers = flatten(x.response.Header)
+	}
+	if eventType != sse.Message {
+		frame.HTTP.Event = eventType
+		return "", x.conn.record(frame)
+	}
+	return frame.Msg, x.conn.record(frame)
+}
+
+// events records a stream's opening, then each event, which it shows to visit until that returns false.
+// It returns nil at the stream's end.
+func (x *exchange) events(position *sse.Position, visit func(sse.Event, rawjson.Value) bool) error {
+	if _, err := x.record("", sse.Message); err != nil {
+		return err
+	}
+	for stream := sse.NewReader(x.response.Body, position); ; {
+		event, err := stream.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return x.failed(fmt.Errorf("the server's event stream broke: %w", err))
+		}
+		message, err := x.record(event.Data, event.Type)
+		if err != nil || !visit(event, message) {
+			return err
+		}
+	}
+}

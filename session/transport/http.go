@@ -1,0 +1,160 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/sse"
+)
+
+const (
+	mostRedirects = 5
+	deleteLimit   = 2 * time.Second
+)
+
+// web speaks Streamable HTTP in either era, or HTTP+SSE once it has an endpoint.
+type web struct {
+	conn    *Conn
+	address *url.URL
+	client  *http.Client
+	busy    tasks // whatever may still record a frame
+
+	mu       sync.Mutex
+	session  string
+	version  string   // from the answer to initialize
+	endpoint *url.URL // where HTTP+SSE takes messages
+}
+
+func openHTTP(c *Conn) error {
+	address, err := url.Parse(c.dialer.Target.URL)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		// The parser's own message would quote the URL, secrets included.
+		return errors.New("the server's URL is malformed; it should look like https://example.com/mcp")
+	}
+	c.link = &web{conn: c, address: address, client: &http.Client{CheckRedirect: checkRedirect}}
+	return nil
+}
+
+// checkRedirect follows only what keeps the method, and keeps the user's headers within their origin.
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	if len(via) > mostRedirects || next.Method != via[0].Method || !sameOrigin(next.URL, via[0].URL) {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
+
+func sameOrigin(a, b *url.URL) bool {
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[a.Scheme]
+	return a.Scheme == b.Scheme && strings.EqualFold(strings.TrimSuffix(a.Host, defaultPort), strings.TrimSuffix(b.Host, defaultPort))
+}
+
+func (w *web) send(ctx context.Context, message rawjson.Value, waiting *call) error {
+	if !w.busy.start() {
+		return errClosed
+	}
+	defer w.busy.done()
+	ctx, cancel := w.within(ctx)
+	defer cancel(nil)
+
+	method := message.Get("method").Text()
+	address, header := w.route(message)
+	x, err := w.open(ctx, http.MethodPost, address, header, message)
+	if err == nil {
+		if method == protocol.Initialize && x.succeeded() {
+			w.update(func() { w.session = x.response.Header.Get(protocol.HeaderSession) })
+		}
+		err = w.follow(ctx, x, waiting)
+	}
+	switch {
+	case method == protocol.Initialize && waiting != nil && waiting.answered():
+		w.update(func() { w.version = waiting.reply.Message.Get("result", "protocolVersion").Text() })
+	case method == protocol.Initialized && address == w.address:
+		w.background(w.listen)
+	case ctx.Err() != nil && !waiting.answered():
+		x.event(capture.Cancel, "")
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// within returns a context that also ends with the connection.
+func (w *web) within(ctx context.Context) (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(w.conn.life, func() { cancel(context.Cause(w.conn.life)) })
+	return ctx, func(cause error) {
+		stop()
+		cancel(cause)
+	}
+}
+
+func (w *web) update(change func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change()
+}
+
+func (w *web) background(work func()) bool {
+	admitted := w.busy.start()
+	if admitted {
+		go func() {
+			defer w.busy.done()
+			work()
+		}()
+	}
+	return admitted
+}
+
+// route returns where to post a message, and the headers that mirror it (Streamable HTTP, "Request Metadata").
+func (w *web) route(message rawjson.Value) (*url.URL, http.Header) {
+	header := w.sessionHeader()
+	header.Set("Content-Type", "application/json")
+	header.Set("Accept", "application/json, "+sse.MediaType)
+	method, params := message.Get("method").Text(), message.Get("params")
+	if version := params.Get("_meta", protocol.MetaVersion); version.IsString() {
+		header.Set(protocol.HeaderVersion, version.Text())
+		header.Set(protocol.HeaderMethod, method)
+		if parameter := protocol.NameParameter(method); parameter != "" && params.Get(parameter).IsString() {
+			header.Set(protocol.HeaderName, protocol.EncodeHeader(params.Get(parameter).Text()))
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.endpoint != nil {
+		return w.endpoint, header
+	}
+	return w.address, header
+}
+
+// sessionHeader returns the headers that every request of a legacy session carries.
+func (w *web) sessionHeader() http.Header {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	header := http.Header{}
+	if w.session != "" {
+		header.Set(protocol.HeaderSession, w.session)
+	}
+	if w.version != "" {
+		header.Set(protocol.HeaderVersion, protocol.EncodeHeader(w.version))
+	}
+	return header
+}
+
+func (w *web) close() {
+	<-w.busy.finish()
+	if header := w.sessionHeader(); header.Get(protocol.HeaderSession) != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), deleteLimit)
+		defer cancel()
+		if x, err := w.open(ctx, http.MethodDelete, w.address, header, ""); err == nil {
+			_ = x.read(nil, new(sse.Position)) // A server may refuse, and we leave all the same.
+		}
+	}
+	_ = w.conn.record(capture.Frame{Event: capture.Close}) // Conn.Close reports a failure.
+}

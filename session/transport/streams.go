@@ -1,0 +1,91 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/sse"
+)
+
+const (
+	defaultRetry  = time.Second
+	shortestRetry = 10 * time.Millisecond
+	mostIdleOpens = 3 // in a row, of a standalone stream that ends at once with no new event id
+)
+
+// follow reads the response to a POST. A legacy stream that ends before its answer is taken up again
+// (2025-11-25, "Resumability and Redelivery").
+func (w *web) follow(ctx context.Context, x *exchange, waiting *call) error {
+	modern := x.sent.Get(protocol.HeaderMethod) != ""
+	position := sse.Position{Retry: defaultRetry}
+	for {
+		err := x.read(waiting, &position)
+		if _, refused := errors.AsType[*ResponseError](err); refused && w.acknowledged(x) {
+			return nil
+		} else if refused || !x.streams() || waiting.answered() || ctx.Err() != nil {
+			return err
+		}
+		if modern || position.LastID == "" {
+			if err == nil {
+				err = &ResponseError{x.response.StatusCode, ", but ended the event stream before its response; look in the server's logs"}
+				x.event(capture.Fail, err.Error())
+			}
+			return err
+		}
+		if !pause(ctx, position) {
+			return context.Cause(ctx)
+		}
+		if x, err = w.get(ctx, position); err != nil {
+			return err
+		}
+	}
+}
+
+// acknowledged reports whether an HTTP+SSE endpoint took a message. Some say 200 or 204 instead of 202.
+func (w *web) acknowledged(x *exchange) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.endpoint != nil && x.succeeded()
+}
+
+// listen keeps a legacy session's standalone stream open, if the server offers one.
+func (w *web) listen() {
+	position := sse.Position{Retry: defaultRetry}
+	for idle := 0; idle < mostIdleOpens; idle++ {
+		before, opened := position.LastID, time.Now()
+		x, err := w.get(w.conn.life, position)
+		if err != nil {
+			return
+		}
+		_ = x.read(nil, &position) // A broken stream is on record, and is opened again.
+		if position.LastID != before || time.Since(opened) > defaultRetry {
+			idle = -1
+		}
+		if !x.succeeded() || !x.streams() || !pause(w.conn.life, position) {
+			return
+		}
+	}
+}
+
+func (w *web) get(ctx context.Context, position sse.Position) (*exchange, error) {
+	header := w.sessionHeader()
+	header.Set("Accept", sse.MediaType)
+	if position.LastID != "" {
+		header.Set("Last-Event-Id", position.LastID)
+	}
+	return w.open(ctx, http.MethodGet, w.address, header, "")
+}
+
+// pause waits as long as the server asked, and reports whether ctx lasted.
+func pause(ctx context.Context, position sse.Position) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(max(position.Retry, shortestRetry)):
+		return true
+	}
+}
