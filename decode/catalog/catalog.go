@@ -1,0 +1,88 @@
+// Package catalog describes extensions as data: one file each, in the extensions folder or the user's own.
+package catalog
+
+import (
+	"embed"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+//go:embed extensions/*.yaml
+var files embed.FS
+
+// Catalog is a set of extensions. It does not change once made.
+type Catalog struct {
+	all  []*Extension
+	byID map[string]*Extension
+}
+
+// Builtin returns the extensions that ship with mcparley.
+func Builtin() *Catalog { return builtin() }
+
+var builtin = sync.OnceValue(func() *Catalog {
+	names, _ := fs.Glob(files, "extensions/*.yaml")
+	var extensions []*Extension
+	for _, name := range names {
+		text, _ := files.ReadFile(name)
+		extension, err := read(name, text)
+		if err != nil {
+			panic(err)
+		}
+		extensions = append(extensions, extension)
+	}
+	return new(Catalog).With(extensions...)
+})
+
+// With returns a catalogue with more extensions, each replacing an earlier one of the same identifier.
+func (c *Catalog) With(extensions ...*Extension) *Catalog {
+	next := &Catalog{byID: map[string]*Extension{}}
+	for _, extension := range slices.Concat(c.all, extensions) {
+		next.byID[extension.ID] = extension
+	}
+	for _, extension := range next.byID {
+		next.all = append(next.all, extension)
+	}
+	order := []Standing{Official, Experimental, Vendor}
+	slices.SortFunc(next.all, func(a, b *Extension) int {
+		if a.Standing != b.Standing {
+			return slices.Index(order, a.Standing) - slices.Index(order, b.Standing)
+		}
+		return strings.Compare(a.ID, b.ID)
+	})
+	return next
+}
+
+// All returns the extensions, official ones first.
+func (c *Catalog) All() []*Extension { return c.all }
+
+// Has reports whether the catalogue describes an identifier.
+func (c *Catalog) Has(id string) bool { return c.byID[id] != nil }
+
+// Get returns an extension's entry. An unknown one gets the core's default, by which both sides must advertise.
+func (c *Catalog) Get(id string) *Extension {
+	if extension := c.byID[id]; extension != nil {
+		return extension
+	}
+	both := Role{MustAdvertise: true}
+	return &Extension{ID: id, Standing: Unknown, Client: both, Server: both}
+}
+
+// Short drops the official prefix, and only that, from an identifier.
+func Short(id string) string {
+	if name, official := strings.CutPrefix(id, protocol.Prefix); official && name != "" {
+		return name
+	}
+	return id
+}
+
+// Expand undoes Short for a name that a user typed.
+func (c *Catalog) Expand(name string) string {
+	if c.Has(protocol.Prefix + name) {
+		return protocol.Prefix + name
+	}
+	return name
+}

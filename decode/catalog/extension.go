@@ -1,0 +1,120 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// Standing says who stands behind an extension.
+type Standing string
+
+// The standings. No file may claim Unknown.
+const (
+	Official     Standing = "official"
+	Experimental Standing = "experimental"
+	Vendor       Standing = "vendor"
+	Unknown      Standing = "unknown"
+)
+
+// Extension is what one file says of an extension. docs/describing-extensions.md explains each field.
+type Extension struct {
+	ID                string         `yaml:"id"`
+	Title             string         `yaml:"title"`
+	Standing          Standing       `yaml:"standing"`
+	Unconfirmed       bool           `yaml:"unconfirmed"`
+	Link              string         `yaml:"link"`
+	About             string         `yaml:"about"`
+	Fallback          string         `yaml:"fallback"`
+	MistakenNames     []string       `yaml:"mistakenNames"`
+	Eras              []protocol.Era `yaml:"eras"`
+	CoreIn            protocol.Era   `yaml:"coreIn"`
+	UnderExperimental bool           `yaml:"underExperimental"`
+	Client            Role           `yaml:"client"`
+	Server            Role           `yaml:"server"`
+	Footprint         Footprint      `yaml:"footprint"`
+}
+
+// Role is what an extension asks of one side.
+type Role struct {
+	MustAdvertise bool                              `yaml:"mustAdvertise"`
+	Settings      Schema                            `yaml:"settings"`
+	Strict        bool                              `yaml:"strict"`
+	Needs         map[rawjson.Pointer]rawjson.Value `yaml:"needs"`
+	Default       rawjson.Value                     `yaml:"default"`
+}
+
+// Footprint is how an extension shows in traffic.
+type Footprint struct {
+	Methods       []Method `yaml:"methods"`
+	Notifications []string `yaml:"notifications"`
+	ResultTypes   []string `yaml:"resultTypes"`
+	Fields        []Field  `yaml:"fields"`
+}
+
+// Method is a request that an extension adds.
+type Method struct {
+	Name      string `yaml:"name"`
+	Setting   string `yaml:"setting"`
+	Optional  bool   `yaml:"optional"`
+	Probe     bool   `yaml:"probe"`
+	Cacheable bool   `yaml:"cacheable"`
+}
+
+// Field is a place in a message that an extension fills.
+type Field struct {
+	Method     string          `yaml:"method"`
+	At         rawjson.Pointer `yaml:"at"`
+	StartsWith string          `yaml:"startsWith"`
+	Offers     string          `yaml:"offers"`
+	Passive    bool            `yaml:"passive"`
+}
+
+// Role returns what the extension asks of a side.
+func (e *Extension) Role(side capture.Source) *Role {
+	if side == capture.Client {
+		return &e.Client
+	}
+	return &e.Server
+}
+
+// DefinedFor reports whether the extension is written for an era.
+func (e *Extension) DefinedFor(era protocol.Era) bool {
+	return len(e.Eras) == 0 || era == protocol.EraUnknown || slices.Contains(e.Eras, era)
+}
+
+// Method returns the extension's method of that name, or nil.
+func (e *Extension) Method(name string) *Method {
+	for i := range e.Footprint.Methods {
+		if e.Footprint.Methods[i].Name == name {
+			return &e.Footprint.Methods[i]
+		}
+	}
+	return nil
+}
+
+// Notifies reports whether a notification belongs to the extension.
+func (e *Extension) Notifies(method string) bool {
+	return slices.ContainsFunc(e.Footprint.Notifications, func(name string) bool {
+		start, open := strings.CutSuffix(name, "*")
+		return method == name || open && strings.HasPrefix(method, start)
+	})
+}
+
+// Unmet returns a setting that the extension needs in order to work and that settings lack.
+func (r *Role) Unmet(settings rawjson.Value) (at rawjson.Pointer, needed rawjson.Value) {
+	for pointer, value := range r.Needs {
+		given := settings.At(pointer)
+		met := given.Equal(value)
+		for _, item := range given.Items() {
+			met = met || item.Equal(value)
+		}
+		if !met && (at == "" || pointer < at) {
+			at, needed = pointer, value
+		}
+	}
+	return at, needed
+}

@@ -1,0 +1,117 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// Schema is a JSON Schema for one side's settings. The zero Schema accepts anything.
+type Schema struct {
+	text     rawjson.Value
+	compiled func() (*jsonschema.Schema, error)
+}
+
+// Violation is one way in which settings break their schema.
+type Violation struct {
+	Pointer rawjson.Pointer
+	Problem string
+}
+
+// UnmarshalJSON keeps the schema, to compile it on first use.
+func (s *Schema) UnmarshalJSON(text []byte) error {
+	s.text = rawjson.Value(strings.TrimSpace(string(text)))
+	s.compiled = sync.OnceValues(func() (*jsonschema.Schema, error) { return compile(s.text) })
+	return nil
+}
+
+// JSON returns the schema's text, which is absent if there is none.
+func (s Schema) JSON() rawjson.Value { return s.text }
+
+func compile(text rawjson.Value) (*jsonschema.Schema, error) {
+	document, err := jsonschema.UnmarshalJSON(strings.NewReader(string(text)))
+	if err != nil {
+		return nil, err
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(noLoader{})
+	if err := compiler.AddResource("schema:///settings", document); err != nil {
+		return nil, err
+	}
+	return compiler.Compile("schema:///settings")
+}
+
+type noLoader struct{}
+
+func (noLoader) Load(string) (any, error) {
+	return nil, errors.New("a $ref never leaves the file; put the definition under $defs")
+}
+
+func (s Schema) check() error {
+	if s.compiled == nil {
+		return nil
+	}
+	_, err := s.compiled()
+	var invalid *jsonschema.SchemaValidationError
+	if errors.As(err, &invalid) {
+		if found := violations(invalid.Err); len(found) > 0 {
+			return fmt.Errorf("not a JSON Schema: at %s, %s", found[0].Pointer, found[0].Problem)
+		}
+	}
+	return err
+}
+
+// Validate returns how settings break the schema.
+func (s Schema) Validate(settings rawjson.Value) []Violation {
+	if s.compiled == nil || s.check() != nil {
+		return nil
+	}
+	schema, _ := s.compiled()
+	instance, err := jsonschema.UnmarshalJSON(strings.NewReader(string(settings)))
+	if err != nil {
+		return nil
+	}
+	return violations(schema.Validate(instance))
+}
+
+func violations(err error) (found []Violation) {
+	var failure *jsonschema.ValidationError
+	if !errors.As(err, &failure) {
+		return nil
+	}
+	if len(failure.Causes) == 0 {
+		problem := failure.ErrorKind.LocalizedString(message.NewPrinter(language.English))
+		return []Violation{{rawjson.Pointer("").To(failure.InstanceLocation...), problem}}
+	}
+	for _, cause := range failure.Causes {
+		found = append(found, violations(cause)...)
+	}
+	slices.SortStableFunc(found, func(a, b Violation) int { return strings.Compare(string(a.Pointer), string(b.Pointer)) })
+	return found
+}
+
+// Describes reports whether the schema names a setting, and whether it requires it.
+func (s Schema) Describes(setting rawjson.Pointer) (named, required bool) {
+	schema := s.text
+	for _, key := range setting.Keys() {
+		schema = s.resolve(schema)
+		required = slices.Contains(schema.Get("required").Texts(), key)
+		schema = schema.Get("properties", key)
+	}
+	return schema.Exists() || required, required
+}
+
+func (s Schema) resolve(schema rawjson.Value) rawjson.Value {
+	if target, local := strings.CutPrefix(schema.Get("$ref").Text(), "#"); local {
+		return s.text.At(rawjson.Pointer(target))
+	}
+	return schema
+}

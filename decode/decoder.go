@@ -1,0 +1,58 @@
+package decode
+
+import (
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+// Decoder reads the frames of one capture, in order.
+type Decoder struct {
+	Catalog     *catalog.Catalog
+	Connections []*Connection
+
+	current map[int]*Connection // by the frames' conn
+	entries int
+	fields  []field
+}
+
+// New returns a decoder that knows the catalogue's extensions.
+func New(extensions *catalog.Catalog) *Decoder {
+	return &Decoder{Catalog: extensions, current: map[int]*Connection{}, fields: fieldsOf(extensions)}
+}
+
+// Decode hands each message of a frame to visit, with its connection as that message left it.
+func (d *Decoder) Decode(frame *capture.Frame, visit func(*Message)) {
+	for _, m := range Split(frame) {
+		c := d.connection(m)
+		m.Conn, m.Entry = c, d.entries
+		c.pair(m)
+		if m.Entry == d.entries {
+			d.entries++
+		}
+		if m.IsRPC() {
+			c.Messages++
+			c.readDeclaration(m)
+			c.settleEra(m)
+			c.readTools(m)
+		}
+		c.follow(m)
+		d.mark(m)
+		c.Ended = c.Ended || frame.Event == capture.Exit || frame.Event == capture.Close
+		visit(m)
+	}
+}
+
+// connection finds a message's connection. A file without conn fields starts one at each restart.
+func (d *Decoder) connection(m *Message) *Connection {
+	c := d.current[m.Record.Conn]
+	if c == nil && !m.IsRPC() && m.Record.From == "" && m.Record.Event == "" && len(d.Connections) > 0 {
+		return d.Connections[len(d.Connections)-1] // A damaged record does not say whose it is.
+	}
+	if c == nil || m.Kind == Request && m.From == capture.Client && (c.Ended || c.Session != nil && m.Method == protocol.Initialize) {
+		c = newConnection(len(d.Connections)+1, d.Catalog)
+		d.current[m.Record.Conn] = c
+		d.Connections = append(d.Connections, c)
+	}
+	return c
+}

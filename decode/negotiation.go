@@ -1,0 +1,156 @@
+package decode
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+// Presence says whether a side advertises an extension.
+type Presence string
+
+// The presences. Only a client varies.
+const (
+	Advertised Presence = "advertised"
+	Absent     Presence = "absent"
+	Unseen     Presence = "unknown"
+	Varies     Presence = "varies"
+)
+
+// Negotiation is what the two sides agreed on, for one request or for a whole connection.
+type Negotiation struct {
+	Era            protocol.Era
+	Version        string
+	Client, Server *Declaration // the latest that count; nil if never seen
+	Extensions     []Agreement
+}
+
+// Agreement is how one extension fared.
+type Agreement struct {
+	Extension      *catalog.Extension
+	Client, Server Presence
+	Effect         Effect
+	Reason         string // why the effect is what it is
+
+	ByClient, ByServer *Advertisement  // the latest that count
+	Advertisements     []Advertisement // every distinct one on the connection
+	Usage              Usage
+
+	earlierByServer *Advertisement
+}
+
+// By returns the advertisement that counts for a side, or nil.
+func (a Agreement) By(side capture.Source) *Advertisement {
+	if side == capture.Client {
+		return a.ByClient
+	}
+	return a.ByServer
+}
+
+// Intersection returns the identifiers that both sides advertise.
+func (n Negotiation) Intersection() []string {
+	both := []string{}
+	for _, a := range n.Extensions {
+		if a.ByClient != nil && a.ByServer != nil {
+			both = append(both, a.Extension.ID)
+		}
+	}
+	return both
+}
+
+// Negotiation sums up the whole connection so far.
+func (c *Connection) Negotiation() Negotiation {
+	return c.negotiate(c.Era, c.Version, c.Counted(), c.serverHistory(c.Era, math.MaxInt))
+}
+
+// NegotiationFor returns what held for one request, read again with Split, as of the frame of its reply.
+func (c *Connection) NegotiationFor(request *Message, asOf int) Negotiation {
+	era, version, clients := c.Era, c.Version, []*Declaration(nil)
+	if site, capabilities, ok := stated(request); ok && len(capabilities) < maxCapabilities {
+		own := declare(request, site, capabilities, c.Catalog)
+		era, clients = own.Era(), []*Declaration{own}
+		if site == SiteMeta {
+			version = request.Meta.Get(protocol.MetaVersion).Text()
+		} else if c.Era != protocol.EraLegacy {
+			version = request.Body.Get("protocolVersion").Text()
+		}
+	} else if c.Handshake != nil && c.Session != nil && c.Handshake.Client != nil {
+		era, clients = protocol.EraLegacy, []*Declaration{c.Handshake.Client}
+	}
+	return c.negotiate(era, version, clients, c.serverHistory(era, asOf))
+}
+
+func (c *Connection) negotiate(era protocol.Era, version string, clients, servers []*Declaration) Negotiation {
+	n := Negotiation{Era: era, Version: version}
+	if len(servers) > 0 {
+		n.Server = servers[len(servers)-1]
+	}
+	if len(clients) > 0 {
+		n.Client = clients[len(clients)-1]
+	}
+	byID := c.advertisements()
+	for id := range c.usage {
+		if byID[id] == nil {
+			byID[id] = []Advertisement{}
+		}
+	}
+	for _, d := range clients {
+		for _, advertisement := range d.Advertisements {
+			if len(byID[advertisement.ID]) == 0 {
+				byID[advertisement.ID] = []Advertisement{advertisement}
+			}
+		}
+	}
+	for _, id := range slices.SortedFunc(maps.Keys(byID), officialFirst) {
+		a := Agreement{Extension: c.Catalog.Get(id), Advertisements: byID[id], ByServer: n.Server.Find(id), Server: presence(n.Server, id)}
+		if a.ByServer != nil {
+			a.earlierByServer = lastDifferent(servers, a.ByServer)
+		}
+		if usage := c.usage[id]; usage != nil {
+			a.Usage = *usage
+		}
+		a.judge(era, clients)
+		n.Extensions = append(n.Extensions, a)
+	}
+	return n
+}
+
+func officialFirst(a, b string) int {
+	if official := strings.HasPrefix(a, protocol.Prefix); official != strings.HasPrefix(b, protocol.Prefix) {
+		if official {
+			return -1
+		}
+		return 1
+	}
+	return strings.Compare(a, b)
+}
+
+// advertisements collapses identical advertisements into the first.
+func (c *Connection) advertisements() map[string][]Advertisement {
+	byID := map[string][]Advertisement{}
+	seen := map[Advertisement]bool{}
+	for _, d := range c.distinct {
+		for _, a := range d.Advertisements {
+			if key := (Advertisement{ID: a.ID, Side: a.Side, Site: a.Site, Settings: a.Settings.Canonical()}); !seen[key] {
+				seen[key] = true
+				byID[a.ID] = append(byID[a.ID], a)
+			}
+		}
+	}
+	return byID
+}
+
+func presence(d *Declaration, id string) Presence {
+	switch {
+	case d == nil:
+		return Unseen
+	case d.Lacks(id):
+		return Absent
+	}
+	return Advertised
+}

@@ -1,0 +1,108 @@
+// Package rules judges a decoded conversation. Each rule is one file, and one line in the list in all.go.
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+)
+
+// Severity says how much a finding matters. A greater one is graver, and 0 is no finding at all.
+type Severity uint8
+
+// The severities.
+const (
+	Note    Severity = iota + 1 // worth knowing
+	Warning                     // legal, or a SHOULD, but the user loses something
+	Error                       // a MUST is broken
+)
+
+var severityNames = []string{"", "note", "warning", "error"}
+
+func (s Severity) String() string { return severityNames[s] }
+
+// MarshalText writes the severity's name.
+func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// ParseSeverity reads a severity's name.
+func ParseSeverity(name string) (Severity, error) {
+	if index := slices.Index(severityNames, name); index > 0 {
+		return Severity(index), nil
+	}
+	return 0, fmt.Errorf("%q is not error, warning or note", name)
+}
+
+// Rule is one thing that can be wrong.
+type Rule struct {
+	ID       string
+	Severity Severity
+	When     string // what raises it, and what that costs
+	Fix      string // the usual fix; a finding may give a more exact one
+	Link     string // the section of the specification
+	Timing   bool   // it depends on when things happened, so two runs may differ in it by chance
+
+	replaces []*Rule      // symptoms of which this is the cause
+	aside    string       // what it adds to a clean verdict
+	start    func() check // called for each connection
+}
+
+// Find returns the rule with an id, or nil.
+func Find(id string) *Rule {
+	for _, rule := range All() {
+		if rule.ID == id {
+			return rule
+		}
+	}
+	return nil
+}
+
+// check is a rule at work on one connection. It sets the hooks that it needs.
+type check struct {
+	message       func(*decode.Message, report)                        // every message, and every frame that holds none
+	request       func(*decode.Message, report)                        // every request
+	response      func(*decode.Message, report)                        // every response that was paired with its request
+	declaration   func(*decode.Message, report)                        // a message whose capabilities are new
+	advertisement func(*decode.Message, decode.Advertisement, report)  // each advertisement in such a message
+	review        func(*decode.Connection, decode.Negotiation, report) // the whole, each time that findings are asked for
+}
+
+// stateless is the start of a rule that remembers nothing.
+func stateless(c check) func() check { return func() check { return c } }
+
+type report func(sighting)
+
+// sighting is one occurrence of a fault. Those that agree in side, extension and subject make one finding.
+type sighting struct {
+	at        decode.Place
+	side      capture.Source // the side to fix
+	extension string
+	subject   string
+	message   string
+	fix       string
+	explains  []string // other extensions whose symptoms it replaces
+	also      []int32  // later entries with the same fault
+	byItsText bool     // it rests on the extension's own text, which may be unconfirmed
+}
+
+// Finding is one cause, with the first place that proves it.
+type Finding struct {
+	decode.Place
+	Rule      *Rule
+	Side      capture.Source // the side to fix; empty if it is neither's fault
+	Extension string
+	Subject   string // tells apart findings of one rule, side and extension: a tool's name, say
+	Message   string
+	Fix       string
+	Count     int
+	Entries   []int32 // every timeline entry with the fault, in order
+
+	explains []string
+}
+
+// Touches reports whether a timeline entry has the fault.
+func (f *Finding) Touches(entry int) bool {
+	_, found := slices.BinarySearch(f.Entries, int32(entry))
+	return found
+}

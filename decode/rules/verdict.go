@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/mcparley/mcparley/decode"
+)
+
+// Verdict says in a sentence how an extension fared over a whole connection.
+type Verdict struct {
+	Text     string
+	Severity Severity // of the finding that it quotes; 0 for a clean verdict
+}
+
+// verdicts quotes each extension's gravest fault, or says that it has none. The findings come gravest first.
+func verdicts(negotiation decode.Negotiation, findings []Finding) map[string]Verdict {
+	all := map[string]Verdict{}
+	for _, a := range negotiation.Extensions {
+		all[a.Extension.ID] = verdict(a, findings)
+	}
+	return all
+}
+
+func verdict(a decode.Agreement, findings []Finding) Verdict {
+	asides := ""
+	for _, f := range findings {
+		switch {
+		case f.Extension != a.Extension.ID && !slices.Contains(f.explains, a.Extension.ID):
+		case f.Rule.Severity > Note:
+			return Verdict{f.Message, f.Rule.Severity}
+		case f.Rule.aside != "":
+			asides = "; " + f.Rule.aside
+		}
+	}
+	switch {
+	case a.Effect != decode.On:
+		return Verdict{Text: a.Reason}
+	case a.Usage.ByServer == nil:
+		return Verdict{Text: "Negotiated; no use of it was seen."}
+	}
+	return Verdict{Text: "Negotiated and served correctly" + asides + "."}
+}

@@ -1,0 +1,82 @@
+package decode
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// SettingsDiff lists where the client's settings (left) and the server's (right) differ, if both advertise.
+func (a Agreement) SettingsDiff() []rawjson.Difference {
+	if a.ByClient == nil || a.ByServer == nil {
+		return nil
+	}
+	return rawjson.Diff(a.ByClient.Settings, a.ByServer.Settings)
+}
+
+// Earlier returns the advertisement that a side made before the one that counts, if its settings were different.
+func (a Agreement) Earlier(side capture.Source) (earlier *Advertisement) {
+	if side == capture.Server {
+		return a.earlierByServer
+	}
+	for i, candidate := range a.Advertisements {
+		if a.ByClient != nil && candidate.Side == side && candidate.Frame < a.ByClient.Frame && !candidate.Settings.Equal(a.ByClient.Settings) {
+			earlier = &a.Advertisements[i]
+		}
+	}
+	return earlier
+}
+
+// lastDifferent returns the latest advertisement among statements whose settings differ from current's.
+func lastDifferent(statements []*Declaration, current *Advertisement) *Advertisement {
+	for _, d := range slices.Backward(statements) {
+		if earlier := d.Find(current.ID); earlier != nil && !earlier.Settings.Equal(current.Settings) {
+			return earlier
+		}
+	}
+	return nil
+}
+
+// Change is how one setting differs from the advertisement before.
+type Change struct {
+	Pointer       rawjson.Pointer
+	Before, After rawjson.Value
+	What          string // "added", "changed", "removed", "retyped", "renamed to …" or "newly required"
+	Breaking      bool
+}
+
+// Changes compares two advertisements by one side, under the schema for that side's settings.
+func Changes(before, after rawjson.Value, schema catalog.Schema) (changes []Change) {
+	differences := rawjson.Diff(before, after)
+	added, renamed := map[rawjson.Value]rawjson.Pointer{}, map[rawjson.Pointer]bool{}
+	for _, d := range differences {
+		if !d.Left.Exists() {
+			added[d.Right] = d.Pointer
+		}
+	}
+	bothValid := sync.OnceValue(func() bool { return len(schema.Validate(before))+len(schema.Validate(after)) == 0 })
+	for _, d := range differences {
+		change := Change{Pointer: d.Pointer, Before: d.Left, After: d.Right, What: "changed"}
+		named, required := schema.Describes(d.Pointer)
+		switch {
+		case !d.Left.Exists() && required:
+			change.What, change.Breaking = "newly required", true
+		case !d.Left.Exists():
+			change.What = "added"
+		case !d.Right.Exists() && named && !required:
+			change.What = "removed"
+		case !d.Right.Exists():
+			change.What, change.Breaking = "removed", true
+			if to := added[d.Left]; to != "" && !renamed[to] {
+				change.What, change.After, renamed[to] = "renamed to "+string(to[1:]), d.Left, true
+			}
+		case d.Left.Kind() != d.Right.Kind() && (!named || !bothValid()): // A schema may allow both types.
+			change.What, change.Breaking = "retyped", true
+		}
+		changes = append(changes, change)
+	}
+	return slices.DeleteFunc(changes, func(change Change) bool { return renamed[change.Pointer] })
+}

@@ -1,0 +1,91 @@
+package decode
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+const maxAwaitingInput = 100
+
+// stories ties the later messages of a call to its first request.
+type stories struct {
+	tasks    map[string]*Task
+	tokens   map[callKey]*Call // by progressToken
+	awaiting []awaiting
+}
+
+// awaiting is a call that was answered with input_required, and may be retried.
+type awaiting struct {
+	call  *Call
+	state string // its requestState
+}
+
+// follow sets the story that a message belongs to.
+func (c *Connection) follow(m *Message) {
+	m.Story = m.Entry
+	switch m.Kind {
+	case Request:
+		c.followRequest(m)
+	case Notification:
+		c.followNotification(m)
+	default:
+		if m.Call != nil {
+			m.Story = m.Call.Story
+		}
+		if m.ResultType() == protocol.InputRequired && m.Call != nil {
+			c.awaiting = append(c.awaiting[max(0, len(c.awaiting)-maxAwaitingInput):], awaiting{m.Call, keep(m.Body.Get("requestState").Text())})
+		}
+	}
+	if m.IsRPC() {
+		c.followTask(m)
+	}
+	if m.Kind == Request {
+		m.Call.Story = m.Story
+	}
+}
+
+func (c *Connection) followRequest(m *Message) {
+	if token := m.Meta.Get("progressToken"); token.Exists() && len(c.tokens) < maxPending {
+		m.Call.token = keyOf(m.From, token.Clone())
+		c.tokens[m.Call.token] = m.Call
+	}
+	state := m.Body.Get("requestState")
+	if !state.Exists() && !m.Body.Get("inputResponses").Exists() {
+		return
+	}
+	for i, earlier := range slices.Backward(c.awaiting) {
+		if earlier.call.Method == m.Method && earlier.call.Name == m.Call.Name && earlier.state == keep(state.Text()) {
+			m.Story = earlier.call.Story
+			c.awaiting = slices.Delete(c.awaiting, i, i+1)
+			return
+		}
+	}
+}
+
+func (c *Connection) followNotification(m *Message) {
+	if m.Method == protocol.Progress {
+		m.Concerns = c.tokens[keyOf(m.From.Peer(), m.Body.Get("progressToken"))]
+	}
+	if id := m.Meta.Get(protocol.MetaSubscription); id.Exists() && m.Concerns == nil {
+		key := keyOf(capture.Client, id)
+		m.Concerns = cmp.Or(c.pending[key], c.pending[key.retyped()])
+	}
+	if m.Concerns != nil {
+		m.Story = m.Concerns.Story
+	}
+}
+
+// InputRequests returns the requests for input that a message carries, and their place.
+func (m *Message) InputRequests() (rawjson.Value, Place) {
+	if m.TaskReport != nil {
+		return m.TaskReport.State.Get("inputRequests"), m.TaskReport.To("inputRequests")
+	}
+	if m.ResultType() == protocol.InputRequired {
+		return m.Body.Get("inputRequests"), m.InBody("inputRequests")
+	}
+	return "", Place{}
+}

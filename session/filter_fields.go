@@ -1,0 +1,113 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// FilterField is a name that a filter's term may start with. Values are compared without regard to case.
+type FilterField struct {
+	Name, Help string
+
+	allows  func(value string) bool // nil allows anything
+	matches func(c candidate, value string) bool
+}
+
+type candidate struct {
+	Row
+	session *Session
+	summary *Summary
+}
+
+// FilterFields lists the fields, for the parser and for help pages.
+var FilterFields = []FilterField{
+	{
+		Name: "method", Help: "part of a method's name",
+		matches: func(c candidate, value string) bool { return contains(c.Method, value) },
+	},
+	{
+		Name: "tool", Help: "part of a tool's name; takes in its polls and progress",
+		matches: func(c candidate, value string) bool {
+			call := c.session.Row(c.Story)
+			return call.Method == protocol.CallTool && contains(call.Name, value)
+		},
+	},
+	{
+		Name: "ext", Help: "an extension that is used, first advertised or at fault, such as ui",
+		matches: func(c candidate, value string) bool {
+			named := func(id string) bool {
+				return strings.EqualFold(id, value) || strings.EqualFold(catalog.Short(id), value)
+			}
+			return slices.ContainsFunc(c.Extensions, named) || c.hasFinding(func(f *rules.Finding) bool { return named(f.Extension) })
+		},
+	},
+	{
+		Name: "status", Help: strings.Join(statusNames[1:], ", "),
+		allows:  func(value string) bool { return slices.Contains(statusNames, value) },
+		matches: func(c candidate, value string) bool { return c.Status.String() == value },
+	},
+	{
+		Name: "rule", Help: "a rule's id, a severity, or any",
+		allows: func(value string) bool {
+			_, err := rules.ParseSeverity(value)
+			return err == nil || value == "any" || rules.Find(value) != nil
+		},
+		matches: func(c candidate, value string) bool {
+			return c.hasFinding(func(f *rules.Finding) bool {
+				return value == "any" || value == f.Rule.ID || value == f.Rule.Severity.String()
+			})
+		},
+	},
+	{
+		Name: "from", Help: "client, server or stderr",
+		allows: func(value string) bool {
+			return slices.Contains([]capture.Source{capture.Client, capture.Server, capture.Stderr}, capture.Source(value))
+		},
+		matches: func(c candidate, value string) bool { return string(c.From) == value },
+	},
+}
+
+var freeText = FilterField{matches: func(c candidate, value string) bool {
+	if contains(c.Method, value) || contains(c.Name, value) || contains(c.Outcome, value) {
+		return true
+	}
+	return slices.ContainsFunc(c.Parts, func(part decode.Place) bool {
+		frame, _ := c.session.Frame(part.Frame)
+		return contains(frame.Text, value) || holds(frame.Msg.At(part.Pointer), value)
+	})
+}}
+
+func (c candidate) hasFinding(wanted func(*rules.Finding) bool) bool {
+	for i := range c.summary.Findings {
+		if f := &c.summary.Findings[i]; wanted(f) && f.Touches(c.Index) {
+			return true
+		}
+	}
+	return false
+}
+
+func contains(text, lowerCase string) bool { return strings.Contains(strings.ToLower(text), lowerCase) }
+
+// holds searches a message as it was sent, and then its strings as they read without escapes.
+func holds(message rawjson.Value, lowerCase string) bool {
+	if contains(string(message), lowerCase) {
+		return true
+	}
+	return strings.Contains(string(message), `\`) && holdsUnescaped(message, lowerCase)
+}
+
+func holdsUnescaped(value rawjson.Value, lowerCase string) bool {
+	for key, child := range value.Children() {
+		if value.IsObject() && contains(key, lowerCase) || holdsUnescaped(child, lowerCase) {
+			return true
+		}
+	}
+	return contains(value.Text(), lowerCase)
+}

@@ -1,0 +1,139 @@
+package session
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// index is all that stays in memory of each frame and row. It holds no pointers, which spares the garbage collector.
+type index struct {
+	frames  []frameEntry
+	entries []entry
+	batches map[int32][]int32 // the rows of a frame's messages after the first
+	words   []string
+	wordIDs map[string]word
+}
+
+// word stands for a string that many entries share.
+type word uint32
+
+type frameEntry struct {
+	span capture.Span
+	row  int32
+}
+
+// part locates a message: its frame, and its position in a batch counting from 1.
+type part struct{ frame, item int32 }
+
+type entry struct {
+	time, end, storyEnd               time.Duration
+	first, reply                      part
+	head                              int32 // a frame with only the HTTP response's status and headers
+	story, conn                       int32
+	bytes                             uint32
+	from, method, name, outcome, uses word
+	kind                              decode.Kind
+	status                            Status
+	news, continued                   bool
+}
+
+func newIndex() index {
+	return index{batches: map[int32][]int32{}, words: []string{""}, wordIDs: map[string]word{"": 0}}
+}
+
+func (x *index) intern(text string) word {
+	id, known := x.wordIDs[text]
+	if !known {
+		id, text = word(len(x.words)), strings.Clone(text)
+		x.words, x.wordIDs[text] = append(x.words, text), id
+	}
+	return id
+}
+
+func (x *index) addFrame(span capture.Span) { x.frames = append(x.frames, frameEntry{span, -1}) }
+
+func (x *index) add(m *decode.Message) {
+	here := part{frame: int32(m.Frame)}
+	if m.Pointer != "" {
+		here.item = int32(rawjson.Value(m.Pointer[1:]).Int() + 1)
+	}
+	if frame := &x.frames[m.Frame-1]; frame.row < 0 {
+		frame.row = int32(m.Entry)
+	} else {
+		x.batches[here.frame] = append(x.batches[here.frame], int32(m.Entry))
+	}
+	if m.Entry == len(x.entries) {
+		x.begin(m, here)
+	} else {
+		x.extend(m, here)
+	}
+	e := &x.entries[m.Entry]
+	e.bytes += uint32(len(m.Raw) + len(m.Record.Text))
+	e.news = e.news || m.News
+	x.noteExtensions(e, m)
+	if m.Story != m.Entry {
+		e.story = int32(m.Story)
+		x.carryOn(&x.entries[m.Story], m)
+	}
+	if call := m.Concerns; call != nil && call.Cancelled != nil && x.entries[call.Entry].status == Pending {
+		cancelled := &x.entries[call.Entry]
+		cancelled.status, cancelled.outcome, cancelled.end = Cancelled, x.intern("cancelled"), m.Record.Time
+	}
+}
+
+func (x *index) begin(m *decode.Message, here part) {
+	method, name := title(m)
+	status, outcome := outcomeOf(m)
+	x.entries = append(x.entries, entry{
+		time: m.Record.Time, first: here, story: int32(m.Entry), conn: int32(m.Conn.Number), kind: m.Kind, status: status,
+		from: x.intern(string(m.From)), method: x.intern(method), name: x.intern(name), outcome: x.intern(outcome),
+	})
+}
+
+func (x *index) extend(m *decode.Message, here part) {
+	e := &x.entries[m.Entry]
+	status, outcome := outcomeOf(m)
+	if m.Call == nil && status != Failed && e.kind == decode.Request {
+		if e.head == 0 {
+			e.head = here.frame
+		}
+		return
+	}
+	e.reply, e.end = here, m.Record.Time
+	if m.Call != nil || status == Failed || e.kind == decode.Transport {
+		e.status, e.outcome = status, x.intern(outcome)
+	}
+}
+
+// carryOn lets the first row of a story show where the story stands.
+func (x *index) carryOn(root *entry, m *decode.Message) {
+	root.continued, root.storyEnd = true, m.Record.Time
+	if status, outcome, decisive := storyOutcome(m, root.status); decisive {
+		root.status, root.outcome = status, x.intern(outcome)
+	}
+}
+
+func (x *index) noteExtensions(e *entry, m *decode.Message) {
+	note := func(id string) {
+		if uses := x.words[e.uses]; !slices.Contains(strings.Split(uses, "\n"), id) {
+			e.uses = x.intern(uses + "\n" + id)
+		}
+	}
+	for _, mark := range m.Marks {
+		note(mark.Extension.ID)
+	}
+	if m.News {
+		const mostPerRow = 64
+		for _, advertisement := range m.Declared.Advertisements[:min(mostPerRow, len(m.Declared.Advertisements))] {
+			note(advertisement.ID)
+		}
+	}
+	if id := usedByCall(m); id != "" {
+		note(id)
+	}
+}

@@ -1,0 +1,142 @@
+package session
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
+)
+
+// Status is where a row stands.
+type Status uint8
+
+// The statuses.
+const (
+	NoStatus   Status = iota // nothing is awaited: a notification, a line of stderr
+	Pending                  // a request awaits its response
+	Waiting                  // answered, but the call goes on: a task at work, or a round of input
+	OK                       // done
+	Failed                   // an error of any kind, a tool's own included
+	Cancelled                // given up by its sender
+	Unanswered               // still pending when its connection ended
+)
+
+var statusNames = []string{"", "pending", "waiting", "ok", "error", "cancelled", "unanswered"}
+
+func (s Status) String() string { return statusNames[s] }
+
+// Row is one entry of the timeline: an exchange, a notification, a line of stderr or an event. Its texts come from peers.
+type Row struct {
+	Index      int // counts from 0, and equals decode.Place.Entry
+	Connection int // counts from 1
+	Kind       decode.Kind
+	From       capture.Source
+	Method     string // or a few words for what is no message
+	Name       string // the tool, prompt, resource or task; or the start of a line's text
+	Status     Status
+	Outcome    string
+	Time       time.Duration
+	Took       time.Duration // until the reply; 0 without one
+	Total      time.Duration // until the latest message of the story that it begins; else the same as Took
+	Bytes      int
+	News       bool     // an advertisement first appears or changes here
+	Extensions []string // those that it uses, or brings news of
+	Story      int      // the row that began the call which it carries on; else Index
+	Continued  bool     // later rows carry it on
+
+	Parts []decode.Place // its messages in order: the first, any HTTP status, the reply
+}
+
+// Row returns a row, which must be below State.Rows.
+func (s *Session) Row(index int) Row {
+	s.mu.Lock()
+	row := s.row(index)
+	s.mu.Unlock()
+	if row.Kind == decode.Stderr || row.Kind == decode.Noise || row.Kind == decode.Unreadable {
+		if frame, err := s.Frame(row.Parts[0].Frame); err == nil {
+			row.Name = words.Clip(frame.Content(), 5*maxLabel)
+		}
+	}
+	return row
+}
+
+func (s *Session) row(index int) Row {
+	if index >= len(s.index.entries) { // The file is being read anew.
+		return Row{Index: index, Kind: decode.Event, Parts: []decode.Place{{Entry: index}}}
+	}
+	e, text := &s.index.entries[index], s.index.words
+	row := Row{
+		Index: index, Connection: int(e.conn), Kind: e.kind, From: capture.Source(text[e.from]), Method: text[e.method], Name: text[e.name],
+		Status: e.status, Outcome: text[e.outcome], Time: e.time, Bytes: int(e.bytes), News: e.news,
+		Extensions: strings.Split(text[e.uses], "\n")[1:], Story: int(e.story), Continued: e.continued,
+		Took: max(0, e.end-e.time), Total: max(0, e.end-e.time, e.storyEnd-e.time),
+	}
+	if e.status == Pending && s.decoder.Connections[e.conn-1].Ended {
+		row.Status, row.Outcome = Unanswered, "unanswered"
+	}
+	for _, p := range []part{e.first, {frame: e.head}, e.reply} {
+		if p.frame != 0 {
+			row.Parts = append(row.Parts, p.place(index))
+		}
+	}
+	return row
+}
+
+func (p part) place(entry int) decode.Place {
+	place := decode.Place{Entry: entry, Frame: int(p.frame)}
+	if p.item > 0 {
+		place.Pointer = rawjson.Pointer("/" + strconv.Itoa(int(p.item-1)))
+	}
+	return place
+}
+
+// RowsOf returns the row of each message in a frame: one, unless the frame is a batch.
+func (s *Session) RowsOf(frame int) []int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if frame < 1 || frame > len(s.index.frames) {
+		return nil
+	}
+	rows := []int{int(s.index.frames[frame-1].row)}
+	for _, row := range s.index.batches[int32(frame)] {
+		rows = append(rows, int(row))
+	}
+	return rows
+}
+
+// Message reads again the message at one of a row's Parts, with what its frame alone tells.
+func (s *Session) Message(part decode.Place) (*decode.Message, error) {
+	frame, err := s.Frame(part.Frame)
+	if err != nil {
+		return nil, err
+	}
+	messages := decode.Split(&frame)
+	m := messages[0]
+	for _, candidate := range messages {
+		if candidate.Pointer.Contains(part.Pointer) {
+			m = candidate
+		}
+	}
+	m.Entry = part.Entry
+	return m, nil
+}
+
+// Story returns the rows of the call that a row belongs to, in order: its retries, polls, progress and cancellation.
+func (s *Session) Story(index int) (rows []int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if index >= len(s.index.entries) {
+		return nil
+	}
+	root := s.index.entries[index].story
+	for i := int(root); i < len(s.index.entries); i++ {
+		if s.index.entries[i].story == root || i == int(root) {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}

@@ -1,0 +1,77 @@
+package session
+
+import (
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/rules"
+)
+
+// Summary is the judgement of all that has been indexed. It does not change once made.
+type Summary struct {
+	Connections []Connection    // Connections[i].Number is i+1
+	Findings    []rules.Finding // gravest first
+}
+
+// Connection is one client's talk with one server.
+type Connection struct {
+	rules.Review
+	Number         int
+	Client, Server string // names and versions, as each reports itself
+	Messages       int
+	Ended          bool
+}
+
+// Summary judges the session as it stands.
+func (s *Session) Summary() *Summary {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.summary == nil {
+		s.summary = &Summary{}
+		var findings []rules.Finding
+		for _, c := range s.decoder.Connections {
+			review := s.engine.Review(c)
+			s.summary.Connections = append(s.summary.Connections, Connection{review, c.Number, c.Client, c.Server, c.Messages, c.Ended})
+			findings = append(findings, review.Findings...)
+		}
+		s.summary.Findings = rules.Merge(findings)
+	}
+	return s.summary
+}
+
+// Worst returns the gravest severity among a row's findings, or 0.
+func (s *Summary) Worst(row int) rules.Severity {
+	for i := range s.Findings {
+		if s.Findings[i].Touches(row) {
+			return s.Findings[i].Rule.Severity
+		}
+	}
+	return 0
+}
+
+// Count returns the number of findings of a severity.
+func (s *Summary) Count(severity rules.Severity) (count int) {
+	for _, f := range s.Findings {
+		if f.Rule.Severity == severity {
+			count++
+		}
+	}
+	return count
+}
+
+// NegotiationAt returns what held for the client's request in a row, or for the one that the row carries on.
+// It reads the file. If there is no such request, ok is false and the connection's own negotiation applies.
+func (s *Session) NegotiationAt(index int) (negotiation decode.Negotiation, request Row, ok bool) {
+	if request = s.Row(index); request.Kind != decode.Request {
+		request = s.Row(request.Story)
+	}
+	if request.Kind != decode.Request || request.From != capture.Client {
+		return negotiation, request, false
+	}
+	m, err := s.Message(request.Parts[0])
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil || request.Connection > len(s.decoder.Connections) {
+		return negotiation, request, false
+	}
+	return s.decoder.Connections[request.Connection-1].NegotiationFor(m, request.Parts[len(request.Parts)-1].Frame), request, true
+}

@@ -1,0 +1,62 @@
+package session
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+// ToolSummary sums up the calls of one tool. A call is a whole story, with its retries and polls.
+type ToolSummary struct {
+	Name            string
+	Calls, Failures int
+	P50, P95        time.Duration // by nearest rank, over the calls that ended with an answer
+	Bytes           int           // in both directions
+	First           int           // the row of the first call
+}
+
+// Tools sums up each tool that was called, in the order of their names.
+func (s *Session) Tools() []ToolSummary {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	byName, times := map[string]*ToolSummary{}, map[string][]time.Duration{}
+	for i := range s.index.entries {
+		e := &s.index.entries[i]
+		root := &s.index.entries[e.story]
+		if root.kind != decode.Request || s.index.words[root.method] != protocol.CallTool {
+			continue
+		}
+		name := s.index.words[root.name]
+		if byName[name] == nil {
+			byName[name] = &ToolSummary{Name: name, First: i}
+		}
+		tool := byName[name]
+		if tool.Bytes += int(e.bytes); e != root {
+			continue
+		}
+		tool.Calls++
+		if e.status == Failed || e.status == Pending && s.decoder.Connections[e.conn-1].Ended {
+			tool.Failures++
+		}
+		if e.status == OK || e.status == Failed {
+			times[name] = append(times[name], max(0, e.end-e.time, e.storyEnd-e.time))
+		}
+	}
+	summaries := []ToolSummary{}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		slices.Sort(times[name])
+		byName[name].P50, byName[name].P95 = percentile(times[name], 50), percentile(times[name], 95)
+		summaries = append(summaries, *byName[name])
+	}
+	return summaries
+}
+
+func percentile(sorted []time.Duration, percent int) time.Duration {
+	if len(sorted) == 0 {
+		return 0
+	}
+	return sorted[(len(sorted)*percent+99)/100-1]
+}
