@@ -1,0 +1,71 @@
+package testserver
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+const marker = "serve-as-testserver"
+
+// Command returns a command line that runs the server on stdio. The test binary's TestMain must call Main.
+func Command(modes ...Mode) []string {
+	self, err := os.Executable()
+	if err != nil {
+		panic(err)
+	}
+	command := []string{self, marker}
+	for _, mode := range modes {
+		command = append(command, string(mode))
+	}
+	return command
+}
+
+// Main serves and exits if this process was started by a Command, and otherwise returns.
+func Main() {
+	if len(os.Args) < 2 || os.Args[1] != marker {
+		return
+	}
+	var modes []Mode
+	for _, argument := range os.Args[2:] {
+		modes = append(modes, Mode(argument))
+	}
+	status := 0
+	if err := serve(modes); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		status = 1
+	}
+	syscall.Exit(status) // Under the race detector, os.Exit sleeps for a second.
+}
+
+func serve(modes []Mode) error {
+	if slices.Contains(modes, SlowStart) {
+		time.Sleep(3500 * time.Millisecond)
+	}
+	if slices.Contains(modes, Noisy) {
+		fmt.Println("Welcome to " + Name)
+	}
+	fmt.Fprintln(os.Stderr, Name+" is ready")
+	input := bufio.NewReader(os.Stdin)
+	first, _ := input.ReadString('\n')
+	if strings.Contains(first, protocol.Discover) {
+		if slices.Contains(modes, DieOnProbe) {
+			return fmt.Errorf("expected %s", protocol.Initialize)
+		}
+		if slices.Contains(modes, IgnoreProbe) {
+			first = ""
+		}
+	}
+	rest := io.NopCloser(io.MultiReader(strings.NewReader(first), input))
+	return New(modes...).Run(context.Background(), &mcp.IOTransport{Reader: rest, Writer: os.Stdout})
+}
