@@ -1,13 +1,11 @@
 // Package testserver offers tests an independent peer: the official Go SDK's server, on stdio or loopback HTTP.
 //
 // Its tools are add (a, b), chart (which has a view), ping (which pings the client), roots (which asks for them),
-// pause (which drops its HTTP stream before answering) and hang (which waits to be cancelled).
+// pause (which drops its HTTP stream before answering) and hang (which reports progress once, and waits to be cancelled).
 package testserver
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -102,9 +100,11 @@ func addTools(server *mcp.Server) {
 		}
 		return "resumed", nil
 	})
-	add(mcp.Tool{Name: "hang"}, func(ctx context.Context, _ *mcp.CallToolRequest, _ operands) (string, error) {
+	add(mcp.Tool{Name: "hang"}, func(ctx context.Context, request *mcp.CallToolRequest, _ operands) (string, error) {
+		if token := request.Params.GetProgressToken(); token != nil {
+			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token})
+		}
 		<-ctx.Done()
-		fmt.Fprintln(os.Stderr, "hang was cancelled")
 		return "", ctx.Err()
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -46,7 +47,7 @@ func (t *tap) Write(chunk []byte) (int, error) {
 	ready := chunk
 	if len(t.held) > 0 {
 		t.timer.Stop()
-		ready, t.held = append(t.held, chunk...), nil
+		ready, t.held = slices.Concat(t.held, chunk), nil
 	}
 	if content := bytes.TrimRight(ready, " \t\r"); t.framer.From != capture.Stderr && bytes.HasSuffix(content, []byte("}")) {
 		brace := len(content) - 1

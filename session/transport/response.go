@@ -17,8 +17,7 @@ import (
 // linger is how long a stream may stay open after its answer. Reading to the end lets the TCP connection be used again.
 const linger = 100 * time.Millisecond
 
-// read takes in a response, passes its messages on, and closes the exchange. Owner is the call that it should answer.
-// A response that is not a stream, and leaves nothing to wait for, must hold the answer.
+// read takes in a response, passes its messages on, and closes the exchange. Owner is the call that it should answer, if any.
 func (x *exchange) read(owner *call, position *sse.Position) error {
 	defer x.close()
 	if x.streams() {

@@ -65,7 +65,7 @@ var (
 func label(command []string) string {
 	for i, word := range command {
 		isOption := strings.HasPrefix(word, "-") || word == "/c" || i > 0 && flagWithValue.MatchString(command[i-1])
-		isSetting := strings.Count(word, "=") == 1
+		isSetting := strings.Count(word, "=") == 1 // Two pin a version.
 		if word == "-c" {
 			break
 		}
