@@ -48,6 +48,7 @@ const (
 	Exit   Event = "exit"   // the server's process ended
 	Close  Event = "close"  // the client left a server that has no process of ours
 	Cancel Event = "cancel" // the client gave up an HTTP exchange
+	Gap    Event = "gap"    // frames are missing here
 	Fail   Event = "fail"   // the transport failed; Text says how
 )
 
@@ -83,6 +84,7 @@ type HTTP struct {
 	Status   int               `json:"status,omitempty"`
 	Headers  map[string]string `json:"headers,omitempty"` // on an exchange's first frame in each direction
 	Event    string            `json:"event,omitempty"`   // the type of an SSE event other than "message"
+	OAuth    string            `json:"oauth,omitempty"`   // the step of a sign-in that the exchange is, as opposed to MCP traffic
 }
 
 // Header returns the value of a recorded header, whatever the case of its name.

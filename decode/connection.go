@@ -26,6 +26,7 @@ type Connection struct {
 	Catalog  *catalog.Catalog
 	Messages int
 	Ended    bool
+	Damaged  bool   // a record could not be read, so something may be missing
 	Overflow string // what there was too much of
 
 	Era            protocol.Era
@@ -40,18 +41,20 @@ type Connection struct {
 	Agreed       bool     // a handshake, or a modern request other than the probe, has gone through
 
 	Tools map[string]Tool
+	Views map[string]bool // every URI that a tool has pointed at
 	Tasks []*Task
 
 	calls
 	declarations
 	stories
-	usage map[string]*Usage
+	usage    map[string]*Usage
+	previous *Connection // the one before it in the capture
 }
 
 func newConnection(number int, extensions *catalog.Catalog) *Connection {
 	return &Connection{
 		Number: number, Catalog: extensions, Era: protocol.EraUnknown,
-		Tools: map[string]Tool{}, usage: map[string]*Usage{},
+		Tools: map[string]Tool{}, Views: map[string]bool{}, usage: map[string]*Usage{},
 		calls:        calls{pending: map[callKey]*Call{}, exchanges: map[int]*exchange{}},
 		declarations: declarations{known: map[declarationKey]*Declaration{}},
 		stories:      stories{tasks: map[string]*Task{}, tokens: map[callKey]*Call{}},
@@ -117,7 +120,7 @@ func (c *Connection) conclude(m *Message) {
 		name(&c.Server, m.Meta.Get(protocol.MetaServerInfo))
 	}
 	switch modern := m.Call != nil && m.Call.Era == protocol.EraModern; {
-	case m.Code() == protocol.CodeUnsupportedVersion:
+	case m.Kind == Error && m.Body.Get("data", "supported").IsArray() && (m.Code() == protocol.CodeUnsupportedVersion || m.Method == protocol.Initialize):
 		c.support(m.Body.Get("data", "supported"))
 	case m.Kind == Error:
 		c.ServerModern = c.ServerModern || modern && m.Code() == protocol.CodeMissingCapability

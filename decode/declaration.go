@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -157,9 +158,18 @@ func (c *Connection) remember(m *Message) {
 		}
 		if before != d && !c.full(len(c.servers), maxDeclarations, "changes in the server's capabilities") {
 			c.servers = append(c.servers, statement{d, m.Frame})
+			m.Replaces = cmp.Or(before, c.inherited())
 		}
 	}
 	m.News = before == nil && d.signature != "" || before != nil && (before.signature != d.signature || before.Site != d.Site && d.signature != "")
+}
+
+// inherited returns what the server stated on the connection before, as after a restart.
+func (c *Connection) inherited() *Declaration {
+	if c.previous == nil {
+		return nil
+	}
+	return c.previous.ServerIn(protocol.EraUnknown)
 }
 
 // equip gives a call the capabilities and version by which its response is judged.

@@ -39,6 +39,7 @@ func (d *Decoder) Decode(frame *capture.Frame, visit func(*Message)) {
 		c.follow(m)
 		d.mark(m)
 		c.Ended = c.Ended || frame.Event == capture.Exit || frame.Event == capture.Close
+		c.Damaged = c.Damaged || m.Kind == Unreadable || frame.Event == capture.Gap
 		visit(m)
 	}
 }
@@ -51,6 +52,9 @@ func (d *Decoder) connection(m *Message) *Connection {
 	}
 	if c == nil || m.Kind == Request && m.From == capture.Client && (c.Ended || c.Session != nil && m.Method == protocol.Initialize) {
 		c = newConnection(len(d.Connections)+1, d.Catalog)
+		if len(d.Connections) > 0 {
+			c.previous = d.Connections[len(d.Connections)-1]
+		}
 		d.current[m.Record.Conn] = c
 		d.Connections = append(d.Connections, c)
 	}

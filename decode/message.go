@@ -67,6 +67,7 @@ type Message struct {
 	Story    int   // the entry that began the call which this message carries on; else its own
 
 	Declared *Declaration // the capabilities that it states
+	Replaces *Declaration // what the server stated before, if that was different
 	Fresh    bool         // they were not stated in these words before
 	News     bool         // an advertisement first appears or changes here
 	Marks    []Mark       // extensions' footprints
@@ -121,7 +122,7 @@ func (m *Message) Demanded() rawjson.Value {
 
 // Split returns the messages of a frame, with only what can be told from the frame alone.
 func Split(frame *capture.Frame) []*Message {
-	if frame.Msg.IsArray() && frame.Msg.Len() > 0 {
+	if frame.Msg.IsArray() && frame.Msg.Len() > 0 && (frame.HTTP == nil || frame.HTTP.OAuth == "") {
 		var batch []*Message
 		for index, item := range frame.Msg.Items() {
 			batch = append(batch, parse(frame, item, rawjson.Pointer("/"+strconv.Itoa(index))))
@@ -140,6 +141,8 @@ func parse(frame *capture.Frame, raw rawjson.Value, at rawjson.Pointer) *Message
 		m.Kind = Event
 	case frame.From == capture.Stderr:
 		m.Kind = Stderr
+	case frame.HTTP != nil && frame.HTTP.OAuth != "":
+		m.Kind = Transport
 	case raw.Exists():
 		m.readEnvelope()
 	default:

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -109,7 +110,7 @@ func (c *Connection) negotiate(era protocol.Era, version string, clients, server
 	for _, id := range slices.SortedFunc(maps.Keys(byID), officialFirst) {
 		a := Agreement{Extension: c.Catalog.Get(id), Advertisements: byID[id], ByServer: n.Server.Find(id), Server: presence(n.Server, id)}
 		if a.ByServer != nil {
-			a.earlierByServer = lastDifferent(servers, a.ByServer)
+			a.earlierByServer = cmp.Or(lastDifferent(servers, a.ByServer), lastDifferent([]*Declaration{c.inherited()}, a.ByServer))
 		}
 		if usage := c.usage[id]; usage != nil {
 			a.Usage = *usage

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
@@ -19,14 +20,16 @@ const (
 
 // Task is work that outlives the request which began it.
 type Task struct {
-	ID       string
-	Core     bool   // of the 2025-11-25 design, which shares only names with the extension
-	Handle   *Place // nil if it began out of sight
-	Tool     string
-	Story    int
-	Status   string
-	Interval time.Duration // how often the server wants to be polled
-	Released bool          // the requester cancelled it, fetched its result or was told that it is gone
+	ID        string
+	Core      bool   // of the 2025-11-25 design, which shares only names with the extension
+	Handle    *Place // nil if it began out of sight
+	Requester capture.Source
+	Tool      string
+	Client    *Declaration // the capabilities of the request that began it
+	Story     int
+	Status    string
+	Interval  time.Duration // how often the server wants to be polled
+	Released  bool          // the requester cancelled it, fetched its result or was told that it is gone
 }
 
 // Ended reports whether the task's status is terminal.
@@ -110,9 +113,9 @@ func (t *Task) update(m *Message) {
 			t.Status, t.Released = "", false
 		}
 		handle := report.Place
-		t.Handle, t.Story = &handle, m.Story
+		t.Handle, t.Story, t.Requester = &handle, m.Story, m.From.Peer()
 		if m.Method == protocol.CallTool {
-			t.Tool = m.Call.Name
+			t.Tool, t.Client = m.Call.Name, m.Call.Client
 		}
 		status = cmp.Or(t.Status, status) // A notification may overtake the handle.
 	}

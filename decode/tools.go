@@ -47,7 +47,8 @@ func (c *Connection) readTools(m *Message) {
 				tool.View, tool.ViewAt = keep(view), at.Join(key)
 			}
 		}
-		if !c.full(len(c.Tools), maxTools, "tools") {
+		if !c.full(len(c.Tools)+len(c.Views), maxTools, "tools") {
+			c.Views[tool.View] = true
 			c.Tools[keep(definition.Get("name").Text())] = tool
 		}
 	}

@@ -34,6 +34,8 @@ func title(m *decode.Message) (method, name string) {
 	switch web := m.Record.HTTP; {
 	case web == nil:
 		return "blank line", ""
+	case web.OAuth != "":
+		return "OAuth", words.Clip(web.OAuth, maxLabel)
 	case web.Event != "":
 		return "SSE " + words.Clip(web.Event, maxLabel), words.Clip(m.Record.Content(), maxLabel)
 	default:

@@ -130,7 +130,14 @@ func causesOnly(findings []Finding) []Finding {
 // Merge makes one finding of those that several connections share, and puts the gravest first.
 func Merge(findings []Finding) []Finding {
 	merged, position := []Finding{}, map[findingKey]int{}
+	overruled := map[string]bool{}
 	for _, f := range findings {
+		overruled[f.overrules] = true
+	}
+	for _, f := range findings {
+		if overruled[f.Rule.ID] {
+			continue
+		}
 		key := findingKey{f.Rule, f.Side, f.Extension, f.Subject}
 		if index, seen := position[key]; seen {
 			merged[index].Count += f.Count

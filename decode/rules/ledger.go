@@ -45,7 +45,7 @@ func (l *ledger) add(rule *Rule, s sighting) {
 	if f == nil {
 		f = &Finding{
 			Place: s.at, Rule: rule, Side: s.side, Extension: strings.Clone(s.extension), Subject: strings.Clone(s.subject),
-			Message: s.message, Fix: cmp.Or(s.fix, rule.Fix), explains: s.explains,
+			Message: s.message, Fix: cmp.Or(s.fix, rule.Fix), explains: s.explains, overrules: s.overrules,
 		}
 		if l.byKey == nil {
 			l.byKey, l.byRule = map[findingKey]*Finding{}, map[*Rule][]*Finding{}

@@ -82,6 +82,7 @@ type sighting struct {
 	message   string
 	fix       string
 	explains  []string // other extensions whose symptoms it replaces
+	overrules string   // the id of a rule whose findings it disproves, on any connection
 	also      []int32  // later entries with the same fault
 	byItsText bool     // it rests on the extension's own text, which may be unconfirmed
 }
@@ -98,7 +99,8 @@ type Finding struct {
 	Count     int
 	Entries   []int32 // every timeline entry with the fault, in order
 
-	explains []string
+	explains  []string
+	overrules string
 }
 
 // Touches reports whether a timeline entry has the fault.

@@ -31,9 +31,11 @@ const (
 
 // Extensions that the code knows by name, and the media type of an App's view.
 const (
-	UI      = Prefix + "ui"
-	Tasks   = Prefix + "tasks"
-	AppMIME = "text/html;profile=mcp-app"
+	UI                = Prefix + "ui"
+	Tasks             = Prefix + "tasks"
+	ClientCredentials = Prefix + "oauth-client-credentials"
+	EnterpriseManaged = Prefix + "enterprise-managed-authorization"
+	AppMIME           = "text/html;profile=mcp-app"
 )
 
 // Methods.

@@ -1,0 +1,104 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+var advertMisplaced = Rule{
+	ID:       "advert-misplaced",
+	Severity: Warning,
+	When: "An extension that is known or that the peer advertises, or a whole extensions map, sits where it does not count: under experimental, " +
+		"or directly under capabilities, params, result or _meta. The peer will not see it.",
+	Fix:      "Move it under extensions, inside the capabilities.",
+	Link:     negotiationSpec,
+	replaces: []*Rule{&oneSided},
+	start: func() check {
+		var strays tally
+		return check{
+			message: func(m *decode.Message, report report) {
+				handshake := m.Kind == decode.Result && (m.Method == protocol.Initialize || m.Method == protocol.Discover)
+				if !handshake && (m.Kind != decode.Request || m.From != client) {
+					return
+				}
+				search := misplacement{m, report, &strays}
+				search.in(m.Body, func() decode.Place { return m.InBody() })
+				search.in(m.Meta, func() decode.Place { return m.InBody("_meta") })
+				if d := m.Declared; m.Fresh {
+					search.in(d.Capabilities.Object(), func() decode.Place { return d.Place })
+					search.in(d.Capabilities.Get("experimental").Object(), func() decode.Place { return d.To("experimental") })
+				}
+			},
+			review: func(c *decode.Connection, n decode.Negotiation, report report) {
+				for s := range strays.all {
+					if slices.ContainsFunc(n.Extensions, func(a decode.Agreement) bool { return a.Extension.ID == s.extension && a.By(s.side.Peer()) != nil }) {
+						report(s)
+					}
+				}
+			},
+		}
+	},
+}
+
+type misplacement struct {
+	m      *decode.Message
+	report report
+	strays *tally // unknown identifiers, which matter only if the peer advertises them
+}
+
+// in searches one object. Its place is worked out only for a find, since this runs on every request.
+func (s misplacement) in(object rawjson.Object, at func() decode.Place) {
+	for _, member := range object {
+		switch key := member.Key; {
+		case key == protocol.MetaVersion, key == protocol.MetaClientInfo, key == protocol.MetaServerInfo:
+		case key == "extensions", key == protocol.Prefix+"extensions":
+			s.inMap(member.Value, at().To(key))
+		case key == "capabilities", key == "clientCapabilities", key == protocol.MetaCapabilities:
+			if s.m.Declared == nil || member.Value != s.m.Declared.Capabilities {
+				s.inMap(member.Value.Get("extensions"), at().To(key, "extensions"))
+			}
+		case s.m.Conn.Catalog.Has(key):
+			s.found(key, at().To(key), s.report)
+		case s.m.Fresh && strings.Contains(key, "/") && s.m.Declared.Pointer.Contains(at().Pointer):
+			s.found(key, at().To(key), s.strays.add)
+		}
+	}
+}
+
+func (s misplacement) inMap(extensions rawjson.Value, at decode.Place) {
+	if s.m.Declared != nil && at.Pointer == s.m.Declared.Pointer.To("extensions") {
+		return
+	}
+	for id := range extensions.Members() {
+		if strings.Contains(id, "/") {
+			s.found(id, at.To(id), s.report)
+		}
+	}
+}
+
+func (s misplacement) found(id string, at decode.Place, report report) {
+	m, extension := s.m, s.m.Conn.Catalog.Get(id)
+	counted, era := m.Declared, m.Conn.Era
+	if m.Kind == decode.Request {
+		counted, era = m.Call.Client, m.Call.Era
+	}
+	isFootprint := slices.ContainsFunc(extension.Footprint.Fields, func(f catalog.Field) bool {
+		return (m.Pointer + f.At).Contains(at.Pointer) || at.Pointer.Contains(m.Pointer+f.At)
+	})
+	if counted.Find(id) != nil || isFootprint {
+		return
+	}
+	keys := at.Pointer[len(m.Pointer):].Keys()
+	report(sighting{
+		at: at, side: m.From, extension: id,
+		message: fmt.Sprintf("The %s has %s under %s, where it advertises nothing, so the %s will not see it.",
+			m.From, short(id), clip(strings.ReplaceAll(strings.Join(keys[:len(keys)-1], "."), protocol.Prefix, "")), m.From.Peer()),
+		fix: "Move it. " + strings.TrimSuffix(howToAdvertise(m.From, extension, era), droppedBySDK),
+	})
+}

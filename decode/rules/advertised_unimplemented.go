@@ -1,0 +1,29 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+var advertisedUnimplemented = Rule{
+	ID:       "advertised-unimplemented",
+	Severity: Error,
+	When:     "A server advertises an extension, and answers -32601 to a required method that the client was entitled to call. Clients rely on the advertisement, and fail.",
+	Fix:      "Implement the method, or stop advertising the extension.",
+	Link:     negotiationSpec,
+	start: stateless(check{response: func(m *decode.Message, report report) {
+		if m.Code() != protocol.CodeMethodNotFound || m.From != server {
+			return
+		}
+		for _, mark := range m.Call.Marks {
+			extension := mark.Extension
+			entitled := extension.DefinedFor(m.Call.Era) && (!extension.Client.MustAdvertise || m.Call.Client.Find(extension.ID) != nil)
+			if mark.Method != nil && !mark.Method.Optional && entitled && enabled(mark.Method, m.Conn.ServerIn(m.Call.Era).Find(extension.ID)) {
+				report(sighting{at: m.InBody("code"), side: server, extension: extension.ID, subject: m.Method, byItsText: true,
+					message: fmt.Sprintf("The server advertises %s but answers %s with \"method not found\", so clients that rely on it fail.", short(extension.ID), m.Method)})
+			}
+		}
+	}}),
+}

@@ -1,0 +1,25 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+var afterCancel = Rule{
+	ID:       "after-cancel",
+	Severity: Note,
+	When:     "Messages about a request follow its cancellation. They may have crossed it; if they go on for long, the work was never stopped.",
+	Fix:      "Stop the work on a cancellation, and send nothing more for that request.",
+	Link:     spec + "basic/patterns/cancellation#behavior-requirements",
+	Timing:   true,
+	start: stateless(check{message: func(m *decode.Message, report report) {
+		call := cmp.Or(m.Call, m.Concerns)
+		if call != nil && call.Cancelled != nil && m.IsRPC() && m.From != call.From && m.Kind != decode.Request && m.Method != protocol.Cancelled {
+			report(sighting{at: m.Place, side: m.From,
+				message: fmt.Sprintf("The %s sent more for %s after it was cancelled (#%d); the messages may have crossed.", m.From, clip(call.Title()), call.Cancelled.Frame)})
+		}
+	}}),
+}

@@ -1,0 +1,23 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+)
+
+var capabilityRequired = Rule{
+	ID:       "capability-required",
+	Severity: Note,
+	When:     "The server refused a request with -32021 because it did not declare a core capability, such as elicitation. That is correct behaviour, but the call cannot be made by this client.",
+	Fix:      "Support the capability in the client, and declare it on the request.",
+	Link:     metaSpec,
+	start: stateless(check{response: func(m *decode.Message, report report) {
+		for name, demanded := range m.Demanded().Members() {
+			if name != "extensions" && (m.Call.Client == nil || !covers(m.Call.Client.Capabilities.Get(name), demanded)) {
+				report(sighting{at: m.InBody("data", "requiredCapabilities", name), side: client, subject: name,
+					message: fmt.Sprintf("The server refused %s because the request did not declare %s, which is correct behaviour.", clip(m.Call.Title()), clip(name))})
+			}
+		}
+	}}),
+}

@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+var captureIncomplete = Rule{
+	ID:       "capture-incomplete",
+	Severity: Note,
+	When:     "The file has a cut or damaged line, a gap, or messages without bodies. What is missing was not judged.",
+	Fix:      "Record the conversation again with mcparley proxy.",
+	Link:     spec + "basic#messages",
+	start: stateless(check{message: func(m *decode.Message, report report) {
+		switch {
+		case m.Kind == decode.Unreadable && m.Flaw != rawjson.ErrTooDeep.Error():
+			report(sighting{at: m.Place, subject: "damage", message: fmt.Sprintf("Record %d is cut or damaged (%s), so it was not judged.", m.Frame, m.Flaw)})
+		case m.Record.Event == capture.Gap:
+			report(sighting{at: m.Place, subject: "gap", message: "Frames are missing here, so they were not judged."})
+		case m.Record.Bodiless:
+			report(sighting{at: m.Place, subject: "bodiless", message: "Messages were logged without their bodies, so what they advertise and return is unknown."})
+		}
+	}}),
+}

@@ -1,0 +1,25 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+)
+
+var extensionWrongEra = Rule{
+	ID:       "extension-wrong-era",
+	Severity: Note,
+	When:     "An extension is advertised under a protocol version that it is not defined for, as tasks is in initialize. The entry is harmless, but turns nothing on.",
+	Fix:      "To use the extension, connect in the era that it is defined for.",
+	Link:     negotiationSpec,
+	start: stateless(check{review: func(_ *decode.Connection, n decode.Negotiation, report report) {
+		for _, a := range n.Extensions {
+			if first := cmp.Or(a.ByClient, a.ByServer); first != nil && !a.Extension.DefinedFor(n.Era) {
+				report(sighting{at: first.Place, side: first.Side, extension: first.ID,
+					message: fmt.Sprintf("%s is advertised under %s, but is defined only for the %s era, so advertising it promises nothing.",
+						short(first.ID), cmp.Or(n.Version, "this version"), a.Extension.Eras[0])})
+			}
+		}
+	}}),
+}

@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+)
+
+var idIrregular = Rule{
+	ID:       "id-irregular",
+	Severity: Note,
+	When:     "An identifier has an empty name, or is a known label that breaks the grammar. A strict peer may not accept it.",
+	Fix:      "Use a prefix, one slash and a name, once the extension has such an identifier.",
+	Link:     metaSpec,
+	start: stateless(check{advertisement: func(m *decode.Message, a decode.Advertisement, report report) {
+		problem := catalog.Malformed(a.ID)
+		if problem == "" && strings.HasSuffix(a.ID, "/") {
+			problem = "has an empty name"
+		} else if problem == "" || !m.Conn.Catalog.Has(a.ID) {
+			return
+		}
+		report(sighting{at: a.Place, side: a.Side, extension: a.ID,
+			message: fmt.Sprintf("The identifier %s %s, so a strict peer may not accept it.", quote(a.ID), problem)})
+	}}),
+}

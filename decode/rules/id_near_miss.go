@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+)
+
+var idNearMiss = Rule{
+	ID:       "id-near-miss",
+	Severity: Warning,
+	When: "An unknown identifier looks like a slip for one that is known or that the peer advertises: a typo, letter case, " +
+		"a flipped prefix, or a name such as apps for ui. Identifiers match exactly, so the extension stays off.",
+	Fix:      "Advertise the intended identifier, letter for letter.",
+	Link:     negotiationSpec,
+	replaces: []*Rule{&oneSided, &idReserved, &idNotReversed},
+	start:    stateless(check{review: reviewNearMisses}),
+}
+
+// maxCompared bounds the identifiers that are compared with one another.
+const maxCompared = 200
+
+func reviewNearMisses(c *decode.Connection, n decode.Negotiation, report report) {
+	rows := n.Extensions[:min(len(n.Extensions), maxCompared)]
+	advertises := map[capture.Source]map[string]bool{client: {}, server: {}}
+	for _, a := range n.Extensions {
+		advertises[client][a.Extension.ID], advertises[server][a.Extension.ID] = a.ByClient != nil, a.ByServer != nil
+	}
+	for _, a := range rows {
+		written := cmp.Or(a.ByClient, a.ByServer)
+		if written == nil || a.ByClient != nil && a.ByServer != nil || c.Catalog.Has(written.ID) || catalog.Malformed(written.ID) != "" {
+			continue
+		}
+		candidates := c.Catalog.All()
+		if written.Side == client { // Between two unknown spellings, the server's is taken for the right one.
+			for _, other := range rows {
+				if other.ByServer != nil {
+					candidates = append(slices.Clip(candidates), other.Extension)
+				}
+			}
+		}
+		for _, intended := range candidates {
+			if how := slip(written.ID, intended); how != "" && !advertises[written.Side][intended.ID] {
+				report(sighting{
+					at: written.Place, side: written.Side, extension: written.ID, explains: []string{intended.ID},
+					message: fmt.Sprintf("The %s advertises %s, which looks like %s for %s, so that extension is not negotiated.",
+						written.Side, clip(written.ID), how, clip(intended.ID)),
+					fix: fmt.Sprintf("Write %s; identifiers match letter for letter.", intended.ID),
+				})
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,21 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+)
+
+var idReused = Rule{
+	ID:       "id-reused",
+	Severity: Error,
+	When:     "A request takes the id of one that is still in flight from the same sender. Their responses cannot be told apart.",
+	Fix:      "Take every id from one counter for the connection.",
+	Link:     spec + "basic#requests",
+	start: stateless(check{request: func(m *decode.Message, report report) {
+		if earlier := m.Concerns; earlier != nil && !m.Conn.Damaged {
+			report(sighting{at: m.To("id"), side: m.From,
+				message: fmt.Sprintf("%s takes the id %s while #%d still waits with it, so their responses cannot be told apart.", clip(m.Method), clip(m.ID), earlier.Frame)})
+		}
+	}}),
+}

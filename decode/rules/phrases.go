@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/words"
+)
+
+// Where the specifications are.
+const (
+	spec            = "https://modelcontextprotocol.io/specification/" + protocol.Modern + "/"
+	legacySpec      = "https://modelcontextprotocol.io/specification/" + protocol.Legacy + "/"
+	appsSpec        = "https://github.com/modelcontextprotocol/ext-apps/blob/main/specification/2026-01-26/apps.mdx"
+	tasksSpec       = "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md"
+	negotiationSpec = spec + "basic/versioning#extension-negotiation"
+	metaSpec        = spec + "basic#_meta"
+	evolutionGuide  = "https://modelcontextprotocol.io/extensions/overview#evolution"
+)
+
+const (
+	client = capture.Client
+	server = capture.Server
+)
+
+const maxQuoted = 120 // bytes of a peer's text in a sentence
+
+func short(id string) string { return clip(catalog.Short(id)) }
+
+func clip[Text ~string](text Text) string { return words.Clip(string(text), maxQuoted) }
+
+func quote(text string) string { return `"` + clip(strings.TrimSpace(text)) + `"` }
+
+// howToAdvertise tells a side where an extension goes.
+func howToAdvertise(side capture.Source, extension *catalog.Extension, era protocol.Era) string {
+	entry := fmt.Sprintf("%s: %s", quote(extension.ID), cmp.Or(extension.Role(side).Default, "{}").Canonical())
+	switch {
+	case era == protocol.EraLegacy && side == client:
+		return "Add " + entry + " to capabilities.extensions in initialize." + droppedBySDK
+	case era == protocol.EraLegacy:
+		return "Add " + entry + " to capabilities.extensions in the initialize result." + droppedBySDK
+	case side == client:
+		return "Add " + entry + " to the extensions of clientCapabilities in each request's _meta."
+	}
+	return "Add " + entry + " to capabilities.extensions in the server/discover result."
+}
+
+const droppedBySDK = " If the code does that already, its SDK may drop capabilities.extensions, which the legacy schemas do not list."
+
+// refusal words what ended a call.
+func refusal(reply decode.Reply) string {
+	switch {
+	case reply.Kind == decode.Error:
+		return fmt.Sprintf("%d %s", reply.Code, quote(reply.Text))
+	case reply.Text != "":
+		return fmt.Sprintf("HTTP %d %s", reply.Status, quote(reply.Text))
+	}
+	return fmt.Sprintf("HTTP %d", reply.Status)
+}
+
+// aboutTheEnvelope reports whether an error refuses a request before looking at what it asks for.
+func aboutTheEnvelope(reply decode.Reply) bool {
+	return reply.Code == protocol.CodeHeaderMismatch || reply.Code == protocol.CodeUnsupportedVersion || unauthorized(reply.Status)
+}
+
+func unauthorized(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden
+}

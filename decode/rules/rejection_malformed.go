@@ -1,0 +1,36 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+var rejectionMalformed = Rule{
+	ID:       "rejection-malformed",
+	Severity: Error,
+	When: "A -32021 error has no requiredCapabilities object, or a server that has an extension which clients must declare refuses an undeclared use with another code. " +
+		"The client cannot tell what to declare, so it cannot retry.",
+	Fix:  `Refuse with -32021, and name what is missing in data: {"requiredCapabilities": {"extensions": {"ID": {}}}}.`,
+	Link: metaSpec,
+	start: stateless(check{response: func(m *decode.Message, report report) {
+		if m.Kind != decode.Error || m.From != server || m.Call.Era != protocol.EraModern || m.Record.Bodiless || m.Demanded().IsObject() {
+			return
+		}
+		if m.Code() == protocol.CodeMissingCapability {
+			report(sighting{at: m.InBody(), side: server,
+				message: fmt.Sprintf("The server refused %s with -32021 but no requiredCapabilities object, so the client cannot tell what to declare.", clip(m.Call.Title()))})
+			return
+		}
+		for _, mark := range m.Call.Marks {
+			id := mark.Extension.ID
+			used := mark.Method != nil || m.Method == protocol.Listen
+			if used && mark.Extension.Client.MustAdvertise && m.Call.Client.Lacks(id) && m.Conn.ServerIn(m.Call.Era).Find(id) != nil && !aboutTheEnvelope(m.Call.Reply) {
+				report(sighting{at: m.InBody("code"), side: server, extension: id, byItsText: true,
+					message: fmt.Sprintf("The server has %s, but refused an undeclared %s with %d instead of -32021, so the client cannot tell what to declare.",
+						short(id), m.Method, m.Code())})
+			}
+		}
+	}}),
+}

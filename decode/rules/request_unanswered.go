@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+var requestUnanswered = Rule{
+	ID:       "request-unanswered",
+	Severity: Warning,
+	When:     "The conversation ended with a request neither answered nor cancelled. A subscription does not count, nor a probe that was followed by a good initialize.",
+	Fix:      "Answer every request, with an error if need be, and flush the output after each message.",
+	Link:     spec + "basic#responses",
+	start: stateless(check{review: func(c *decode.Connection, _ decode.Negotiation, report report) {
+		if !c.Ended || c.Damaged {
+			return
+		}
+		for _, call := range c.Pending() {
+			if call.Cancelled == nil && call.Method != protocol.Listen && (call.Method != protocol.Discover || c.Session == nil) {
+				report(sighting{at: call.Place, side: call.From.Peer(), subject: call.Method,
+					message: fmt.Sprintf("The %s never answered %s, so the %s was left waiting.", call.From.Peer(), clip(call.Title()), call.From)})
+			}
+		}
+	}}),
+}

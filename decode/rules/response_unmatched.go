@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+var responseUnmatched = Rule{
+	ID:       "response-unmatched",
+	Severity: Warning,
+	When:     "A response with an id answers no request, in a capture that saw the conversation open. It is dropped, and a request that it was meant for goes on waiting.",
+	Fix:      "Answer each request once, under its own id, and never answer a notification. Parsing a large id as a float changes it.",
+	Link:     spec + "basic#responses",
+	start: stateless(check{message: func(m *decode.Message, report report) {
+		if c := m.Conn; !m.IsResponse() || m.Call != nil || m.Method != "" || c.Probe == nil && c.Handshake == nil || c.Damaged || c.Overflow != "" {
+			return
+		}
+		refusedByHTTP := m.Record.HTTP != nil && m.Record.HTTP.Status >= http.StatusBadRequest
+		if m.ID.Exists() && m.ID.Kind() != rawjson.KindNull && !refusedByHTTP {
+			report(sighting{at: m.To("id"), side: m.From,
+				message: fmt.Sprintf("The %s sent a response with the id %s, for which no request waits, so it is dropped.", m.From, clip(m.ID))})
+		}
+	}}),
+}

@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+var resultTypeUnknown = Rule{
+	ID:       "result-type-unknown",
+	Severity: Error,
+	When:     "A result has a resultType that neither the core nor any advertised extension can account for. The client must treat the result as invalid.",
+	Fix:      `Send "complete" or "input_required", and an extension's own type only where that extension is negotiated.`,
+	Link:     spec + "basic#resulttype",
+	replaces: []*Rule{&degraded, &oneSided},
+	start: stateless(check{response: func(m *decode.Message, report report) {
+		given, name := m.Body.Get("resultType"), m.ResultType()
+		if m.Kind != decode.Result || !given.Exists() || name == protocol.Complete || name == protocol.InputRequired ||
+			m.Call.Era != protocol.EraModern || m.Call.Client == nil {
+			return
+		}
+		s := sighting{at: m.InBody("resultType"), side: server, subject: clip(given),
+			message: fmt.Sprintf("%s was answered with resultType %s, which nothing negotiated defines, so the client must reject it.", clip(m.Call.Title()), clip(given))}
+		for _, mark := range m.Marks {
+			if extension := mark.Extension; slices.Contains(extension.Footprint.ResultTypes, name) {
+				if m.Call.Client.Find(extension.ID) != nil || !extension.Client.MustAdvertise {
+					return
+				}
+				s.extension, s.byItsText = extension.ID, true
+			}
+		}
+		// An extension that the catalogue does not describe may define any type.
+		for _, a := range m.Call.Client.Advertisements {
+			if s.extension == "" && !m.Conn.Catalog.Has(a.ID) && !m.Conn.ServerIn(m.Call.Era).Lacks(a.ID) {
+				return
+			}
+		}
+		report(s)
+	}}),
+}

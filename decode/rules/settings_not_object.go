@@ -1,0 +1,30 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+)
+
+var settingsNotObject = Rule{
+	ID:       "settings-not-object",
+	Severity: Error,
+	When:     "The extensions map, or a value in it, is not an object. Such an entry advertises nothing, and a strict peer refuses the whole message.",
+	Fix:      "Map each identifier to an object; {} means supported.",
+	Link:     negotiationSpec,
+	replaces: []*Rule{&oneSided},
+	start: stateless(check{declaration: func(m *decode.Message, report report) {
+		d := m.Declared
+		extensions := d.Capabilities.Get("extensions")
+		if extensions.Exists() && !extensions.IsObject() {
+			report(sighting{at: d.To("extensions"), side: d.Side, explains: extensions.Texts(),
+				message: fmt.Sprintf("The %s's extensions is %s, not an object, so it advertises nothing.", d.Side, clip(extensions))})
+		}
+		for id, settings := range extensions.Members() {
+			if !settings.IsObject() {
+				report(sighting{at: d.To("extensions", id), side: d.Side, extension: id,
+					message: fmt.Sprintf("The %s gives %s as the settings of %s, not an object, so the entry advertises nothing.", d.Side, clip(settings), short(id))})
+			}
+		}
+	}}),
+}

@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+var settingsUnmet = Rule{
+	ID:       "settings-unmet",
+	Severity: Warning,
+	When:     "Settings are valid, but lack a value that the extension's description says it needs. The extension is off, although it is advertised.",
+	Fix:      "Add the value to the settings.",
+	Link:     negotiationSpec,
+	replaces: []*Rule{&settingsDisjoint},
+	start: stateless(check{advertisement: func(m *decode.Message, a decode.Advertisement, report report) {
+		if at, needed := unmet(m, a); at != "" && a.ID != protocol.UI {
+			report(sighting{at: a.Place, side: a.Side, extension: a.ID,
+				message: fmt.Sprintf("The %s advertises %s, but its %s lacks %s, so the extension is off.", a.Side, short(a.ID), at[1:], needed),
+				fix:     fmt.Sprintf("Give %s in %s.", needed, at[1:])})
+		}
+	}}),
+}
+
+// unmet returns a need that valid settings do not meet. Invalid ones are another rule's.
+func unmet(m *decode.Message, a decode.Advertisement) (rawjson.Pointer, rawjson.Value) {
+	role := m.Conn.Catalog.Get(a.ID).Role(a.Side)
+	at, needed := role.Unmet(a.Settings)
+	if at == "" || len(role.Settings.Validate(a.Settings)) > 0 {
+		return "", ""
+	}
+	return at, needed
+}

@@ -1,0 +1,62 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/words"
+)
+
+// payloads are what a task carries in each status, once it has been created.
+var payloads = map[string]string{
+	decode.TaskWorking: "", decode.TaskCancelled: "",
+	decode.TaskInputRequired: "inputRequests", decode.TaskCompleted: "result", decode.TaskFailed: "error",
+}
+
+var taskMalformed = Rule{
+	ID:       "task-malformed",
+	Severity: Error,
+	When:     "A task lacks a field that its status requires, has the 2025-11-25 shape in a modern result, or answers a method other than tools/call. The client cannot follow it to its outcome.",
+	Fix:      "Send a flat task with taskId, status, createdAt, lastUpdatedAt and ttlMs. In tasks/get, add result, error or inputRequests as the status requires.",
+	Link:     tasksSpec + "#task-status",
+	start: stateless(check{message: func(m *decode.Message, report report) {
+		modern := m.Conn.Era == protocol.EraModern && m.Conn.ServerModern && (m.Call == nil || m.Call.Era == protocol.EraModern)
+		if m.TaskReport == nil || m.From != server || !modern || m.Method == protocol.CancelTask && m.ResultType() != protocol.TaskHandle {
+			return
+		}
+		if problem := taskProblem(m); problem != "" {
+			report(sighting{at: m.TaskReport.Place, side: server, extension: protocol.Tasks, subject: problem,
+				message: fmt.Sprintf("The task %s %s, so the client cannot follow it to its outcome.", quote(m.Task.ID), problem)})
+		}
+	}}),
+}
+
+func taskProblem(m *decode.Message) string {
+	state := m.TaskReport.State
+	status := state.Get("status").Text()
+	payload, known := payloads[status]
+	switch {
+	case m.TaskReport.Pointer == m.InBody("task").Pointer || state.Get("task").IsObject() && status == "":
+		return "is nested under task, as in 2025-11-25"
+	case !state.Get("ttlMs").Exists() && state.Get("ttl").Exists():
+		return "has ttl, as in 2025-11-25, in place of ttlMs"
+	case m.ResultType() == protocol.TaskHandle && m.Call != nil && m.Method != protocol.CallTool:
+		return "answers " + clip(m.Method) + ` with resultType "task", which only tools/call may`
+	}
+	var missing []string
+	for _, name := range []string{"taskId", "status", "createdAt", "lastUpdatedAt", "ttlMs"} {
+		if value := state.Get(name); !value.IsString() && (name != "ttlMs" || !value.Exists()) {
+			missing = append(missing, name)
+		}
+	}
+	switch {
+	case missing != nil:
+		return "lacks " + words.List(missing)
+	case !known:
+		return "has the unknown status " + quote(status)
+	case payload != "" && !m.TaskReport.Creates && !state.Get(payload).IsObject():
+		return fmt.Sprintf("is %s but has no %s", status, payload)
+	}
+	return ""
+}

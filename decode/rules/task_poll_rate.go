@@ -1,0 +1,38 @@
+package rules
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/words"
+)
+
+var taskPollRate = Rule{
+	ID:       "task-poll-rate",
+	Severity: Note,
+	When:     "Polls for a task come at more than twice the rate that the server asked for. The server may start to refuse them.",
+	Fix:      "Wait pollIntervalMs between polls.",
+	Link:     tasksSpec + "#task-polling",
+	Timing:   true,
+	start: func() check {
+		polled := map[*decode.Task]time.Duration{}
+		return check{request: func(m *decode.Message, report report) {
+			if m.Task == nil || m.Task.Interval == 0 {
+				return
+			}
+			last, again := polled[m.Task]
+			if m.Method != protocol.GetTask {
+				delete(polled, m.Task) // After giving input, it is natural to look at once.
+				return
+			}
+			polled[m.Task] = m.Record.Time
+			if gap := m.Record.Time - last; again && gap > 0 && gap < m.Task.Interval/2 {
+				report(sighting{at: m.To("method"), side: m.From, extension: taskExtension(m.Task),
+					message: fmt.Sprintf("A task was polled again after %s, though the %s asks for %s between polls and may refuse more.",
+						words.Duration(gap), m.From.Peer(), words.Duration(m.Task.Interval))})
+			}
+		}}
+	},
+}

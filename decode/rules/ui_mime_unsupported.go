@@ -1,0 +1,23 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+var uiMIMEUnsupported = Rule{
+	ID:       "ui-mime-unsupported",
+	Severity: Warning,
+	When:     "The client's mimeTypes lacks the exact string " + protocol.AppMIME + ". Servers compare it letter for letter, so Apps show as text.",
+	Fix:      `Put "` + protocol.AppMIME + `" in the client's mimeTypes, with no space after the semicolon.`,
+	Link:     appsSpec + "#client-host-capabilities",
+	replaces: []*Rule{&settingsDisjoint},
+	start: stateless(check{advertisement: func(m *decode.Message, a decode.Advertisement, report report) {
+		if at, _ := unmet(m, a); at != "" && a.ID == protocol.UI {
+			report(sighting{at: a.Join(at), side: a.Side, extension: a.ID,
+				message: fmt.Sprintf("The client cannot render Apps, which show as text: its mimeTypes is %s, and lacks %s.", clip(a.Settings.At(at)), protocol.AppMIME)})
+		}
+	}}),
+}

@@ -1,0 +1,47 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+var uiNeverRead = Rule{
+	ID:       "ui-never-read",
+	Severity: Note,
+	When:     "Apps is negotiated and a tool with a view was called, but the host never read the view. Unless it had a cached copy, it showed text, through no fault of the server.",
+	Fix:      "Look in the host: its Apps setting, its cache, and any list of servers that it allows to show views.",
+	Link:     appsSpec + "#behavior",
+	aside:    "the host never fetched the view",
+	start: func() check {
+		var calls tally
+		read := map[string]bool{}
+		return check{
+			request: func(m *decode.Message, _ report) {
+				if m.Method == protocol.ReadResource && strings.HasPrefix(m.Call.Name, viewScheme) {
+					read[m.Call.Name] = true
+				}
+				if m.Method != protocol.CallTool {
+					return
+				}
+				if view := m.Conn.Tools[m.Call.Name].View; strings.HasPrefix(view, viewScheme) && !read[view] && m.Call.Client.Find(protocol.UI) != nil {
+					calls.add(sighting{at: m.InBody("name"), side: client, extension: protocol.UI, subject: view,
+						message: fmt.Sprintf("Apps is negotiated and %s was called, but the host never read %s; unless that was cached, it showed text.", clip(m.Call.Name), clip(view))})
+				}
+			},
+			review: func(_ *decode.Connection, n decode.Negotiation, report report) {
+				on := slices.ContainsFunc(n.Extensions, func(a decode.Agreement) bool {
+					return a.Extension.ID == protocol.UI && (a.Effect == decode.On || a.Effect == decode.Partial)
+				})
+				for s := range calls.all {
+					if on && !read[s.subject] {
+						report(s)
+					}
+				}
+			},
+		}
+	},
+}

@@ -1,0 +1,38 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+var uiNoFallback = Rule{
+	ID:       "ui-no-fallback",
+	Severity: Error,
+	When:     "The completed result of a tool with a view has no content, or only blank text. The model, and any host without Apps, get nothing.",
+	Fix:      "Return meaningful text in content beside structuredContent, even to a host that has Apps.",
+	Link:     appsSpec + "#server-behavior",
+	start: stateless(check{message: func(m *decode.Message, report report) {
+		tool, result, at := m.ToolResult()
+		if result == nil || m.Conn.Tools[tool].View == "" || hasContent(result) {
+			return
+		}
+		if result.Get("content").Exists() {
+			at = at.To("content")
+		}
+		report(sighting{at: at, side: server, extension: protocol.UI, subject: tool,
+			message: fmt.Sprintf("%s returned no content, so the model and any host without Apps have nothing to show.", clip(tool))})
+	}}),
+}
+
+func hasContent(result rawjson.Object) bool {
+	for _, block := range result.Get("content").Items() {
+		if block.Get("type").Text() != "text" || strings.TrimSpace(block.Get("text").Text()) != "" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,23 @@
+package rules
+
+import "github.com/mcparley/mcparley/decode"
+
+var uiResourceMissing = Rule{
+	ID:       "ui-resource-missing",
+	Severity: Error,
+	When:     "Reading the view that a tool points at fails, or returns no document. The host has nothing to render.",
+	Fix:      "Register a resource under exactly the tool's URI, and return its HTML as text or blob.",
+	Link:     appsSpec + "#behavior",
+	start: eachViewRead(func(m *decode.Message) (decode.Place, string) {
+		if m.Kind == decode.Error {
+			if aboutTheEnvelope(m.Call.Reply) || m.Demanded().Exists() {
+				return m.Place, ""
+			}
+			return m.InBody(), "cannot be read (" + refusal(m.Call.Reply) + ")"
+		}
+		for range documents(m) {
+			return m.Place, ""
+		}
+		return m.InBody(), "is read without a document in text or blob"
+	}),
+}

@@ -1,0 +1,67 @@
+package rules
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+const viewScheme = "ui://"
+
+// eachTool is the start of a rule that looks at every listed tool that has _meta.
+func eachTool(judge func(m *decode.Message, name string, tool rawjson.Value, at decode.Place, report report)) func() check {
+	return stateless(check{response: func(m *decode.Message, report report) {
+		if m.Method != protocol.ListTools {
+			return
+		}
+		for at, tool := range m.ListedTools() {
+			if tool.Get("_meta").IsObject() {
+				judge(m, clip(tool.Get("name").Text()), tool, at, report)
+			}
+		}
+	}})
+}
+
+// eachViewRead is the start of a rule that judges the answers to reading a tool's view.
+// A host may read a view before it lists the tool, so the sightings wait for the review.
+func eachViewRead(judge func(m *decode.Message) (at decode.Place, problem string)) func() check {
+	return func() check {
+		var reads tally
+		return check{
+			response: func(m *decode.Message, _ report) {
+				final := m.ResultType() == "" || m.ResultType() == protocol.Complete
+				if m.Method != protocol.ReadResource || !strings.HasPrefix(m.Call.Name, viewScheme) || !final || m.Record.Bodiless {
+					return
+				}
+				if at, problem := judge(m); problem != "" {
+					reads.add(sighting{at: at, side: server, extension: protocol.UI, subject: m.Call.Name,
+						message: fmt.Sprintf("The view %s %s, so hosts show text or a blank frame.", clip(m.Call.Name), problem)})
+				}
+			},
+			review: func(c *decode.Connection, _ decode.Negotiation, report report) {
+				for s := range reads.all {
+					if c.Views[s.subject] {
+						report(s)
+					}
+				}
+			},
+		}
+	}
+}
+
+// documents yields the items of a read that have a body.
+func documents(m *decode.Message) iter.Seq2[decode.Place, rawjson.Object] {
+	return func(yield func(decode.Place, rawjson.Object) bool) {
+		for index, item := range m.Body.Get("contents").Children() {
+			fields := item.Object()
+			body := strings.TrimSpace(fields.Get("text").Text()) + fields.Get("blob").Text()
+			if body != "" && !yield(m.InBody("contents", index), fields) {
+				return
+			}
+		}
+	}
+}
