@@ -72,7 +72,7 @@ func (c *Client) call(ctx context.Context, s *session, method string, params raw
 func (c *Client) nextID() rawjson.Value { return rawjson.Marshal(c.lastID.Add(1)) }
 
 func (c *Client) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, c.options.Timeout, timeoutError(c.options.Timeout))
+	return c.dialer.Clock.WithTimeout(ctx, c.options.Timeout, timeoutError(c.options.Timeout))
 }
 
 type timeoutError time.Duration

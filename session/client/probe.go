@@ -107,10 +107,12 @@ func (c *Client) detect(ctx context.Context, conn *transport.Conn) (*session, er
 	probed := make(chan outcome, 1)
 	go func() { probed <- c.discover(probing, conn) }()
 
+	patient, cancel := c.dialer.Clock.WithTimeout(context.WithoutCancel(ctx), probePatience, nil)
+	defer cancel()
 	var probe outcome
 	select {
 	case probe = <-probed:
-	case <-time.After(probePatience):
+	case <-patient.Done():
 		return c.race(ctx, conn, probed)
 	}
 	version, err := c.choose(probe)

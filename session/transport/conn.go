@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"errors"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,7 +24,12 @@ type Dialer struct {
 	// Answer returns the response to a request from the server. Each call has its own goroutine.
 	Answer func(ctx context.Context, request rawjson.Value) rawjson.Value
 
+	// Clock is held while Target.Authorize has a request.
+	Clock Clock
+
 	connections, exchanges atomic.Int64
+	authorizing            sync.Once
+	authorized             http.RoundTripper
 }
 
 // link is what differs between transports.

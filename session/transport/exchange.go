@@ -23,6 +23,8 @@ type exchange struct {
 	number    int
 	ctx       context.Context
 	abort     context.CancelFunc
+	body      string
+	release   func() // of the clock, while Target.Authorize has the request
 	sent      http.Header
 	response  *http.Response
 	announced bool // the response's headers are on record
@@ -31,24 +33,19 @@ type exchange struct {
 // open sends a request and waits for the response's headers. It returns the exchange even with an error.
 // After a success the caller must read or close it.
 func (w *web) open(ctx context.Context, method string, address *url.URL, header http.Header, body rawjson.Value) (*exchange, error) {
-	x := &exchange{conn: w.conn, number: int(w.conn.dialer.exchanges.Add(1)), sent: header}
+	x := &exchange{conn: w.conn, body: string(body)}
 	for name, values := range w.conn.dialer.Target.Header {
 		header[http.CanonicalHeaderKey(name)] = values
 	}
-	frame := capture.Body(capture.Client, string(body))
-	frame.HTTP = &capture.HTTP{Exchange: x.number, Method: method, URL: address.String(), Headers: flatten(header)}
-	if err := w.conn.record(frame); err != nil {
-		return x, err
-	}
-	x.ctx, x.abort = context.WithCancel(ctx)
-	request, err := http.NewRequestWithContext(x.ctx, method, address.String(), strings.NewReader(frame.Content()))
+	x.ctx, x.abort = context.WithCancel(context.WithValue(ctx, exchangeKey{}, x))
+	request, err := http.NewRequestWithContext(x.ctx, method, address.String(), strings.NewReader(x.body))
 	if err == nil {
 		request.Header, request.Host = header, header.Get("Host")
-		x.response, err = w.client.Do(request) //nolint:bodyclose // See exchange.close.
+		x.response, err = w.conn.dialer.roundTrip(x, request) //nolint:bodyclose // See exchange.close.
 	}
 	if err != nil {
 		defer x.abort()
-		return x, x.failed(unreachable(address, err))
+		return x, x.failed(err)
 	}
 	return x, nil
 }
@@ -98,7 +95,11 @@ func (x *exchange) failed(err error) error {
 }
 
 func (x *exchange) event(event capture.Event, text string) {
-	_ = x.conn.record(capture.Frame{Event: event, Text: text, HTTP: &capture.HTTP{Exchange: x.number}}) // A failure becomes the connection's.
+	frame := capture.Frame{Event: event, Text: text}
+	if x.number > 0 { // A sign-in can fail before the first attempt.
+		frame.HTTP = &capture.HTTP{Exchange: x.number}
+	}
+	_ = x.conn.record(frame) // A failure becomes the connection's.
 }
 
 // record appends a part of the response, and returns the message in it, if any.

@@ -24,7 +24,6 @@ const (
 type web struct {
 	conn    *Conn
 	address *url.URL
-	client  *http.Client
 	busy    tasks // whatever may still record a frame
 
 	mu       sync.Mutex
@@ -39,7 +38,7 @@ func openHTTP(c *Conn) error {
 		// The parser's own message would quote the URL, secrets included.
 		return errors.New("the server's URL is malformed; it should look like https://example.com/mcp")
 	}
-	c.link = &web{conn: c, address: address, client: &http.Client{CheckRedirect: checkRedirect}}
+	c.link = &web{conn: c, address: address}
 	return nil
 }
 

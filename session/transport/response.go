@@ -20,18 +20,19 @@ const linger = 100 * time.Millisecond
 // read takes in a response, passes its messages on, and closes the exchange. Owner is the call that it should answer, if any.
 func (x *exchange) read(owner *call, position *sse.Position) error {
 	defer x.close()
-	if x.streams() {
+	if x.streams() && !x.challenged() {
 		return x.readStream(owner, position)
 	}
 	body, err := io.ReadAll(x.response.Body)
+	if x.challenged() {
+		return x.refusal(string(body))
+	}
 	message, recordErr := x.record(string(body), sse.Message)
 	switch status := x.response.StatusCode; {
 	case recordErr != nil:
 		return recordErr
 	case err != nil:
 		return x.failed(fmt.Errorf("the server's response broke off: %w", err))
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return x.refusal(string(body))
 	case status == http.StatusNotFound && x.sent.Get(protocol.HeaderSession) != "" &&
 		message.Get("error", "code").Int() != protocol.CodeMethodNotFound:
 		return ErrSessionExpired

@@ -23,6 +23,10 @@ type Target struct {
 
 	URL    string
 	Header http.Header
+	// Authorize, if set, stands between the client and the URL; a Dialer calls it once. Next is for MCP requests only,
+	// which must keep their context, and records each attempt as an exchange. No timeout runs outside next, so the
+	// wrapper must bound its own waits. Its error ends the request, and reaches the user as it is.
+	Authorize func(next http.RoundTripper, log Log) http.RoundTripper
 
 	// Serve is a stdio server inside this program. It must return when stdin ends.
 	Serve func(stdin io.Reader, stdout, stderr io.Writer)

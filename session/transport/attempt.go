@@ -1,0 +1,89 @@
+package transport
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/sse"
+)
+
+// longestChallenge bounds what is kept of a response that asks for credentials.
+const longestChallenge = 1 << 20
+
+// Log lets Target.Authorize put exchanges of its own into the capture.
+type Log interface {
+	// NextExchange returns an unused number for capture.HTTP.Exchange.
+	NextExchange() int
+	// Append records frames as part of the newest connection.
+	Append(frames ...capture.Frame) error
+}
+
+type dialerLog struct{ *Dialer }
+
+func (d dialerLog) NextExchange() int { return int(d.exchanges.Add(1)) }
+
+func (d dialerLog) Append(frames ...capture.Frame) error {
+	for i := range frames {
+		frames[i].Conn = int(d.connections.Load()) - 1
+	}
+	return d.Capture.Append(frames...)
+}
+
+// roundTrip sends an exchange's request, through Target.Authorize if there is one.
+func (d *Dialer) roundTrip(x *exchange, request *http.Request) (*http.Response, error) {
+	if d.Target.Authorize == nil {
+		return attempts{}.RoundTrip(request)
+	}
+	d.authorizing.Do(func() { d.authorized = d.Target.Authorize(attempts{}, dialerLog{d}) })
+	x.release = d.Clock.Hold()
+	defer func() { x.release() }()
+	return d.authorized.RoundTrip(request)
+}
+
+type exchangeKey struct{}
+
+// attempts sends the request of the exchange in its context, and records each try under a new number.
+type attempts struct{}
+
+var httpClient = &http.Client{CheckRedirect: checkRedirect}
+
+func (attempts) RoundTrip(request *http.Request) (*http.Response, error) {
+	x, ok := request.Context().Value(exchangeKey{}).(*exchange)
+	if !ok {
+		return nil, errors.New("the request lost its context on the way to the server")
+	}
+	if x.release != nil {
+		x.release()
+		defer func() { x.release = x.conn.dialer.Clock.Hold() }()
+	}
+	x.number, x.sent, x.announced = dialerLog{x.conn.dialer}.NextExchange(), request.Header, false
+	frame := capture.Body(capture.Client, x.body)
+	frame.HTTP = &capture.HTTP{Exchange: x.number, Method: request.Method, URL: request.URL.String(), Headers: flatten(x.sent)}
+	if err := x.conn.record(frame); err != nil {
+		return nil, err
+	}
+	response, err := httpClient.Do(request)
+	if err != nil {
+		return nil, unreachable(request.URL, err)
+	}
+	if x.response = response; x.challenged() {
+		// It goes on record now, since a sign-in may follow and another attempt take its place.
+		defer response.Body.Close()
+		body, err := io.ReadAll(io.LimitReader(response.Body, longestChallenge))
+		if _, recordErr := x.record(string(body), sse.Message); recordErr != nil {
+			return nil, recordErr
+		} else if err != nil {
+			return nil, fmt.Errorf("the server's response broke off: %w", err)
+		}
+		response.Body = io.NopCloser(bytes.NewReader(body))
+	}
+	return response, nil
+}
+
+func (x *exchange) challenged() bool {
+	return x.response.StatusCode == http.StatusUnauthorized || x.response.StatusCode == http.StatusForbidden
+}
