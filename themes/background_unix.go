@@ -31,7 +31,20 @@ func lightBackground() bool {
 		return false
 	}
 	defer func() { _ = term.Restore(tty.Fd(), state) }()
-	return !termenv.NewOutput(impatient{tty, time.Now().Add(patience)}, termenv.WithUnsafe()).HasDarkBackground()
+	terminal := impatient{tty, time.Now().Add(patience)}
+	return !termenv.NewOutput(terminal, termenv.WithUnsafe(), termenv.WithEnvironment(askingTmux{})).HasDarkBackground()
+}
+
+// askingTmux hides TERM under tmux, which does answer although termenv takes it not to.
+type askingTmux struct{}
+
+func (askingTmux) Environ() []string { return os.Environ() }
+
+func (askingTmux) Getenv(name string) string {
+	if name == "TERM" && os.Getenv("TMUX") != "" {
+		return ""
+	}
+	return os.Getenv(name)
 }
 
 // impatient is a terminal whose reads fail after a deadline. It uses select, since macOS cannot poll a terminal.

@@ -1,0 +1,63 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// result finishes background work on the update loop, where it may touch the app.
+type result func()
+
+// background runs work off the update loop. The work must not touch the app or a pane.
+func (a *app) background(work func() result) {
+	a.commands = append(a.commands, func() (message tea.Msg) {
+		defer func() {
+			// Bubble Tea would print this panic on the screen that it is about to leave.
+			if problem := recover(); problem != nil {
+				report := fmt.Sprintf("%v\n%s", problem, debug.Stack())
+				message = result(func() { panic(report) })
+			}
+		}()
+		return work()
+	})
+}
+
+// loader keeps something up to date with a key that names all it depends on.
+// It runs one job at a time, so keys that pass while it is busy cost nothing.
+type loader[K comparable] struct {
+	key     K
+	started bool
+	cancel  context.CancelFunc // nil unless busy
+}
+
+// load starts work unless it is busy or has done it for this key. Call it from sync.
+func (l *loader[K]) load(a *app, key K, work func(context.Context) result) {
+	if l.busy() || l.started && key == l.key {
+		return
+	}
+	ctx, cancel := context.WithCancel(a.ctx)
+	l.key, l.started, l.cancel = key, true, cancel
+	a.background(func() result {
+		apply := work(ctx)
+		return func() {
+			if ctx.Err() == nil {
+				cancel()
+				l.cancel = nil
+				apply()
+			}
+		}
+	})
+}
+
+func (l *loader[K]) busy() bool { return l.cancel != nil }
+
+// stop cancels the job and drops its result.
+func (l *loader[K]) stop() {
+	if l.busy() {
+		l.cancel()
+	}
+	*l = loader[K]{}
+}

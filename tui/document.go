@@ -1,0 +1,115 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+)
+
+// document is one thing that Detail shows of a row: a message, a text, an event or HTTP headers.
+type document struct {
+	decode.Place
+	from   capture.Source
+	kind   string
+	notes  []string
+	flaw   string
+	value  rawjson.Value
+	isHTTP bool
+}
+
+var kindNames = map[decode.Kind]string{
+	decode.Request: "request", decode.Notification: "notification", decode.Result: "response", decode.Error: "error",
+	decode.Noise: "not JSON-RPC", decode.Stderr: "stderr", decode.Transport: "body", decode.Event: "event", decode.Unreadable: "unreadable",
+}
+
+// readDocuments reads the file.
+func readDocuments(s *session.Session, parts []decode.Place) (documents []document) {
+	for _, part := range parts {
+		m, err := s.Message(part)
+		if err != nil {
+			documents = append(documents, document{Place: part, kind: kindNames[decode.Unreadable], flaw: err.Error(), value: `""`})
+			continue
+		}
+		web := m.Record.HTTP
+		headed := web != nil && (web.Method != "" || web.Status != 0 && (len(web.Headers) > 0 || m.Kind == decode.Transport))
+		if headed {
+			documents = append(documents, httpDocument(m))
+		}
+		if !headed || m.Kind != decode.Transport || m.Record.Content() != "" {
+			documents = append(documents, messageDocument(m))
+		}
+	}
+	return documents
+}
+
+func httpDocument(m *decode.Message) document {
+	web := m.Record.HTTP
+	d := document{Place: m.Place, from: m.From, kind: web.Method, notes: []string{web.URL}, value: "{}", isHTTP: true}
+	if web.Status != 0 {
+		d.kind = strings.TrimSpace(fmt.Sprint("HTTP ", web.Status, " ", http.StatusText(web.Status)))
+	}
+	if len(web.Headers) > 0 {
+		d.value, d.notes = rawjson.Marshal(web.Headers), append(d.notes, words.Count(len(web.Headers), "header"))
+	}
+	return d
+}
+
+func messageDocument(m *decode.Message) document {
+	f := m.Record
+	d := document{Place: m.Place, from: m.From, kind: kindNames[m.Kind], flaw: m.Flaw, value: m.Raw}
+	if !d.value.Exists() {
+		d.value = rawjson.Quote(f.Content())
+	}
+	if m.Kind == decode.Event {
+		d.value = eventValue(f)
+		return d
+	}
+	d.notes = []string{words.Size(cmp.Or(len(m.Raw), len(f.Text)))}
+	if f.Redacted {
+		d.notes = append(d.notes, "a secret is masked")
+	}
+	if f.Bodiless {
+		d.notes = append(d.notes, "the log did not keep the body")
+	}
+	return d
+}
+
+func eventValue(f *capture.Frame) rawjson.Value {
+	event := struct {
+		Event   capture.Event `json:"event"`
+		Code    *int          `json:"code,omitempty"`
+		Signal  string        `json:"signal,omitempty"`
+		Stopped bool          `json:"stopped,omitempty"`
+		Text    string        `json:"text,omitempty"`
+	}{Event: f.Event, Signal: f.Signal, Stopped: f.Stopped, Text: f.Content()}
+	if f.Event == capture.Exit {
+		event.Code = &f.Code
+	}
+	return rawjson.Marshal(event)
+}
+
+// documentOf returns the document that holds a place, preferring a message to its headers; or -1.
+func documentOf(documents []document, place decode.Place) int {
+	for i, d := range slices.Backward(documents) {
+		if d.Frame == place.Frame && (d.Pointer.Contains(place.Pointer) || place.Pointer == "") {
+			return i
+		}
+	}
+	return -1
+}
+
+// plain returns a string's text, and any other value's JSON.
+func plain(value rawjson.Value) string {
+	if value.IsString() {
+		return value.Text()
+	}
+	return string(value)
+}

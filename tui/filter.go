@@ -1,0 +1,117 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/session"
+)
+
+const (
+	filterStride = 20_000 // rows judged before the screen hears of them
+	withFindings = "rule:any"
+)
+
+// filter keeps up with a session. It judges each row once, and again only while its outcome is open.
+type filter struct {
+	text   string
+	parsed session.Filter
+	picks  []int
+	judged int   // the rows before this one
+	open   []int // those of them that may yet change
+	stale  bool  // the picks are an earlier filter's
+	job    loader[filterKey]
+}
+
+type filterKey struct {
+	judged int
+	state  session.State
+}
+
+func (f *filter) active() bool { return !f.parsed.IsZero() }
+
+func (f *filter) set(text string) error {
+	parsed, err := session.ParseFilter(text)
+	if err == nil {
+		f.text, f.parsed, f.stale = strings.TrimSpace(text), parsed, true
+		f.rescan()
+	}
+	return err
+}
+
+func (f *filter) rescan() {
+	f.job.stop()
+	f.judged, f.open = 0, nil
+}
+
+func (f *filter) sync(a *app) {
+	if !f.active() {
+		f.picks = nil
+		return
+	}
+	s, parsed, earlier := a.session, f.parsed, f.open
+	first, end := f.judged, min(a.state.Rows, f.judged+filterStride)
+	f.job.load(a, filterKey{first, a.state}, func(ctx context.Context) result {
+		open := slices.Clone(earlier)
+		for row := first; row < end; row++ {
+			open = append(open, row)
+		}
+		// Asked first, so that a row which settles meanwhile is judged once more.
+		open = slices.DeleteFunc(open, func(row int) bool {
+			return ctx.Err() != nil || !slices.Contains([]session.Status{session.Pending, session.Waiting}, s.Row(row).Status)
+		})
+		again := make([][]int, len(earlier))
+		for i, row := range earlier {
+			again[i], _ = s.Select(ctx, parsed, row, row+1)
+		}
+		picks, _ := s.Select(ctx, parsed, first, end)
+		return func() {
+			if f.stale {
+				f.picks, f.stale = nil, false
+			}
+			for i, row := range earlier {
+				f.replace(row, row+1, again[i])
+			}
+			f.replace(first, end, picks)
+			f.judged, f.open = end, open
+		}
+	})
+}
+
+// replace sets the picks among the rows from first up to end.
+func (f *filter) replace(first, end int, picks []int) {
+	from, _ := slices.BinarySearch(f.picks, first)
+	to, _ := slices.BinarySearch(f.picks, end)
+	if !slices.Equal(f.picks[from:to], picks) {
+		f.picks = slices.Replace(f.picks, from, to, picks...)
+	}
+}
+
+func (a *app) askFilter() {
+	t := &a.timeline
+	text, before := t.filter.text, t.selection
+	var fields []string
+	for _, field := range session.FilterFields {
+		fields = append(fields, field.Name+":")
+	}
+	a.focusOn(0)
+	a.ask(question{
+		label: "filter", text: text, example: strings.Join(fields, " ") + " or any text; -term leaves out",
+		edited: t.setFilter,
+		dropped: func() {
+			_ = t.setFilter(text)
+			t.selection = before
+		},
+	})
+}
+
+func (a *app) toggleFindingsFilter() {
+	text := a.timeline.filter.text
+	if strings.Contains(" "+text+" ", " "+withFindings+" ") {
+		text = strings.Replace(" "+text+" ", " "+withFindings+" ", " ", 1)
+	} else {
+		text = withFindings + " " + text
+	}
+	_ = a.timeline.setFilter(text)
+}

@@ -1,0 +1,65 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+func (a *app) header(width int) ink.Line {
+	c := a.connection()
+	var parties, number ink.Line
+	if c.Client+c.Server != "" {
+		parties = ink.Words(a.client(cmp.Or(c.Client, "client")), a.muted(a.Both), a.server(cmp.Or(c.Server, "server")))
+	}
+	if count := len(a.summary.Connections); count > 1 {
+		number = a.text(fmt.Sprintf("connection %d of %d", c.Number, count))
+	}
+	label := a.title(cmp.Or(a.session.Header.Label, filepath.Base(a.session.Name))).Cut(width / 4)
+	about := a.dotted(label, a.muted(a.state.Transport), a.muted(c.Negotiation.Version), number, parties)
+	return ink.Spread(ink.Join(a.accent(" mcparley  ").On(a.title), about), ink.Join(ink.Space(1), a.standing(), ink.Space(1)), width)
+}
+
+// standing says how far the session has got, and how it is judged.
+func (a *app) standing() ink.Line {
+	var parts []ink.Line
+	switch {
+	case a.indexing():
+		parts = append(parts, ink.Words(a.muted("indexing"), a.progress(a.state.Progress)))
+	case a.state.Live && a.state.Err == nil:
+		parts = append(parts, a.good(a.On+" live"))
+	}
+	for severity := rules.Error; severity > 0; severity-- {
+		if count := a.summary.Count(severity); count > 0 {
+			pen, glyph := a.severity(severity)
+			parts = append(parts, pen(fmt.Sprint(glyph, " ", count)))
+		}
+	}
+	if len(a.summary.Findings) == 0 && a.state.Bodies > 0 && !a.indexing() {
+		parts = append(parts, a.good(a.Good))
+	}
+	return ink.Between(ink.Space(2), parts...)
+}
+
+func (a *app) indexing() bool { return a.state.Progress < 1 && a.state.Err == nil }
+
+// banners stay under the header for as long as they hold.
+func (a *app) banners(width, most int) (lines []ink.Line) {
+	failure := a.bad(" " + a.Error + " ")
+	if a.state.Err != nil {
+		lines = a.bad.Hang(failure, "No longer following the file: "+a.state.Err.Error(), width-1)
+	}
+	if a.notice.Failed && a.notice.Text != "" {
+		lines = append(lines, a.bad.Hang(failure, a.notice.Text, width-1)...)
+	} else if a.notice.Text != "" {
+		lines = append(lines, a.note.Hang(a.note(" "+a.Note+" "), a.notice.Text, width-1)...)
+	}
+	if len(lines) > most { // A failure ends in the server's last words.
+		lines = append(lines[:most/2], lines[len(lines)-(most+1)/2:]...)
+		lines[most/2-1] = ink.Join(lines[most/2-1].Cut(width-2), a.muted(" …"))
+	}
+	return lines
+}

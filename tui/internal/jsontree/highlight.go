@@ -1,0 +1,67 @@
+package jsontree
+
+import (
+	"strings"
+
+	"github.com/alecthomas/chroma/v2"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
+)
+
+const previewBytes = 240
+
+// lexer reads the start of a value, cut off anywhere. Importing chroma's own lexers would slow every command's start.
+var lexer = chroma.MustNewLexer(&chroma.Config{Name: "JSON"}, func() chroma.Rules {
+	return chroma.Rules{"root": {
+		{Pattern: `[{}\[\],:…]`, Type: chroma.Punctuation},
+		{Pattern: `"(?:[^"\\]|\\.)*"(?=\s*:)`, Type: chroma.NameTag},
+		{Pattern: `"(?:[^"\\]|\\.)*"?`, Type: chroma.LiteralString},
+		{Pattern: `[-0-9][-+.0-9eE]*`, Type: chroma.LiteralNumber},
+		{Pattern: `[a-z]+`, Type: chroma.KeywordConstant},
+		{Pattern: `\s+`, Type: chroma.TextWhitespace},
+	}}
+})
+
+// Highlight returns the start of a value as one line of tokens, with its strings unescaped.
+func Highlight(value rawjson.Value) (line []chroma.Token) {
+	tokens, _ := chroma.Tokenise(lexer, nil, words.Clip(string(value), previewBytes))
+	for _, token := range tokens {
+		switch text := rawjson.Value(token.Value); {
+		case token.Type == chroma.TextWhitespace:
+			continue
+		case token.Type == chroma.NameTag:
+			token.Value = text.Text()
+		case token.Type == chroma.LiteralString && strings.HasSuffix(token.Value, `"`):
+			token.Value = `"` + text.Text() + `"`
+		case token.Type == chroma.LiteralString:
+			token.Value = `"` + (text + `"`).Text()
+		case text == "," || text == ":":
+			token.Value += " "
+		}
+		line = append(line, token)
+	}
+	return line
+}
+
+// Tokens returns what a line shows after its key: the value if it is folded, or else its size.
+func (l Line) Tokens() []chroma.Token {
+	switch {
+	case l.Wrapped:
+		return []chroma.Token{{Type: chroma.LiteralString, Value: l.Text}}
+	case l.Open && l.value.IsArray() && !l.Range:
+		return []chroma.Token{{Type: chroma.Comment, Value: words.Count(l.count, "item")}}
+	case l.Open && !l.isContainer() && l.count > prose:
+		return []chroma.Token{{Type: chroma.Comment, Value: words.Size(l.count)}}
+	case l.Open:
+		return nil
+	case l.tokens != nil:
+	case !l.Range:
+		l.tokens = Highlight(l.value)
+	case l.isContainer():
+		l.tokens = Highlight(rawjson.Value(l.body))
+	default:
+		l.tokens = []chroma.Token{{Type: chroma.LiteralString, Value: words.Clip(l.body, previewBytes)}}
+	}
+	return l.tokens
+}

@@ -1,0 +1,104 @@
+package tui
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/mcparley/mcparley/session"
+)
+
+// model routes events to the panes and lays them out.
+type model struct {
+	*app
+	width, height int
+	screen        string
+	ticking       bool
+	after         func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
+}
+
+type tick struct{}
+
+func newModel(ctx context.Context, s *session.Session, options Options) (*model, error) {
+	a := &app{
+		look: newLook(options.Theme), snapshot: snapshotOf(s), session: s,
+		ctx: ctx, rowCache: map[int]session.Row{}, now: time.Now, clipboard: toClipboard,
+	}
+	for i, kind := range panes {
+		a.boxes = append(a.boxes, &box{pane: kind.make(a), name: kind.name, number: i + 1, band: kind.band})
+	}
+	a.timeline.reset()
+	return &model{app: a, after: tea.Tick}, a.timeline.setFilter(options.Filter)
+}
+
+func (m *model) Init() tea.Cmd { return nil }
+
+func (m *model) View() string { return m.screen }
+
+// Update also draws, because drawing settles what scrolls where and whether a timer is in sight.
+func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
+	switch message := message.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = message.Width, message.Height
+		for _, b := range m.boxes {
+			b.want = 0
+		}
+	case tea.KeyMsg:
+		m.typed(message)
+	case tea.MouseMsg:
+		m.mouse(message)
+	case snapshot:
+		m.receive(message)
+	case Notice:
+		m.notice = message
+	case result:
+		message()
+	case tick:
+		m.ticking = false
+	}
+	m.settle()
+	if m.redrawIn > 0 && !m.ticking {
+		m.commands, m.ticking = append(m.commands, m.after(m.redrawIn, func(time.Time) tea.Msg { return tick{} })), true
+	}
+	commands := tea.Batch(m.commands...)
+	m.commands = nil
+	return m, commands
+}
+
+func (m *model) settle() {
+	m.timeline.sync(m.app)
+	m.scope.sync(m.app)
+	for _, b := range m.boxes {
+		b.sync()
+	}
+	if m.view != nil {
+		m.view.sync()
+	}
+	m.redrawIn = 0
+	m.screen = m.draw()
+}
+
+func (m *model) typed(key tea.KeyMsg) {
+	if key.Type != tea.KeyRunes || key.Paste || len(key.Runes) == 1 {
+		m.press(key)
+		return
+	}
+	if strings.Contains(string(key.Runes), ";rgb:") {
+		return // The terminal's answer about its background, come too late.
+	}
+	for _, r := range key.Runes { // Fast typing arrives as one message.
+		m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+		m.settle()
+	}
+}
+
+func (m *model) press(key tea.KeyMsg) {
+	m.flash = ""
+	if m.prompt != nil && key.Type != tea.KeyCtrlC {
+		m.prompt.press(m.app, key)
+	} else if b := find(m.bindings(), key); b != nil {
+		b.run()
+	}
+}

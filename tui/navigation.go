@@ -1,0 +1,83 @@
+package tui
+
+import "github.com/mcparley/mcparley/decode"
+
+// navigation is where the user is, and how they got there.
+type navigation struct {
+	boxes   []*box
+	focus   int
+	visits  int
+	zoomed  bool
+	view    *box // covers the panes
+	history []whereabouts
+}
+
+// whereabouts is what a jump leaves behind.
+type whereabouts struct {
+	focus int
+	view  *box
+	selection
+}
+
+func (n *navigation) focused() *box {
+	if n.view != nil {
+		return n.view
+	}
+	return n.boxes[n.focus]
+}
+
+func (n *navigation) focusOn(pane int) {
+	n.visits++
+	n.focus, n.view, n.boxes[pane].visited = pane, nil, n.visits
+}
+
+func (a *app) toggle(kind viewKind) {
+	if a.view != nil && a.view.name == kind.name {
+		a.view = nil
+	} else {
+		a.view = &box{pane: kind.make(a), name: kind.name}
+	}
+}
+
+// jump shows a piece of evidence in Detail, whatever the filter.
+func (a *app) jump(to decode.Place) {
+	a.history = append(a.history, whereabouts{a.focus, a.view, a.timeline.selection})
+	a.timeline.selection = selection{selected: to.Entry, target: &to, seen: a.state.Rows}
+	a.focusOn(detailPane)
+}
+
+func (a *app) jumpToRow(row int) { a.jump(a.row(row).Parts[0]) }
+
+func (a *app) back() {
+	if undo, _ := a.wayBack(); undo != nil {
+		undo()
+	}
+}
+
+// wayBack returns the latest thing that can be undone, and what to call that.
+func (a *app) wayBack() (undo func(), hint string) {
+	switch {
+	case a.view != nil:
+		return func() { a.view = nil }, "close"
+	case a.sought != "" && a.focus == detailPane:
+		return func() { a.sought = "" }, "clear search"
+	case len(a.history) > 0:
+		return a.retrace, "back"
+	case a.zoomed:
+		return func() { a.zoomed = false }, "unzoom"
+	case a.notice.Text != "":
+		return func() { a.notice = Notice{} }, "dismiss"
+	case a.timeline.filter.active():
+		return func() { _ = a.timeline.setFilter("") }, "clear filter"
+	case a.focus != 0:
+		return func() { a.focusOn(0) }, ""
+	}
+	return nil, ""
+}
+
+func (a *app) retrace() {
+	last := a.history[len(a.history)-1]
+	a.focusOn(0) // Exchanges comes out from behind Detail.
+	a.focusOn(last.focus)
+	a.view, a.timeline.selection, a.history = last.view, last.selection, a.history[:len(a.history)-1]
+}

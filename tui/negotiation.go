@@ -1,0 +1,174 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+// negotiation is the pane that says which extensions work, and why.
+type negotiation struct {
+	inert
+	*app
+	column int // counts from the client's
+}
+
+// The columns that hold evidence.
+const (
+	clientColumn = iota
+	serverColumn
+	usedColumn
+	evidenceColumns
+)
+
+const firstEvidence = 3 // after the extension, its effect and its standing
+
+func newNegotiation(a *app) pane { return &negotiation{app: a} }
+
+func (n *negotiation) pick(row int) {
+	n.scope.chosen = n.scope.negotiation.Extensions[row].Extension.ID
+}
+
+func (n *negotiation) keys() []binding {
+	return []binding{
+		{"enter", "go to the advertisement or the footprint", "evidence", n.showEvidence},
+		{"right l", "next column: client, server, first use", "column", func() { n.column = clamp(n.column+1, evidenceColumns) }},
+		{"left h", "previous column", "", func() { n.column = clamp(n.column-1, evidenceColumns) }},
+		{"y", "copy the verdict", "", n.copyVerdict},
+	}
+}
+
+func (n *negotiation) content(width int) content {
+	extensions := n.scope.negotiation.Extensions
+	if len(extensions) == 0 {
+		c := page(slices.Concat(n.muted.Wrap(n.whyEmpty(), width), n.capabilities(width)))
+		c.caption = n.caption()
+		return c
+	}
+	heading := n.headings("extension", "effect", "standing", "client", "server", "used")
+	table := ink.NewTable(width, heading, len(extensions), n.cells)
+	return content{
+		caption: n.caption(), status: n.status(), head: []ink.Line{table.Row(heading)},
+		rows: len(extensions), cursor: n.scope.cursor,
+		row:  func(i int) ink.Line { return table.Row(n.cells(i)) },
+		foot: slices.Concat([]ink.Line{nil}, n.verdict(width), n.capabilities(width)),
+		click: func(x int) {
+			for column := range evidenceColumns {
+				if x >= table.Start(firstEvidence+column) {
+					n.column = column
+				}
+			}
+		},
+	}
+}
+
+func (n *negotiation) whyEmpty() string {
+	switch seen := n.scope.negotiation; {
+	case n.state.Messages == 0:
+		return "The extensions that each side advertises show here."
+	case seen.Client == nil && seen.Server == nil:
+		return "No capabilities were seen. Record from the start of the connection, with mcparley proxy."
+	case seen.Client == nil || seen.Server == nil:
+		return "No extension so far, but only one side's capabilities were seen."
+	}
+	return "Neither side advertises an extension. To offer one, connect with --with ui, say."
+}
+
+// caption gives the intersection.
+func (n *negotiation) caption() ink.Line {
+	var names []string
+	for _, id := range n.scope.negotiation.Intersection() {
+		names = append(names, catalog.Short(id))
+	}
+	if names == nil {
+		return n.muted("both advertise: none")
+	}
+	return ink.Join(n.muted("both advertise: "), n.news(strings.Join(names, ", ")))
+}
+
+func (n *negotiation) status() ink.Line {
+	scope, other := "whole connection", ""
+	if n.scope.asOf > 0 {
+		scope, other = "as of "+frameName(n.scope.asOf), "a for all"
+	} else if n.scope.whole {
+		other = "a for the exchange"
+	}
+	return n.dotted(n.text(scope), n.muted(other))
+}
+
+func (n *negotiation) cells(row int) []ink.Line {
+	e := &n.scope.negotiation.Extensions[row]
+	used := n.muted(n.Absent)
+	if trace := footprint(e); trace != nil {
+		used = n.text(frameName(trace.Frame))
+	}
+	pen, glyph := n.effect(e.Effect)
+	cells := []ink.Line{
+		n.title(catalog.Short(e.Extension.ID)),
+		ink.Words(pen(glyph+" "+string(e.Effect)), n.mark(n.scope.connection.Verdicts[e.Extension.ID].Severity)),
+		n.muted(string(e.Extension.Standing)),
+		n.presence(e.Client, e.ByClient), n.presence(e.Server, e.ByServer), used,
+	}
+	if row == n.scope.cursor && n.focused().pane == n {
+		cells[firstEvidence+n.column] = cells[firstEvidence+n.column].On(n.picked)
+	}
+	return cells
+}
+
+func (l *look) effect(effect decode.Effect) (ink.Pen, string) {
+	switch effect {
+	case decode.On:
+		return l.good, l.On
+	case decode.Off:
+		return l.text, l.Off
+	case decode.Partial:
+		return l.warning, l.Partial
+	}
+	return l.muted, l.Unknown
+}
+
+func (l *look) presence(presence decode.Presence, by *decode.Advertisement) ink.Line {
+	switch {
+	case presence == decode.Unseen:
+		return l.muted("not seen")
+	case by == nil:
+		return l.muted(l.Absent)
+	case presence == decode.Varies:
+		return ink.Words(l.warning("varies,"), l.side(by.Side)(string(by.Site)), l.text(frameName(by.Frame)))
+	}
+	return ink.Words(l.side(by.Side)(string(by.Site)), l.text(frameName(by.Frame)))
+}
+
+// footprint prefers the trace that proves the server's part.
+func footprint(e *decode.Agreement) *decode.Mark {
+	if e.Usage.ByServer != nil || e.Usage.Messages == 0 {
+		return e.Usage.ByServer
+	}
+	return &e.Usage.First
+}
+
+// showEvidence goes to an advertisement or, where there is none, to the capabilities that lack it.
+func (n *negotiation) showEvidence() {
+	e := n.scope.agreement()
+	side, declared := capture.Client, n.scope.negotiation.Client
+	if n.column == serverColumn {
+		side, declared = capture.Server, n.scope.negotiation.Server
+	}
+	switch {
+	case e == nil:
+	case n.column == usedColumn && footprint(e) == nil:
+		n.flash = "No use of it was seen."
+	case n.column == usedColumn:
+		n.jump(footprint(e).Place)
+	case e.By(side) != nil:
+		n.jump(e.By(side).Place)
+	case declared != nil:
+		n.jump(declared.Place)
+	default:
+		n.flash = "The " + string(side) + "'s capabilities were never seen."
+	}
+}

@@ -1,0 +1,69 @@
+package tui
+
+import "github.com/mcparley/mcparley/tui/internal/ink"
+
+// panes are numbered in this order. Those of one band stand side by side, or fold into tabs.
+var panes = []paneKind{
+	{"Exchanges", 0, newExchanges},
+	{"Detail", 0, newDetail},
+	{"Negotiation", 1, newNegotiation},
+	{"Settings", 1, newSettings},
+	{"Warnings", 2, newWarnings},
+}
+
+const detailPane = 1 // where evidence is shown
+
+// views take the whole screen, and are made anew each time that their key is pressed.
+var views = []viewKind{
+	{"Explain", "e", "explain the selected finding or extension", newExplanation},
+	{"Story", "s", "the selected call from start to end", newStory},
+	{"Tools", "T", "calls, failures and times for each tool", newTools},
+	{"Help", "?", "keys and filters", newHelp},
+}
+
+type paneKind struct {
+	name string
+	band int
+	make func(*app) pane
+}
+
+type viewKind struct {
+	name, key, help string
+	make            func(*app) pane // must change nothing: the key table calls it too
+}
+
+// pane is a pane or a view. The root does its scrolling, its border and the mouse.
+type pane interface {
+	// sync catches up with the app after every event. Slow work goes to a loader.
+	sync()
+	content(width int) content
+	// pick puts the cursor on a row of the content.
+	pick(row int)
+	keys() []binding
+}
+
+// content is a list, of which only the rows in sight are asked for.
+type content struct {
+	caption, status ink.Line   // in the top and the bottom border
+	head, foot      []ink.Line // stay in place above and below the rows; blank lines go first if room is short
+	rows, cursor    int
+	row             func(int) ink.Line
+	click           func(x int) // on the cursor's row, after pick
+}
+
+// noCursor makes the keys scroll a content.
+const noCursor = -1
+
+// page is content that is only read.
+func page(lines []ink.Line) content {
+	return content{rows: len(lines), cursor: noCursor, row: func(i int) ink.Line { return lines[i] }}
+}
+
+// inert supplies what a pane has no use for.
+type inert struct{}
+
+func (inert) sync()           {}
+func (inert) pick(int)        {}
+func (inert) keys() []binding { return nil }
+
+func clamp(index, count int) int { return max(0, min(index, count-1)) }

@@ -1,0 +1,104 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+	"github.com/mcparley/mcparley/tui/internal/jsontree"
+)
+
+// reading is a row made ready for Detail.
+type reading struct {
+	row       int
+	documents []document
+	tree      *jsontree.Tree
+	marks     []mark
+}
+
+// mark is a claim about a place in a reading.
+type mark struct {
+	place        decode.Place
+	pen          ink.Pen
+	glyph, label string
+	quiet        bool // not worth unfolding to
+
+	at jsontree.Position
+}
+
+// marksOn returns what the summary claims of a row.
+func (a *app) marksOn(row session.Row) (marks []mark) {
+	for _, f := range a.findingsOn(row.Index) {
+		pen, glyph := a.severity(f.Rule.Severity)
+		m := mark{place: f.Place, pen: pen, glyph: glyph, label: f.Rule.ID, quiet: f.Rule.Severity == rules.Note}
+		if f.Entry != row.Index { // Only a finding's first place is known.
+			m.place, m.label = row.Parts[0], f.Rule.ID+", as at "+frameName(f.Frame)
+		}
+		marks = append(marks, m)
+	}
+	for _, e := range a.connection().Negotiation.Extensions {
+		for _, trace := range []*decode.Mark{&e.Usage.First, e.Usage.ByServer} {
+			if trace != nil && trace.Frame != 0 && trace.Entry == row.Index {
+				marks = append(marks, mark{place: trace.Place, pen: a.news, glyph: a.Footprint, label: "uses " + catalog.Short(e.Extension.ID)})
+			}
+		}
+	}
+	return marks
+}
+
+// advertised returns the places of all that a row may advertise. It reads the file.
+func advertised(s *session.Session, row int, whole decode.Negotiation) (places []decode.Place) {
+	own, _, _ := s.NegotiationAt(row)
+	for _, e := range slices.Concat(whole.Extensions, own.Extensions) {
+		for _, advertisement := range e.Advertisements {
+			places = append(places, advertisement.Place)
+		}
+		for _, advertisement := range []*decode.Advertisement{e.ByClient, e.ByServer} {
+			if advertisement != nil {
+				places = append(places, advertisement.Place)
+			}
+		}
+	}
+	return places
+}
+
+// read takes time in proportion to the row's messages.
+func read(s *session.Session, row session.Row, marks []mark) *reading {
+	r := &reading{row: row.Index, documents: readDocuments(s, row.Parts)}
+	var values []rawjson.Value
+	for _, d := range r.documents {
+		values = append(values, d.value)
+	}
+	r.tree = jsontree.New(values...)
+	for i, d := range r.documents {
+		if d.isHTTP && row.Status != session.Failed {
+			r.tree.SetOpen(r.tree.Root(i), false)
+		}
+	}
+	const mostMarks = 200 // Each costs a pass over its message.
+	for _, m := range marks {
+		known := func(other mark) bool { return other.place == m.place && other.label == m.label }
+		if len(r.marks) == mostMarks || slices.ContainsFunc(r.marks, known) {
+			continue
+		}
+		if at, found := r.locate(m.place); found {
+			m.at = at
+			if r.marks = append(r.marks, m); !m.quiet {
+				r.tree.Offer(at)
+			}
+		}
+	}
+	return r
+}
+
+func (r *reading) locate(place decode.Place) (at jsontree.Position, found bool) {
+	i := documentOf(r.documents, place)
+	if i < 0 {
+		return 0, false
+	}
+	return r.tree.Locate(i, place.Pointer[min(len(place.Pointer), len(r.documents[i].Pointer)):]), true
+}

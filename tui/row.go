@@ -1,0 +1,133 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+const (
+	tookWidth, outcomeWidth, marksWidth = 6, 14, 2
+	methodWidth                         = 16
+	roomForTime                         = 64
+)
+
+// rowTable draws rows of the timeline. Its columns depend on the session, so they hold still while it scrolls.
+type rowTable struct {
+	*app
+	width, connections, number, time int
+}
+
+func newRowTable(a *app, width int) rowTable {
+	t := rowTable{app: a, width: width, number: max(2, len(strconv.Itoa(a.state.Frames)))}
+	if count := len(a.summary.Connections); count > 1 {
+		t.connections = 1 + len(strconv.Itoa(count))
+	}
+	if width >= roomForTime {
+		t.time = 1 + len(seconds(a.state.Elapsed))
+	}
+	return t
+}
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.2f", d.Seconds()) }
+
+func (t rowTable) heading() ink.Line {
+	what := ink.Words(t.muted("  method").Fit(2+methodWidth), t.muted("name"))
+	return t.arrange(nil, t.muted("#"), t.muted("at"), what, t.muted("took"), t.muted("outcome"), nil)
+}
+
+// line draws a row, given the one above it.
+func (t rowTable) line(index, above int) ink.Line {
+	row := t.row(index)
+	connection := t.border(t.Box.Left)
+	if index == above || t.row(above).Connection != row.Connection {
+		connection = t.accent(t.Box.TopLeft + strconv.Itoa(row.Connection))
+	}
+	marks := t.mark(t.summary.Worst(index)).Fit(1)
+	if row.News {
+		marks = ink.Join(marks, t.news(t.News))
+	}
+	number, at := t.muted(strconv.Itoa(row.Parts[0].Frame)), t.muted(seconds(row.Time))
+	return t.arrange(connection, number, at, t.what(row), t.took(row), t.outcome(row), marks)
+}
+
+// arrange lets a row's text run on into the columns that it leaves empty.
+func (t rowTable) arrange(connection, number, at, what, took, outcome, marks ink.Line) ink.Line {
+	right := marks.Fit(marksWidth)
+	if took.Width()+outcome.Width() > 0 {
+		right = ink.Words(outcome.Fit(min(outcomeWidth, t.width/5)), right)
+	}
+	if took.Width() > 0 {
+		right = ink.Join(took.Right(tookWidth), ink.Space(2), right)
+	}
+	return ink.Spread(ink.Words(connection.Fit(t.connections), number.Right(t.number), at.Right(t.time), what), right, t.width)
+}
+
+func (t rowTable) what(row session.Row) ink.Line {
+	glyph, method, name := t.ToServer, t.text(row.Method), t.title(row.Name)
+	switch {
+	case row.Kind == decode.Stderr:
+		return ink.Words(t.muted(t.Log), t.muted(row.Method), t.muted(row.Name))
+	case row.Kind == decode.Noise || row.Kind == decode.Unreadable:
+		method, name = t.bad(row.Method), t.text(row.Name)
+	case row.Kind != decode.Request || row.Story != row.Index:
+		method, name = t.muted(row.Method), t.muted(row.Name)
+	}
+	if row.From == capture.Server {
+		glyph = t.ToClient
+	} else if row.From != capture.Client {
+		glyph = t.Event
+	}
+	if row.Story != row.Index {
+		method = ink.Words(t.accent(t.Continues), method)
+	}
+	if name.Width() > 0 {
+		method = method.Fit(max(methodWidth, method.Width()))
+	}
+	return ink.Words(t.side(row.From)(glyph), method, name)
+}
+
+func (t rowTable) took(row session.Row) ink.Line {
+	if !t.running(row) {
+		if row.Total == 0 {
+			return nil
+		}
+		return t.muted(words.Duration(row.Total))
+	}
+	elapsed, step := max(0, t.now().Sub(t.session.Header.Started)-row.Time), 100*time.Millisecond
+	if elapsed > time.Minute {
+		step = time.Second
+	}
+	t.redrawIn = min(cmp.Or(t.redrawIn, step), step)
+	return t.accent(words.Duration(elapsed))
+}
+
+// running reports whether a call is under way now. A subscription is meant to stay open, so it gets no timer.
+func (a *app) running(row session.Row) bool {
+	open := row.Status == session.Pending || row.Status == session.Waiting && row.Story == row.Index
+	return open && a.state.Live && a.state.Err == nil && row.Method != protocol.Listen &&
+		row.Connection <= len(a.summary.Connections) && !a.summary.Connections[row.Connection-1].Ended
+}
+
+func (l *look) outcome(row session.Row) ink.Line {
+	pen := l.muted
+	switch row.Status {
+	case session.OK:
+		pen = l.good
+	case session.Failed, session.Unanswered:
+		pen = l.bad
+	case session.Cancelled:
+		pen = l.warning
+	case session.Pending, session.Waiting:
+		return l.accent(cmp.Or(row.Outcome, row.Status.String()))
+	}
+	return pen(row.Outcome)
+}

@@ -1,0 +1,71 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+const minWidth, minHeight = 40, 10
+
+func (m *model) draw() string {
+	var lines []ink.Line
+	if m.width < minWidth || m.height < minHeight {
+		text := fmt.Sprintf("The terminal is too small: %d×%d, where %d×%d is needed.", m.width, m.height, minWidth, minHeight)
+		lines = m.muted.Wrap(text, m.width)
+		lines = lines[:min(len(lines), m.height)]
+	} else {
+		banners := m.banners(m.width, m.height/4)
+		lines = append([]ink.Line{m.header(m.width)}, banners...)
+		lines = append(lines, m.body(rect{0, len(lines), m.width, m.height - len(lines) - 1})...)
+		lines = append(lines, m.footer(m.width))
+	}
+	rows := make([]string, len(lines))
+	for i, line := range lines {
+		rows[i] = line.Cut(m.width).String()
+	}
+	return strings.Join(rows, "\n")
+}
+
+func (m *model) body(area rect) []ink.Line {
+	if m.view != nil {
+		m.view.place(area)
+		return m.view.draw(&m.look, []*box{m.view}, true)
+	}
+	// What a pane wants depends on its width, and its width on nothing that panes want.
+	for i, r := range m.arrange(area) {
+		m.boxes[i].place(r)
+	}
+	for i, r := range m.arrange(area) {
+		m.boxes[i].rect = r
+	}
+	lines := make([]ink.Line, area.height)
+	for _, b := range m.boxes {
+		if tabs := m.tabsOf(b); b == front(tabs) {
+			for i, line := range b.draw(&m.look, tabs, b == m.focused()) {
+				lines[b.y-area.y+i] = append(lines[b.y-area.y+i], line...)
+			}
+		}
+	}
+	return lines
+}
+
+func (m *model) arrange(area rect) []rect {
+	demands := make([]demand, len(m.boxes))
+	for i, b := range m.boxes {
+		demands[i] = demand{b.band, b.want}
+	}
+	return layout(area, demands, m.focus, m.zoomed)
+}
+
+// tabsOf returns the panes that share a pane's place.
+func (m *model) tabsOf(b *box) []*box {
+	return slices.DeleteFunc(slices.Clone(m.boxes), func(other *box) bool { return other.rect != b.rect })
+}
+
+// front returns the tab that had the focus last.
+func front(tabs []*box) *box {
+	return slices.MaxFunc(tabs, func(a, b *box) int { return a.visited - b.visited })
+}

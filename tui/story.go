@@ -1,0 +1,83 @@
+package tui
+
+import (
+	"context"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+// story is the view of one call, with its retries, polls, progress and cancellation.
+type story struct {
+	*app
+	of, cursor int
+	era        protocol.Era
+	steps      []int
+	isTask     bool
+	job        loader[session.State]
+}
+
+func newStory(a *app) pane {
+	return &story{app: a, of: a.timeline.selected, era: a.connection().Negotiation.Era}
+}
+
+func (s *story) sync() {
+	source, of := s.session, s.of
+	s.job.load(s.app, s.state, func(context.Context) result {
+		steps, isTask := source.Story(of), false
+		for _, step := range steps {
+			row := source.Row(step)
+			if isTask = strings.HasPrefix(row.Outcome, "task ") || strings.HasPrefix(row.Method, "tasks/") && row.Story != row.Index; isTask {
+				break
+			}
+		}
+		return func() { s.steps, s.isTask = steps, isTask }
+	})
+}
+
+func (s *story) pick(row int) { s.cursor = row }
+
+func (s *story) keys() []binding {
+	return []binding{{"enter", "read the step in Detail", "open", func() {
+		if s.cursor < len(s.steps) {
+			s.jumpToRow(s.steps[s.cursor])
+		}
+	}}}
+}
+
+func (s *story) content(width int) content {
+	if len(s.steps) == 0 || s.row(s.steps[0]).Kind != decode.Request && len(s.steps) == 1 {
+		return s.advice(width, "Select a call in Exchanges, or one of its polls or notifications, and press s again.")
+	}
+	call, table := s.row(s.steps[0]), newRowTable(s.app, min(readable, width))
+	var total ink.Line
+	if took := table.took(call); took != nil {
+		total = ink.Words(took, s.muted("in all"))
+	}
+	s.cursor = clamp(s.cursor, len(s.steps))
+	return content{
+		head: []ink.Line{
+			s.dotted(ink.Words(s.text(call.Method), s.title(call.Name)), s.outcome(call), total, s.muted(words.Count(len(s.steps), "step"))),
+			s.design(), nil, table.heading(),
+		},
+		rows: len(s.steps), cursor: s.cursor,
+		row: func(i int) ink.Line { return table.line(s.steps[i], s.steps[max(0, i-1)]) },
+	}
+}
+
+// design tells apart the two kinds of task, which share their methods' names.
+func (s *story) design() ink.Line {
+	switch {
+	case !s.isTask:
+		return nil
+	case s.era == protocol.EraModern:
+		return s.news("A task of the extension " + protocol.Tasks + ".")
+	case s.era == protocol.EraLegacy:
+		return s.news("A core task of " + protocol.Legacy + ", not the Tasks extension.")
+	}
+	return s.news("A task; with the era unknown, so is whether it is core or the extension's.")
+}

@@ -1,0 +1,82 @@
+package tui
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+// tools is the view that sums up each tool's calls.
+type tools struct {
+	*app
+	summaries []session.ToolSummary
+	cursor    int
+	job       loader[session.State]
+}
+
+func newTools(a *app) pane { return &tools{app: a} }
+
+func (t *tools) sync() {
+	source := t.session
+	t.job.load(t.app, t.state, func(context.Context) result {
+		summaries := source.Tools()
+		return func() { t.summaries = summaries }
+	})
+}
+
+func (t *tools) pick(row int) { t.cursor = row }
+
+func (t *tools) keys() []binding {
+	return []binding{{"enter", "go to the tool's first call", "first call", func() {
+		if t.cursor < len(t.summaries) {
+			t.jumpToRow(t.summaries[t.cursor].First)
+		}
+	}}}
+}
+
+const figureWidth = 8
+
+func (t *tools) content(width int) content {
+	if t.summaries == nil {
+		return t.advice(width, "Counting…")
+	} else if len(t.summaries) == 0 {
+		return t.advice(width, "No tool has been called. To see a host's calls, have it start the server with mcparley proxy.")
+	}
+	heading := rightAligned(t.headings("tool", "calls", "failures", "p50", "p95", "bytes"))
+	table := ink.NewTable(width, heading, len(t.summaries), t.cells)
+	t.cursor = clamp(t.cursor, len(t.summaries))
+	return content{
+		caption: t.muted(words.Count(len(t.summaries), "tool")), head: []ink.Line{table.Row(heading)},
+		rows: len(t.summaries), cursor: t.cursor,
+		row: func(i int) ink.Line { return table.Row(t.cells(i)) },
+	}
+}
+
+func (t *tools) cells(row int) []ink.Line {
+	tool, failures := t.summaries[row], t.muted
+	if tool.Failures > 0 {
+		failures = t.bad
+	}
+	took := func(d time.Duration) ink.Line {
+		if d == 0 {
+			return t.muted(t.Absent)
+		}
+		return t.text(words.Duration(d))
+	}
+	return rightAligned([]ink.Line{
+		t.title(tool.Name), t.text(strconv.Itoa(tool.Calls)), failures(strconv.Itoa(tool.Failures)),
+		took(tool.P50), took(tool.P95), t.text(words.Size(tool.Bytes)),
+	})
+}
+
+// rightAligned lines up the figures that follow a name.
+func rightAligned(cells []ink.Line) []ink.Line {
+	for i, cell := range cells[1:] {
+		cells[1+i] = cell.Right(max(figureWidth, cell.Width()))
+	}
+	return cells
+}

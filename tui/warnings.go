@@ -1,0 +1,100 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+// warnings is the pane of findings.
+type warnings struct {
+	*app
+	chosen *rules.Finding // by the user; the cursor stays with it as graver ones come
+	cursor int
+}
+
+func newWarnings(a *app) pane { return &warnings{app: a} }
+
+func (w *warnings) sync() {
+	w.cursor = max(0, slices.IndexFunc(w.summary.Findings, func(f rules.Finding) bool { return w.chosen != nil && sameFinding(f, *w.chosen) }))
+}
+
+func (w *warnings) pick(row int) { w.chosen = &w.summary.Findings[row] }
+
+func (w *warnings) finding() *rules.Finding {
+	if w.cursor >= len(w.summary.Findings) {
+		return nil
+	}
+	return &w.summary.Findings[w.cursor]
+}
+
+func (w *warnings) keys() []binding {
+	on := func(act func(*rules.Finding)) func() {
+		return func() {
+			if f := w.finding(); f != nil {
+				act(f)
+			}
+		}
+	}
+	return []binding{
+		{"enter", "go to the evidence", "evidence", on(func(f *rules.Finding) { w.jump(f.Place) })},
+		{"y", "copy the finding", "copy", on(w.copyFinding)},
+	}
+}
+
+func (w *warnings) content(width int) content {
+	findings := w.summary.Findings
+	if len(findings) == 0 {
+		return w.clean(width)
+	}
+	table := ink.NewTable(width*2/3, nil, len(findings), w.cells)
+	return content{
+		caption: w.muted(words.Count(len(findings), "finding")),
+		rows:    len(findings), cursor: w.cursor,
+		row: func(i int) ink.Line {
+			return ink.Between(ink.Space(2), table.Row(w.cells(i)), w.text(findings[i].Message))
+		},
+		foot: w.inFull(w.finding(), width, width-table.Width()-2),
+	}
+}
+
+func (w *warnings) clean(width int) content {
+	switch {
+	case w.state.Messages == 0 || w.indexing():
+		return w.advice(width, "Faults show here, each with its fix, as messages come.")
+	case w.state.Bodies == 0:
+		return w.advice(width, "Not judged: this log has no message bodies. Record with mcparley proxy to get them.")
+	}
+	return page(w.text.Hang(w.bullet(0), "No fault found in "+words.Count(w.state.Messages, "message")+".", width))
+}
+
+func (w *warnings) cells(row int) []ink.Line {
+	f := &w.summary.Findings[row]
+	pen, glyph := w.severity(f.Rule.Severity)
+	var count ink.Line
+	if f.Count > 1 {
+		count = w.muted(fmt.Sprint("×", f.Count))
+	}
+	return []ink.Line{ink.Words(pen(glyph), w.text(frameName(f.Frame))), w.side(f.Side)(string(f.Side)), ink.Words(pen(f.Rule.ID), count)}
+}
+
+// inFull repeats the message only if its row has no room for it.
+func (w *warnings) inFull(f *rules.Finding, width, room int) []ink.Line {
+	const labelWidth = len("read  ")
+	lines := []ink.Line{nil}
+	if w.text(f.Message).Width() > room {
+		pen, _ := w.severity(f.Rule.Severity)
+		lines = append(lines, w.text.Hang(pen("what").Fit(labelWidth), f.Message, width)...)
+	}
+	return slices.Concat(lines, w.text.Hang(w.good("fix").Fit(labelWidth), f.Fix, width), w.fact("read", labelWidth, w.muted, f.Rule.Link, width))
+}
+
+func (w *warnings) copyFinding(f *rules.Finding) {
+	w.copy("the finding", func() string {
+		return fmt.Sprintf("%s %s (%s) at %s %s: %s\nFix: %s\n%s",
+			f.Rule.Severity, f.Rule.ID, f.Side, frameName(f.Frame), f.Pointer, f.Message, f.Fix, f.Rule.Link)
+	})
+}
