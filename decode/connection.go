@@ -40,6 +40,8 @@ type Connection struct {
 	ServerModern bool     // the server has shown that it speaks a modern revision
 	Agreed       bool     // a handshake, or a modern request other than the probe, has gone through
 
+	Flows []string // the ways of signing in that the authorization server offers
+
 	Tools map[string]Tool
 	Views map[string]bool // every URI that a tool has pointed at
 	Tasks []*Task

@@ -52,6 +52,9 @@ func fieldsOf(extensions *catalog.Catalog) (fields []field) {
 
 // mark finds the footprints in a message and adds them to its connection's usage.
 func (d *Decoder) mark(m *Message) {
+	if web := m.Record.HTTP; web != nil && web.OAuth != "" {
+		d.markSignIn(m)
+	}
 	if !m.IsRPC() {
 		return
 	}

@@ -53,6 +53,7 @@ type Footprint struct {
 	Notifications []string `yaml:"notifications"`
 	ResultTypes   []string `yaml:"resultTypes"`
 	Fields        []Field  `yaml:"fields"`
+	Grants        []string `yaml:"grants"`
 }
 
 // Method is a request that an extension adds.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/words"
 )
 
 var challengeParameter = regexp.MustCompile(`\b(error|scope|resource_metadata)="([^"]*)"`)
@@ -36,10 +37,10 @@ var authRequired = Rule{
 						"The server refused %s with HTTP %d, and nothing got through afterwards.", clip(m.Call.Title()), m.Call.Reply.Status)}
 				}
 			},
-			review: func(_ *decode.Connection, n decode.Negotiation, report report) {
+			review: func(c *decode.Connection, n decode.Negotiation, report report) {
 				if refused != nil {
 					s := *refused
-					s.message += accepted(challenge, n)
+					s.message += accepted(challenge, c.Flows, n)
 					report(s)
 				}
 			},
@@ -48,13 +49,16 @@ var authRequired = Rule{
 }
 
 // accepted words what a server has said of the credentials that it wants.
-func accepted(challenge string, n decode.Negotiation) (sentences string) {
+func accepted(challenge string, flows []string, n decode.Negotiation) (sentences string) {
 	phrases := map[string]string{"error": " It says %s.", "scope": " It wants the scope %s.", "resource_metadata": " It takes OAuth, as described at %s."}
 	for _, parameter := range challengeParameter.FindAllStringSubmatch(challenge, len(phrases)) {
 		sentences += fmt.Sprintf(phrases[parameter[1]], clip(parameter[2]))
 	}
 	if scheme, _, _ := strings.Cut(challenge, " "); sentences == "" && scheme != "" {
 		sentences = fmt.Sprintf(" It wants %s credentials.", clip(scheme))
+	}
+	if flows != nil {
+		sentences += fmt.Sprintf(" Its authorization server offers %s.", words.List(flows))
 	}
 	for _, a := range n.Extensions {
 		if id := a.Extension.ID; a.ByServer != nil && (id == protocol.ClientCredentials || id == protocol.EnterpriseManaged) {

@@ -104,5 +104,8 @@ func footprint(f catalog.Footprint) string {
 		}
 		traces = append(traces, trace)
 	}
+	for _, grant := range f.Grants {
+		traces = append(traces, "an OAuth request with "+grant)
+	}
 	return strings.Join(traces, "; ")
 }

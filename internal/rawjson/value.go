@@ -165,6 +165,13 @@ func (v Value) Get(keys ...string) Value {
 // Clone returns a copy that keeps no larger text alive.
 func (v Value) Clone() Value { return Value(strings.Clone(string(v))) }
 
+// Compact returns v without the space between its tokens.
+func (v Value) Compact() Value {
+	var out bytes.Buffer
+	_ = json.Compact(&out, []byte(v))
+	return Value(out.String())
+}
+
 // MarshalJSON writes v as it is, and an absent value as null.
 func (v Value) MarshalJSON() ([]byte, error) {
 	if v == "" {

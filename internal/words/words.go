@@ -3,8 +3,11 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // Count returns "1 tool" or "3 tools".
@@ -55,4 +58,10 @@ func Size(bytes int) string {
 		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
 	}
 	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+}
+
+// Nearest returns the name that is most like a mistyped one. There must be at least one.
+func Nearest(typed string, names []string) string {
+	distance := func(name string) int { return levenshtein.ComputeDistance(Clip(typed, 100), Clip(name, 100)) }
+	return slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
 }

@@ -12,3 +12,5 @@ client:
   mustAdvertise: false
 server:
   mustAdvertise: false
+footprint:
+  grants: ["urn:ietf:params:oauth:token-type:id-jag"]

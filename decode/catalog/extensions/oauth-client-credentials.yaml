@@ -9,3 +9,5 @@ client:
   mustAdvertise: false
 server:
   mustAdvertise: false
+footprint:
+  grants: [client_credentials]

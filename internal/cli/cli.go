@@ -1,0 +1,84 @@
+// Package cli is the command line: one file a command, flags in, text or JSON out.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcparley/mcparley/internal/sanitize"
+)
+
+// commands lists every command but the root, in the order of the help.
+var commands = []func(*app) *cobra.Command{
+	demoCommand,
+	proxyCommand,
+	openCommand,
+	checkCommand,
+	logCommand,
+	diffCommand,
+	explainCommand,
+}
+
+// Exit statuses other than 0.
+const (
+	exitFindings = 1 // findings, differences or a failed call
+	exitTrouble  = 2 // the job could not be done
+)
+
+// exitStatus is an error that has been reported already.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// Main runs a command line, and returns the exit status.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	root := rootCommand()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	var status exitStatus
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &status):
+		return int(status)
+	case errors.Is(err, context.Canceled):
+		say("interrupted")
+	default:
+		say(err.Error())
+	}
+	return exitTrouble
+}
+
+// say tells the user something on standard error.
+func say(text string) { fmt.Fprintln(os.Stderr, "mcparley:", sanitize.Lines(text)) }
+
+func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	a := &app{}
+	root := inspectCommand(a)
+	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee `%s --help`. A server's own flags go after --", err, cmd.CommandPath())
+	})
+	a.register(root.PersistentFlags())
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "(devel)" && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "dev"
+}

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcparley/mcparley/internal/demo"
+	"github.com/mcparley/mcparley/internal/report"
+)
+
+func demoCommand(a *app) *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "Open the inspector on a built-in client and server, with faults to find",
+		Example: "  mcparley demo\n  mcparley demo -o demo.jsonl --theme light",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			recording, err := record(output, demo.Header())
+			if err != nil {
+				return err
+			}
+			if needTerminal() == nil {
+				return a.watch(cmd.Context(), recording, nil, func(ctx context.Context) error { return demo.Run(ctx, recording, demo.Pace) })
+			}
+			if err := errors.Join(demo.Run(cmd.Context(), recording, 0), recording.Close()); err != nil {
+				return err
+			}
+			say("there is no terminal for the inspector, so here is what `mcparley check` says of the demo")
+			return a.judge(cmd.Context(), []string{recording.Path()}, report.Policy{}, report.Formats[0])
+		},
+	}
+	registerOutput(cmd.Flags(), &output)
+	return cmd
+}

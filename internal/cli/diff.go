@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcparley/mcparley/internal/report"
+	"github.com/mcparley/mcparley/internal/text"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/compare"
+)
+
+func diffCommand(a *app) *cobra.Command {
+	var options compare.Options
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Print what changed between two captures",
+		Long: "Print what changed between two captures: the negotiation, the findings, the definitions, and the outcomes of calls that both made.\n" +
+			"Order, ids, timestamps, task ids, the number of polls and notes about timing do not count. It exits 1 on a difference.",
+		Example: "  mcparley diff yesterday.jsonl today.jsonl\n  mcparley diff --ignore-path '/content/*/text' direct.jsonl gateway.jsonl",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return errors.New("diff takes two captures")
+			}
+			return nil
+		},
+	}
+	format := addChoice(cmd, "format", "how to print the differences", "text", "json")
+	cmd.Flags().StringArrayVar(&options.IgnorePaths, "ignore-path", nil, "JSON `POINTER` into results that does not count; * is any key or index; repeatable")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var sides [2]*session.Session
+		for i := range sides {
+			s, err := a.load(cmd.Context(), args[i:])
+			if err != nil {
+				return err
+			}
+			defer s.Close()
+			sides[i] = s
+		}
+		comparison, err := compare.Sessions(cmd.Context(), sides[0], sides[1], options)
+		if err != nil {
+			return err
+		}
+		err = a.print(func(page *text.Page) {
+			if format.value == "json" {
+				page.JSON(comparison)
+			} else {
+				report.WriteComparison(page, comparison)
+			}
+		})
+		if err == nil && len(comparison.Differences) > 0 {
+			return exitStatus(exitFindings)
+		}
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/text"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+)
+
+// Log prints a session's frames as they come.
+type Log struct {
+	Session *session.Session
+	Filter  session.Filter
+	JSON    bool // records of the capture format, with their numbers
+
+	generation int
+	printed    []bool // by frame
+}
+
+// WriteNew prints the frames that have come since it was last called.
+func (l *Log) WriteNew(ctx context.Context, page *text.Page) error {
+	state, summary := l.Session.State(), l.Session.Summary()
+	if state.Generation != l.generation && len(l.printed) > 0 {
+		l.printed = l.printed[:len(l.printed)-1] // The last line was cut, and has grown since.
+	}
+	l.generation = state.Generation
+	for len(l.printed) < state.Frames && ctx.Err() == nil {
+		l.printed = append(l.printed, false)
+		number := len(l.printed)
+		for _, index := range l.Session.RowsOf(number) {
+			if err := l.writePicked(page, summary, l.Session.Row(index), number); err != nil {
+				return err
+			}
+		}
+	}
+	return page.Flush()
+}
+
+// writePicked prints a row's frames up to the latest. A row may match only once its reply has come, and then the request is due too.
+func (l *Log) writePicked(page *text.Page, summary *session.Summary, row session.Row, latest int) error {
+	numbers := []int{latest}
+	if first := row.Parts[0].Frame; first > 0 && first < latest {
+		numbers = []int{first, latest}
+	}
+	for _, number := range numbers {
+		sender := row.From
+		if number != row.Parts[0].Frame {
+			sender = sender.Peer()
+		}
+		if l.printed[number-1] || !l.Session.Picks(l.Filter, summary, row.Index, sender) {
+			continue
+		}
+		frame, err := l.Session.Frame(number)
+		if err != nil {
+			return err
+		}
+		l.printed[number-1] = true
+		if l.JSON {
+			page.Document(fmt.Sprintf(`{"frame":%d,%s`, number, strings.ReplaceAll(string(frame.AppendRecord(nil)[1:]), "\r", " ")))
+		} else {
+			writeFrame(page, frame, row, summary.Worst(row.Index))
+		}
+	}
+	return nil
+}
+
+func writeFrame(page *text.Page, frame capture.Frame, row session.Row, worst rules.Severity) {
+	theme := page.Theme
+	sender := text.In(theme.Muted, fmt.Sprintf("%-8s", frame.From))
+	switch frame.From {
+	case capture.Client:
+		sender = text.In(theme.Client, "client "+theme.Glyphs.ToServer)
+	case capture.Server:
+		sender = text.In(theme.Server, "server "+theme.Glyphs.ToClient)
+	}
+	title := []string{row.Method}
+	switch {
+	case frame.Msg.IsArray():
+		title = []string{"batch"}
+	case row.Kind == decode.Stderr:
+		title = nil
+	case row.Kind <= decode.Notification || row.Kind == decode.Transport && frame.Content() != row.Name:
+		title = append(title, row.Name)
+	}
+	last := row.Parts[len(row.Parts)-1].Frame
+	if frame.HTTP != nil && frame.HTTP.Status != 0 && row.Outcome != fmt.Sprint("HTTP ", frame.HTTP.Status) {
+		title = append(title, fmt.Sprint("HTTP ", frame.HTTP.Status))
+	}
+	if frame.Number == last && (row.Kind != decode.Request || row.From != frame.From) && !row.Continued && !frame.Msg.IsArray() {
+		title = append(title, row.Outcome)
+	}
+	if frame.Number == last && row.Took > 0 && row.From != frame.From {
+		title = append(title, words.Duration(row.Took))
+	}
+	style, glyph := severityLook(theme, worst)
+	heading := strings.Join(slices.DeleteFunc(title, func(word string) bool { return word == "" }), " ")
+	page.Line(0, text.In(theme.Muted, fmt.Sprintf("%5d %9.3f ", frame.Number, frame.Time.Seconds())), sender, text.In(style, " "+glyph+" "),
+		text.In(theme.Title, heading), text.Plain(strings.Repeat(" ", min(2, len(heading)))+frame.Content()))
+}

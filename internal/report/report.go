@@ -1,0 +1,174 @@
+// Package report prints what a session shows, for people and for programs.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/text"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+)
+
+// Format is one way to print a report.
+type Format struct {
+	Name  string
+	Write func(*text.Page, *Report)
+}
+
+// Formats lists the formats; the first is the default.
+var Formats = []Format{
+	{"text", writeText},
+	{"json", func(page *text.Page, r *Report) { page.JSON(r) }},
+	{"junit", writeJUnit},
+	{"sarif", writeSARIF},
+	{"markdown", writeMarkdown},
+}
+
+// Policy says what fails a check.
+type Policy struct {
+	FailOn  rules.Severity // 0 for never
+	Ignore  []*rules.Rule
+	Require []string // extensions that must be on in the last connection
+}
+
+// Report is the result of a check. Its JSON is public: add to it, and change nothing.
+type Report struct {
+	File         string        `json:"file"`
+	Label        string        `json:"label,omitempty"`
+	Transport    string        `json:"transport"`
+	Frames       int           `json:"frames"`
+	Messages     int           `json:"messages"`
+	Judged       bool          `json:"judged"` // false if no message has its body
+	Passed       bool          `json:"passed"`
+	Connections  []Connection  `json:"connections"`
+	Findings     []Finding     `json:"findings"`
+	Ignored      int           `json:"ignored"`
+	Requirements []Requirement `json:"requirements"`
+	Tools        []Tool        `json:"tools"`
+
+	policy Policy
+}
+
+// Finding is one cause.
+type Finding struct {
+	Rule      string          `json:"rule"`
+	Severity  rules.Severity  `json:"severity"`
+	Side      capture.Source  `json:"side"`
+	Extension string          `json:"extension"`
+	Frame     int             `json:"frame"`
+	Pointer   rawjson.Pointer `json:"pointer"`
+	Count     int             `json:"count"`
+	Message   string          `json:"message"`
+	Fix       string          `json:"fix"`
+	Link      string          `json:"link"`
+
+	fails bool
+}
+
+// Requirement is an extension that had to be on.
+type Requirement struct {
+	ID     string `json:"id"`
+	Met    bool   `json:"met"`
+	Reason string `json:"reason"`
+}
+
+// Tool sums up the calls of a tool.
+type Tool struct {
+	Name     string `json:"name"`
+	Calls    int    `json:"calls"`
+	Failures int    `json:"failures"`
+	P50      int64  `json:"p50_us"`
+	P95      int64  `json:"p95_us"`
+	Bytes    int    `json:"bytes"`
+}
+
+// New judges a loaded session.
+func New(s *session.Session, policy Policy) *Report {
+	state, summary := s.State(), s.Summary()
+	r := &Report{
+		File: s.Name, Label: s.Header.Label, Transport: state.Transport, Frames: state.Frames, Messages: state.Messages,
+		Judged: state.Bodies > 0, Passed: state.Messages > 0, policy: policy,
+		Connections: []Connection{}, Findings: []Finding{}, Requirements: []Requirement{}, Tools: []Tool{},
+	}
+	for _, c := range summary.Connections {
+		if c.Messages > 0 {
+			r.Connections = append(r.Connections, newConnection(c))
+		}
+	}
+	for _, f := range summary.Findings {
+		if slices.Contains(policy.Ignore, f.Rule) {
+			r.Ignored++
+			continue
+		}
+		fails := policy.FailOn != 0 && f.Rule.Severity >= policy.FailOn
+		r.Findings = append(r.Findings, Finding{f.Rule.ID, f.Rule.Severity, f.Side, f.Extension, f.Frame, f.Pointer, f.Count, f.Message, f.Fix, f.Rule.Link, fails})
+		r.Passed = r.Passed && !fails
+	}
+	for _, id := range policy.Require {
+		requirement := r.require(id)
+		r.Requirements, r.Passed = append(r.Requirements, requirement), r.Passed && requirement.Met
+	}
+	for _, tool := range s.Tools() {
+		r.Tools = append(r.Tools, Tool{tool.Name, tool.Calls, tool.Failures, tool.P50.Microseconds(), tool.P95.Microseconds(), tool.Bytes})
+	}
+	return r
+}
+
+func (r *Report) require(id string) Requirement {
+	if !r.Judged {
+		return Requirement{ID: id, Reason: "The capture has no message bodies to tell by."}
+	}
+	for _, e := range r.Connections[len(r.Connections)-1].Extensions {
+		if e.ID == id {
+			return Requirement{id, e.Effect == decode.On, e.Reason}
+		}
+	}
+	return Requirement{ID: id, Reason: "Neither side was seen to advertise or use it."}
+}
+
+func (q Requirement) sentence() string {
+	if q.Met {
+		return fmt.Sprintf("%s is required, and is on.", catalog.Short(q.ID))
+	}
+	return fmt.Sprintf("%s is required, and is not on. %s", catalog.Short(q.ID), q.Reason)
+}
+
+const notJudged = "not judged: no message in this capture has its body"
+
+// conclusion is the report's last line.
+func (r *Report) conclusion() string {
+	if !r.Judged {
+		return notJudged
+	}
+	var counts []string
+	for severity := rules.Error; severity >= rules.Note; severity-- {
+		if n := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Severity != severity })); n > 0 {
+			counts = append(counts, words.Count(n, severity.String()))
+		}
+	}
+	line := cmp.Or(words.List(counts), "no findings") + " in " + words.Count(r.Messages, "message")
+	if r.Ignored > 0 {
+		line += fmt.Sprintf(" (%d ignored)", r.Ignored)
+	}
+	return line
+}
+
+// where places a finding in words.
+func (f Finding) where() string {
+	parts := []string{strings.TrimSpace(fmt.Sprintf("#%d %s", f.Frame, f.Pointer))}
+	if f.Side != "" {
+		parts = slices.Insert(parts, 0, string(f.Side))
+	}
+	if f.Count > 1 {
+		parts = append(parts, fmt.Sprintf("%d times", f.Count))
+	}
+	return strings.Join(parts, ", ")
+}

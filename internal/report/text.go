@@ -1,0 +1,115 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/text"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/themes"
+)
+
+func writeText(page *text.Page, r *Report) {
+	theme := page.Theme
+	page.Line(0, text.In(theme.Title, cmp.Or(r.Label, "capture")), text.In(theme.Muted, fmt.Sprintf("  %s, %s, %s", r.Transport, words.Count(r.Frames, "frame"), r.File)))
+	for _, c := range r.Connections {
+		page.Line(0)
+		writeConnection(page, c, len(r.Connections) > 1)
+	}
+	if len(r.Tools) > 0 {
+		page.Line(0)
+		writeTools(page, r.Tools)
+	}
+	for _, f := range r.Findings {
+		style, glyph := severityLook(theme, f.Severity)
+		page.Line(0)
+		page.Line(0, text.In(style, fmt.Sprintf("%s %s ", glyph, f.Severity)), text.In(theme.Title, f.Rule), text.In(theme.Muted, "  "+f.where()))
+		page.Paragraph(2, text.Plain(f.Message))
+		page.Paragraph(2, text.In(theme.Accent, "Fix: "), text.Plain(f.Fix))
+		page.Line(2, text.In(theme.Muted, f.Link))
+	}
+	page.Line(0)
+	for _, q := range r.Requirements {
+		mark := text.In(theme.Error, theme.Glyphs.Error+" ")
+		if q.Met {
+			mark = text.In(theme.Good, theme.Glyphs.Good+" ")
+		}
+		page.Paragraph(0, mark, text.Plain(q.sentence()))
+	}
+	page.Line(0, text.In(theme.Title, r.conclusion()))
+}
+
+func severityLook(theme themes.Theme, severity rules.Severity) (lipgloss.Style, string) {
+	switch severity {
+	case rules.Error:
+		return theme.Error, theme.Glyphs.Error
+	case rules.Warning:
+		return theme.Warning, theme.Glyphs.Warning
+	case rules.Note:
+		return theme.Note, theme.Glyphs.Note
+	}
+	return theme.Text, " "
+}
+
+func heading(page *text.Page, names ...string) (row []text.Span) {
+	for _, name := range names {
+		row = append(row, text.In(page.Theme.Muted, name))
+	}
+	return row
+}
+
+func writeConnection(page *text.Page, c Connection, numbered bool) {
+	theme, title := page.Theme, c.title(page.Theme.Glyphs.Both)
+	if numbered {
+		title = fmt.Sprintf("Connection %d: %s", c.Number, title)
+	}
+	page.Line(0, text.In(theme.Title, title))
+	declared := func(label string, names []string) {
+		if len(names) > 0 {
+			page.Paragraph(2, text.In(theme.Muted, label+": "), text.Plain(strings.Join(names, ", ")))
+		}
+	}
+	declared("Client's core capabilities", c.Client.Capabilities)
+	declared("Client's experimental entries", c.Client.Experimental)
+	declared("Server's core capabilities", c.Server.Capabilities)
+	declared("Server's experimental entries", c.Server.Experimental)
+	page.Paragraph(2, text.Plain(c.shared()))
+	for _, e := range c.Extensions {
+		style := map[decode.Effect]lipgloss.Style{decode.On: theme.Good, decode.Partial: theme.Warning, decode.Off: theme.Warning}[e.Effect]
+		page.Line(0)
+		page.Line(2, text.In(theme.Title, catalog.Short(e.ID)), text.Plain(" is "), text.In(style, string(e.Effect)),
+			text.In(theme.Muted, fmt.Sprintf("  (client: %s; server: %s; standing: %s)", e.site(capture.Client), e.site(capture.Server), e.Standing)))
+		page.Paragraph(4, text.Plain(e.why()))
+		for _, setting := range e.SettingsDiff {
+			page.Paragraph(4, text.In(theme.Muted, theme.Glyphs.Differs+" "), text.Plain(setting.sentence()))
+		}
+	}
+}
+
+func (t Tool) cells() []string {
+	micros := func(n int64) string { return words.Duration(time.Duration(n) * time.Microsecond) }
+	return []string{t.Name, strconv.Itoa(t.Calls), strconv.Itoa(t.Failures), micros(t.P50), micros(t.P95), words.Size(t.Bytes)}
+}
+
+var toolColumns = []string{"tool", "calls", "failures", "p50", "p95", "bytes"}
+
+func writeTools(page *text.Page, tools []Tool) {
+	rows := [][]text.Span{heading(page, toolColumns...)}
+	for _, tool := range tools {
+		var row []text.Span
+		for _, cell := range tool.cells() {
+			row = append(row, text.Plain(cell))
+		}
+		rows = append(rows, row)
+	}
+	page.Table(2, rows)
+}

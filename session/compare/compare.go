@@ -1,0 +1,96 @@
+// Package compare finds what changed between two conversations.
+package compare
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+)
+
+// Area groups differences.
+type Area string
+
+// The areas, in the order of a comparison. Each kind of definition, such as "tools", is an area too.
+const (
+	Protocol     Area = "protocol"
+	Extensions   Area = "extensions"
+	Settings     Area = "settings"
+	Capabilities Area = "capabilities"
+	Findings     Area = "findings"
+	Calls        Area = "calls"
+)
+
+// Options say what does not count.
+type Options struct {
+	IgnorePaths []string // JSON pointers into results, in which the step * is any key or index
+}
+
+// Comparison is what changed from A to B. Its JSON is public.
+type Comparison struct {
+	A           string       `json:"a"`
+	B           string       `json:"b"`
+	Differences []Difference `json:"differences"`
+	Calls       int          `json:"calls_compared"`
+	Remarks     []string     `json:"remarks"` // what could not be compared
+}
+
+// Difference is one thing that changed.
+type Difference struct {
+	Area    Area            `json:"area"`
+	Subject string          `json:"subject"`
+	Pointer rawjson.Pointer `json:"pointer"` // into the subject
+	Change  string          `json:"change"`  // added, removed or changed; for a finding, gained or lost
+	A       *Value          `json:"a,omitempty"`
+	B       *Value          `json:"b,omitempty"`
+}
+
+// Value is one side of a difference.
+type Value struct {
+	JSON  rawjson.Value `json:"value"`
+	Frame int           `json:"frame,omitempty"`
+	Text  string        `json:"-"` // the part of the value that differs, short enough for a line or two
+	Place decode.Place  `json:"-"`
+}
+
+// Where names the frame that shows the value, if one does.
+func (v *Value) Where() string {
+	if v.Frame == 0 {
+		return ""
+	}
+	return fmt.Sprintf("  #%d", v.Frame)
+}
+
+// Conclusion sums the comparison up in a line.
+func (c *Comparison) Conclusion() string {
+	count := words.Count(len(c.Differences), "difference")
+	if len(c.Differences) == 0 {
+		count = "no differences"
+	}
+	return count + "; " + words.Count(c.Calls, "call") + " compared"
+}
+
+// Sessions compares two loaded sessions.
+func Sessions(ctx context.Context, a, b *session.Session, options Options) (*Comparison, error) {
+	ignored, err := parsePaths(options.IgnorePaths)
+	if err != nil {
+		return nil, err
+	}
+	var profiles [2]*profile
+	for i, s := range []*session.Session{a, b} {
+		if s.State().Bodies == 0 {
+			return nil, fmt.Errorf("%s holds no message with a body, so there is nothing to compare", s.Name)
+		}
+		if profiles[i], err = newProfile(ctx, s, ignored); err != nil {
+			return nil, err
+		}
+	}
+	c := &Comparison{A: a.Name, B: b.Name, Differences: []Difference{}, Remarks: []string{}}
+	c.negotiations(profiles[0], profiles[1])
+	c.findings(a.Summary().Findings, b.Summary().Findings)
+	c.definitions(profiles[0], profiles[1])
+	return c, c.calls(profiles[0], profiles[1])
+}

@@ -1,0 +1,78 @@
+package compare
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
+)
+
+// fact is something that a conversation shows, ready to compare.
+type fact struct {
+	value rawjson.Value
+	at    decode.Place
+}
+
+// facts are the facts of one area, by subject.
+type facts map[string]fact
+
+func (c *Comparison) add(area Area, a, b facts) {
+	subjects := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(subjects)
+	for _, subject := range slices.Compact(subjects) {
+		c.addSubject(area, subject, a[subject], b[subject])
+	}
+}
+
+func (c *Comparison) addSubject(area Area, subject string, a, b fact) {
+	for _, d := range deepDiff(a.value, b.value) {
+		change := "changed"
+		if !d.Left.Exists() {
+			change = "added"
+		} else if !d.Right.Exists() {
+			change = "removed"
+		}
+		c.Differences = append(c.Differences, Difference{area, subject, d.Pointer, change, a.side(d.Pointer, d.Left, d.Right), b.side(d.Pointer, d.Right, d.Left)})
+	}
+}
+
+func (f fact) side(at rawjson.Pointer, value, other rawjson.Value) *Value {
+	if !value.Exists() {
+		return nil
+	}
+	return &Value{JSON: value, Frame: f.at.Frame, Text: excerpt(string(value.Compact()), string(other.Compact())), Place: f.at.Join(at)}
+}
+
+// excerpt shortens a text around the first place where it leaves another.
+func excerpt(text, other string) string {
+	const lead, length = 40, 240
+	common := 0
+	for common < min(len(text), len(other)) && text[common] == other[common] {
+		common++
+	}
+	if common > length-lead {
+		text = "…" + strings.ToValidUTF8(text[common-lead:], "")
+	}
+	return words.Clip(text, length)
+}
+
+// deepDiff is rawjson.Diff, and also descends into lists of objects that are equally long.
+func deepDiff(a, b rawjson.Value) (differences []rawjson.Difference) {
+	for _, d := range rawjson.Diff(a, b) {
+		if !d.Left.IsArray() || !d.Right.IsArray() || d.Left.Len() != d.Right.Len() || !d.Left.Get("0").IsObject() {
+			differences = append(differences, d)
+			continue
+		}
+		rights := maps.Collect(d.Right.Children())
+		for index, left := range d.Left.Children() {
+			for _, inner := range deepDiff(left, rights[index]) {
+				inner.Pointer = d.Pointer.To(index) + inner.Pointer
+				differences = append(differences, inner)
+			}
+		}
+	}
+	return differences
+}
