@@ -1,0 +1,132 @@
+package auth
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/netip"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"syscall"
+)
+
+// A server chooses the URLs of its sign-in, so it must not be able to send us anywhere more private than itself
+// (Security Best Practices, "Server-Side Request Forgery").
+
+// zone is how private an address is.
+type zone int
+
+const (
+	public zone = iota
+	intranet
+	thisMachine
+	reserved // link-local, where clouds keep their credentials, and what is no host's address
+)
+
+var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10") // RFC 6598, which VPNs use too
+
+func zoneOf(address netip.Addr) zone {
+	switch address = address.Unmap(); {
+	case address.IsLoopback():
+		return thisMachine
+	case !address.IsGlobalUnicast():
+		return reserved
+	case address.IsPrivate() || sharedAddresses.Contains(address):
+		return intranet
+	}
+	return public
+}
+
+// peer is the address at which the MCP server answered. It is the zero value where a proxy hides that.
+type peer struct{ netip.Addr }
+
+// watchPeer learns the address from the connection itself, since a second look-up could be given another answer.
+func watchPeer(request *http.Request) (context.Context, func() peer) {
+	var connected atomic.Value
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { connected.Store(info.Conn.RemoteAddr().String()) }}
+	return httptrace.WithClientTrace(request.Context(), trace), func() peer {
+		if proxied(request) {
+			return peer{literal(request.URL)}
+		}
+		text, _ := connected.Load().(string)
+		address, _ := netip.ParseAddrPort(text)
+		return peer{address.Addr()}
+	}
+}
+
+func proxied(request *http.Request) bool {
+	proxy, _ := http.ProxyFromEnvironment(request)
+	return proxy != nil
+}
+
+// mayLeadTo refuses an address that is more private than the peer's own.
+func (p peer) mayLeadTo(address netip.Addr) error {
+	limit := zoneOf(p.Addr)
+	if limit == reserved {
+		limit = public
+	}
+	if zoneOf(address) > limit && address.Unmap() != p.Unmap() {
+		return fmt.Errorf("%s is a more private address than the server's own; if you trust it, name the authorization server with --issuer", address)
+	}
+	return nil
+}
+
+// route returns a transport for one request, which checks the address as it connects.
+func (s *signIn) route(request *http.Request) (http.RoundTripper, error) {
+	if err := s.vet(request.URL.String()); err != nil {
+		return nil, err
+	}
+	dialer := new(net.Dialer)
+	if !s.named(request.URL) && !proxied(request) {
+		dialer.Control = func(_, target string, _ syscall.RawConn) error {
+			address, _ := netip.ParseAddrPort(target)
+			return s.site.peer.mayLeadTo(address.Addr())
+		}
+	}
+	return &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dialer.DialContext, DisableKeepAlives: true, ForceAttemptHTTP2: true}, nil
+}
+
+// vet checks all that a URL shows by itself.
+func (s *signIn) vet(text string) error {
+	address, err := parseSecure(text)
+	if err == nil && literal(address).IsValid() && !s.named(address) {
+		return s.site.peer.mayLeadTo(literal(address))
+	}
+	return err
+}
+
+// named reports whether the user chose the URL's host.
+func (s *signIn) named(address *url.URL) bool {
+	for _, issuer := range []string{s.options.Issuer, s.options.Provider} {
+		if chosen, err := url.Parse(issuer); err == nil && strings.EqualFold(chosen.Hostname(), address.Hostname()) {
+			return true
+		}
+	}
+	return false
+}
+
+// parseSecure accepts https, and http on this machine.
+func parseSecure(text string) (*url.URL, error) {
+	address, err := url.Parse(text)
+	if err != nil || address.Hostname() == "" || address.Scheme != "https" && (address.Scheme != "http" || !literal(address).IsLoopback()) {
+		return nil, fmt.Errorf("%q is not an https URL, nor an http one on this machine", text)
+	}
+	return address, nil
+}
+
+// literal returns the address that a URL spells out, if it does.
+func literal(address *url.URL) netip.Addr {
+	if strings.EqualFold(address.Hostname(), "localhost") {
+		return netip.IPv6Loopback()
+	}
+	parsed, _ := netip.ParseAddr(address.Hostname())
+	return parsed
+}
+
+func origin(address *url.URL) string {
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
+	return address.Scheme + "://" + strings.ToLower(strings.TrimSuffix(address.Host, defaultPort))
+}

@@ -1,0 +1,84 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"crypto/subtle"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+const (
+	redirectHost = "127.0.0.1"
+	browserLimit = 5 * time.Minute
+	pageGrace    = time.Second // for the last page to reach the browser
+)
+
+// redirect is where the browser comes back to (RFC 8252, section 7.3).
+type redirect struct {
+	net.Listener
+	uri string
+}
+
+// listen takes the user's redirect URI, or the one that a client was registered with if it is free, or any.
+func (s *signIn) listen(registered string) (*redirect, error) {
+	if uri := cmp.Or(s.options.Redirect, registered); uri != "" {
+		back, err := listenAt(uri)
+		if err == nil || s.options.Redirect != "" {
+			return back, err
+		}
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(redirectHost, "0"))
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen for the browser: %w", err)
+	}
+	return &redirect{listener, "http://" + listener.Addr().String() + "/callback"}, nil
+}
+
+func listenAt(uri string) (*redirect, error) {
+	address, err := url.Parse(uri)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(redirectHost, address.Port()))
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen for the browser at --redirect-uri: %w", err)
+	}
+	return &redirect{listener, uri}, nil
+}
+
+// await returns the query of the first request that has the state. Any page or program can send others.
+func (r *redirect) await(ctx context.Context, state string) (url.Values, error) {
+	answers := make(chan url.Values, 1)
+	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		answer := request.URL.Query()
+		if subtle.ConstantTimeCompare([]byte(answer.Get("state")), []byte(state)) != 1 {
+			http.Error(w, "This is not the sign-in that mcparley is waiting for: its state parameter is missing or different.", http.StatusBadRequest)
+			return
+		}
+		_, _ = io.WriteString(w, "mcparley has the answer. You can close this page and go back to the terminal.\n")
+		select {
+		case answers <- answer:
+		default:
+		}
+	})}
+	go server.Serve(r) //nolint:errcheck // It ends with Shutdown.
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.Background(), pageGrace)
+		defer cancel()
+		_ = server.Shutdown(ctx)
+		server.Close()
+	}()
+	select {
+	case answer := <-answers:
+		return answer, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case <-time.After(browserLimit):
+		return nil, fmt.Errorf("the browser did not come back to %s within %s; if the page refused that address, set --redirect-uri", r.uri, browserLimit)
+	}
+}
