@@ -57,9 +57,11 @@ func newConnection(number int, extensions *catalog.Catalog) *Connection {
 	return &Connection{
 		Number: number, Catalog: extensions, Era: protocol.EraUnknown,
 		Tools: map[string]Tool{}, Views: map[string]bool{}, usage: map[string]*Usage{},
-		calls:        calls{pending: map[callKey]*Call{}, exchanges: map[int]*exchange{}},
-		declarations: declarations{known: map[declarationKey]*Declaration{}},
-		stories:      stories{tasks: map[string]*Task{}, tokens: map[callKey]*Call{}},
+		calls: calls{pending: map[callKey]*Call{}, exchanges: map[int]*exchange{}},
+		declarations: declarations{
+			known: map[declarationKey]*Declaration{}, advertised: map[string][]Advertisement{}, firstSaid: map[Advertisement]*Advertisement{},
+		},
+		stories: stories{tasks: map[string]*Task{}, tokens: map[callKey]*Call{}},
 	}
 }
 

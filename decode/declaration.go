@@ -30,6 +30,11 @@ type Advertisement struct {
 	Settings rawjson.Value `json:"settings"`
 }
 
+// wording is equal for identical advertisements, wherever they stand.
+func (a *Advertisement) wording() Advertisement {
+	return Advertisement{ID: a.ID, Side: a.Side, Site: a.Site, Settings: a.Settings.Canonical()}
+}
+
 // Declaration is one side's capabilities, placed where they were first stated in these words.
 type Declaration struct {
 	Place
@@ -112,7 +117,9 @@ type declarationKey struct {
 
 type declarations struct {
 	known        map[declarationKey]*Declaration
-	distinct     []*Declaration // the same, in order
+	distinct     []*Declaration                   // the same, in order
+	advertised   map[string][]Advertisement       // by extension, with identical ones collapsed into the first
+	firstSaid    map[Advertisement]*Advertisement // by wording
 	latestClient *Declaration
 	servers      []statement // each change in what the server states
 }
@@ -123,9 +130,6 @@ type statement struct {
 	frame int
 }
 
-// Declarations returns each distinct statement of capabilities, by either side, in order.
-func (c *Connection) Declarations() []*Declaration { return c.distinct }
-
 func (c *Connection) readDeclaration(m *Message) {
 	site, capabilities, ok := stated(m)
 	if ok && !c.full(len(capabilities), maxCapabilities, "bytes of capabilities") {
@@ -135,12 +139,22 @@ func (c *Connection) readDeclaration(m *Message) {
 			if m.Fresh = !c.full(len(c.distinct), maxDeclarations, "different sets of capabilities"); m.Fresh {
 				c.known[declarationKey{m.From, site, m.Declared.Capabilities}] = m.Declared
 				c.distinct = append(c.distinct, m.Declared)
+				c.collect(m)
 			}
 		}
 		c.remember(m)
 	}
 	if m.Kind == Request {
 		c.equip(m)
+	}
+}
+
+func (c *Connection) collect(m *Message) {
+	for _, a := range m.Declared.Advertisements {
+		if wording := a.wording(); c.firstSaid[wording] == nil {
+			c.firstSaid[wording] = &a
+			c.advertised[a.ID], m.Advertises = append(c.advertised[a.ID], a), append(m.Advertises, a)
+		}
 	}
 }
 

@@ -39,8 +39,8 @@ func (a *Agreement) judge(era protocol.Era, clients []*Declaration) {
 	}
 	switch {
 	case len(reasons) == 1:
-	case reasons[On] != "":
-		a.Effect, a.Reason = Partial, "It is on for some requests. For the others: "+reasons[Off]
+	case reasons[On] != "" && reasons[Off] != "":
+		a.Effect, a.Reason = Partial, "It is on for some requests only. In the others, "+strings.ToLower(reasons[Off][:1])+reasons[Off][1:]
 	default:
 		a.Effect, a.Reason = Undecided, reasons[Undecided]
 	}
@@ -57,9 +57,9 @@ func (a *Agreement) effectFor(era protocol.Era, client Presence, byClient *Adver
 	case client == Absent && clientMust && a.Server == Absent && proof == nil:
 		return Off, "Neither side advertises it."
 	case client == Absent && clientMust:
-		return Off, "The client does not advertise it, and has to."
+		return Off, "The client has to advertise it, and does not."
 	case a.Server == Absent && serverMust:
-		return Off, "The server does not advertise it, and has to."
+		return Off, "The server has to advertise it, and does not."
 	}
 	for _, advertisement := range []*Advertisement{byClient, a.ByServer} {
 		if problem := a.unusable(advertisement); problem != "" {

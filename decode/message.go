@@ -66,11 +66,12 @@ type Message struct {
 	Concerns *Call // the request that this notification reports on, or whose id this request takes again
 	Story    int   // the entry that began the call which this message carries on; else its own
 
-	Declared *Declaration // the capabilities that it states
-	Replaces *Declaration // what the server stated before, if that was different
-	Fresh    bool         // they were not stated in these words before
-	News     bool         // an advertisement first appears or changes here
-	Marks    []Mark       // extensions' footprints
+	Declared   *Declaration    // the capabilities that it states
+	Replaces   *Declaration    // what the server stated before, if that was different
+	Fresh      bool            // they were not stated in these words before
+	Advertises []Advertisement // those of its advertisements that were not made before
+	News       bool            // an advertisement first appears or changes here
+	Marks      []Mark          // extensions' footprints
 
 	Task       *Task   // the task that it is about
 	TaskReport *Report // what it says of that task's state

@@ -66,7 +66,13 @@ func (n Negotiation) Intersection() []string {
 
 // Negotiation sums up the whole connection so far.
 func (c *Connection) Negotiation() Negotiation {
-	return c.negotiate(c.Era, c.Version, c.Counted(), c.serverHistory(c.Era, math.MaxInt))
+	n := c.negotiate(c.Era, c.Version, c.Counted(), c.serverHistory(c.Era, math.MaxInt))
+	for i, a := range n.Extensions {
+		if a.ByClient != nil {
+			n.Extensions[i].ByClient = cmp.Or(c.firstSaid[a.ByClient.wording()], a.ByClient)
+		}
+	}
+	return n
 }
 
 // NegotiationFor returns what held for one request, read again with Split, as of the frame of its reply.
@@ -94,7 +100,7 @@ func (c *Connection) negotiate(era protocol.Era, version string, clients, server
 	if len(clients) > 0 {
 		n.Client = clients[len(clients)-1]
 	}
-	byID := c.advertisements()
+	byID := maps.Clone(c.advertised)
 	for id := range c.usage {
 		if byID[id] == nil {
 			byID[id] = []Advertisement{}
@@ -108,7 +114,7 @@ func (c *Connection) negotiate(era protocol.Era, version string, clients, server
 		}
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(byID), officialFirst) {
-		a := Agreement{Extension: c.Catalog.Get(id), Advertisements: byID[id], ByServer: n.Server.Find(id), Server: presence(n.Server, id)}
+		a := Agreement{Extension: c.Catalog.Get(id), Advertisements: slices.Clip(byID[id]), ByServer: n.Server.Find(id), Server: presence(n.Server, id)}
 		if a.ByServer != nil {
 			a.earlierByServer = cmp.Or(lastDifferent(servers, a.ByServer), lastDifferent([]*Declaration{c.inherited()}, a.ByServer))
 		}
@@ -129,21 +135,6 @@ func officialFirst(a, b string) int {
 		return 1
 	}
 	return strings.Compare(a, b)
-}
-
-// advertisements collapses identical advertisements into the first.
-func (c *Connection) advertisements() map[string][]Advertisement {
-	byID := map[string][]Advertisement{}
-	seen := map[Advertisement]bool{}
-	for _, d := range c.distinct {
-		for _, a := range d.Advertisements {
-			if key := (Advertisement{ID: a.ID, Side: a.Side, Site: a.Site, Settings: a.Settings.Canonical()}); !seen[key] {
-				seen[key] = true
-				byID[a.ID] = append(byID[a.ID], a)
-			}
-		}
-	}
-	return byID
 }
 
 func presence(d *Declaration, id string) Presence {

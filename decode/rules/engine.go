@@ -74,8 +74,8 @@ func (e *Engine) Observe(m *decode.Message) {
 		if m.Fresh && c.declaration != nil {
 			c.declaration(m, c.report)
 		}
-		if m.Fresh && c.advertisement != nil {
-			for _, advertisement := range m.Declared.Advertisements {
+		if c.advertisement != nil {
+			for _, advertisement := range m.Advertises {
 				c.advertisement(m, advertisement, c.report)
 			}
 		}

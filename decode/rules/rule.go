@@ -64,7 +64,7 @@ type check struct {
 	request       func(*decode.Message, report)                        // every request
 	response      func(*decode.Message, report)                        // every response that was paired with its request
 	declaration   func(*decode.Message, report)                        // a message whose capabilities are new
-	advertisement func(*decode.Message, decode.Advertisement, report)  // each advertisement in such a message
+	advertisement func(*decode.Message, decode.Advertisement, report)  // each advertisement, the first time that it is made
 	review        func(*decode.Connection, decode.Negotiation, report) // the whole, each time that findings are asked for
 }
 
