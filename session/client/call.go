@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session/transport"
 )
@@ -25,17 +24,26 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%s (error %d)", e.Message, e.Code) }
 
-// Call sends a request and returns its result, or an *Error if the server refuses it.
+// refusalWith returns err as an *Error if it is one with that code, and otherwise nil.
+func refusalWith(err error, code int) *Error {
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == code {
+		return refusal
+	}
+	return nil
+}
+
+// Call makes one round trip and returns its result, or an *Error if the server refuses it. Run goes on from there.
 // Params is an object, or absent; what it has in _meta overrides the client's own entries.
 // A call that times out, or whose context ends, is cancelled.
 func (c *Client) Call(ctx context.Context, method string, params rawjson.Value) (rawjson.Value, error) {
-	if params.Exists() {
-		var err error
-		if params, err = rawjson.Parse(string(params)); err != nil || !params.IsObject() {
-			return "", fmt.Errorf("the parameters of %s must be a JSON object", method)
-		}
+	params, err := checked(method, params)
+	if err != nil {
+		return "", err
 	}
-	s := c.session()
+	s, err := c.session()
+	if err != nil {
+		return "", err
+	}
 	result, err := c.call(ctx, s, method, params)
 	if errors.Is(err, transport.ErrSessionExpired) {
 		if s, err = c.renew(ctx, s); err != nil {
@@ -43,30 +51,57 @@ func (c *Client) Call(ctx context.Context, method string, params rawjson.Value) 
 		}
 		result, err = c.call(ctx, s, method, params)
 	}
+	return result, err
+}
+
+func checked(method string, params rawjson.Value) (rawjson.Value, error) {
+	parsed, _ := rawjson.Parse(string(params))
+	if params.Exists() && !parsed.IsObject() {
+		return "", fmt.Errorf("the parameters of %s must be a JSON object", method)
+	}
+	return parsed, nil
+}
+
+func (c *Client) call(ctx context.Context, s *session, method string, params rawjson.Value) (rawjson.Value, error) {
+	ctx, cancel := c.withTimeout(ctx)
+	defer cancel()
+	return c.await(ctx, s, c.nextID(), method, params)
+}
+
+// await sends a request that may take any time, and cancels it if ctx ends.
+func (c *Client) await(ctx context.Context, s *session, id rawjson.Value, method string, params rawjson.Value) (rawjson.Value, error) {
+	if err := context.Cause(ctx); err != nil {
+		return "", err
+	}
+	if s.modern {
+		params = c.withMeta(params, s.version)
+	}
+	result, err := request(ctx, s.conn, id, method, params)
+	// In modern HTTP, closing the request's stream was the cancellation.
+	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) && (!s.modern || !c.overHTTP()) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelLimit)
+		defer cancel()
+		_ = s.conn.Send(ctx, cancellation(id, err)) // The call has failed already.
+	}
 	if _, refused := errors.AsType[*Error](err); err != nil && !refused {
 		err = s.conn.Explain(fmt.Errorf("%s failed: %w", method, err))
 	}
 	return result, err
 }
 
-func (c *Client) call(ctx context.Context, s *session, method string, params rawjson.Value) (rawjson.Value, error) {
-	if err := context.Cause(ctx); err != nil {
+// SendRaw sends text exactly as it is, as a line or a body. If the text is a request, it returns the whole response.
+func (c *Client) SendRaw(ctx context.Context, text string) (rawjson.Value, error) {
+	s, err := c.session()
+	if err != nil {
 		return "", err
 	}
 	ctx, cancel := c.withTimeout(ctx)
 	defer cancel()
-	if s.modern {
-		params = c.withMeta(params, s.version)
+	reply, err := s.conn.Raw(ctx, text)
+	if err != nil {
+		return "", s.conn.Explain(err)
 	}
-	id := c.nextID()
-	result, err := request(ctx, s.conn, id, method, params)
-	// In modern HTTP, closing the request's stream was the cancellation.
-	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) && (!s.modern || c.dialer.Target.URL == "") {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelLimit)
-		defer cancel()
-		_ = s.conn.Send(ctx, cancellation(id, err)) // The call has failed already.
-	}
-	return result, err
+	return reply.Message, nil
 }
 
 func (c *Client) nextID() rawjson.Value { return rawjson.Marshal(c.lastID.Add(1)) }
@@ -91,21 +126,15 @@ func request(ctx context.Context, conn *transport.Conn, id rawjson.Value, method
 	}
 	response := reply.Message.Object()
 	if refusal := response.Get("error"); refusal.Exists() && refusal.Kind() != rawjson.KindNull {
-		text := refusal.Get("message").Text()
-		if !refusal.IsObject() {
-			text = string(refusal)
-		}
-		return "", &Error{Code: refusal.Get("code").Int(), Message: text, Data: refusal.Get("data"), status: reply.Status}
+		return "", readError(refusal, reply.Status)
 	}
 	return response.Get("result"), nil
 }
 
-// answer responds to a request from the server. The client declares no capability, so it owes only a ping.
-func answer(_ context.Context, request rawjson.Value) rawjson.Value {
-	response := envelope(request.Get("id"))
-	if request.Get("method").Text() == protocol.Ping {
-		return response.With("result", "{}").Value()
+func readError(refusal rawjson.Value, status int) *Error {
+	text := refusal.Get("message").Text()
+	if !refusal.IsObject() {
+		text = string(refusal)
 	}
-	refusal := rawjson.Object{}.With("code", rawjson.Marshal(protocol.CodeMethodNotFound)).With("message", `"Method not found"`)
-	return response.With("error", refusal.Value()).Value()
+	return &Error{Code: refusal.Get("code").Int(), Message: text, Data: refusal.Get("data"), status: status}
 }

@@ -4,9 +4,8 @@ package client
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,19 +25,31 @@ type Options struct {
 	Protocol   string         // the only version to accept, or "" for the newest that the server has
 	Timeout    time.Duration  // for each request, and for connecting; 0 means two minutes
 	Version    string         // mcparley's own, for clientInfo
+	Answerer   Answerer       // without one, the client declares no core capability
+	Watch      bool           // list again when the server says that a list has changed
 }
 
-// Client is a connected client. It is safe for concurrent use.
+// Client is a client of one target, through any number of connections. It is safe for concurrent use.
 type Client struct {
-	options    Options
-	dialer     *transport.Dialer
-	lastID     atomic.Int64
-	extensions atomic.Pointer[rawjson.Object]
-	life       context.Context
-	end        context.CancelFunc
+	options  Options // Protocol changes only while both switching and mu are held
+	dialer   *transport.Dialer
+	lastID   atomic.Int64
+	changed  chan struct{}
+	watchers sync.Map // of *watcher
+	stale    sync.Map // of the list methods that wait to be sent again
 
-	mu      sync.Mutex // held while a session is replaced
-	current *session
+	switching turn // held while a session is replaced
+	listing   turn // held while a list is fetched, so that an older one never replaces a newer
+
+	mu            sync.Mutex
+	closed        bool
+	period        *period
+	current       *session
+	absence       error // why current is nil
+	extensions    rawjson.Object
+	lists         map[string]list // by method
+	logLevel      string
+	subscriptions map[string]context.CancelFunc // by URI; the function ends a modern one
 }
 
 // session is a connection, with what was agreed on it.
@@ -49,56 +60,87 @@ type session struct {
 	capabilities rawjson.Value // the server's
 }
 
+// New returns a client that connects on Restart.
+func New(target transport.Target, recording *capture.Writer, options Options) *Client {
+	return newClient(&transport.Dialer{Target: target, Capture: recording}, options)
+}
+
+func newClient(dialer *transport.Dialer, options Options) *Client {
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	return &Client{
+		options: options, dialer: dialer, changed: make(chan struct{}, 1), switching: make(turn, 1), listing: make(turn, 1),
+		period: newPeriod(), absence: ErrConnecting, extensions: slices.Clone(options.Extensions),
+		lists: map[string]list{}, subscriptions: map[string]context.CancelFunc{},
+	}
+}
+
 // Connect reaches a server and agrees on a protocol version. The context bounds only the connecting.
 func Connect(ctx context.Context, target transport.Target, recording *capture.Writer, options Options) (*Client, error) {
-	if options.Protocol != "" && !slices.Contains(protocol.Versions, options.Protocol) {
-		return nil, fmt.Errorf("unknown protocol version %q; mcparley speaks %s", options.Protocol, strings.Join(protocol.Versions, ", "))
-	}
-	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
-	c := &Client{options: options, dialer: &transport.Dialer{Target: target, Capture: recording, Answer: answer}}
-	c.Advertise(options.Extensions)
-	var err error
-	if c.current, err = c.connect(ctx); err != nil {
+	c := New(target, recording, options)
+	if err := c.Restart(ctx); err != nil {
 		return nil, err
 	}
-	c.life, c.end = context.WithCancel(context.Background())
 	return c, nil
 }
 
+// State is how a client stands at one moment.
+type State struct {
+	Err          error // why there is no connection, such as ErrConnecting; nil if there is one
+	Era          protocol.Era
+	Version      string
+	Capabilities rawjson.Value // the server's
+
+	Pin           string // as in Options.Protocol
+	Extensions    rawjson.Object
+	LogLevel      string
+	Subscriptions []string // the URIs of resources, sorted
+}
+
+// State never waits for the server.
+func (c *Client) State() State {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	state := State{
+		Err: c.absence, Era: protocol.EraUnknown, Pin: c.options.Protocol, Extensions: slices.Clone(c.extensions),
+		LogLevel: c.logLevel, Subscriptions: slices.Sorted(maps.Keys(c.subscriptions)),
+	}
+	if s := c.current; s != nil {
+		state.Err, state.Era, state.Version, state.Capabilities = context.Cause(s.conn.Life()), protocol.EraLegacy, s.version, s.capabilities
+		if s.modern {
+			state.Era = protocol.EraModern
+		}
+	}
+	return state
+}
+
+// Changed has a value for its one reader when State or a List may have changed.
+func (c *Client) Changed() <-chan struct{} { return c.changed }
+
 // Advertise replaces the client's extensions: from the next request in the modern era, from the next session in the legacy one.
 func (c *Client) Advertise(extensions rawjson.Object) {
-	extensions = slices.Clone(extensions)
-	c.extensions.Store(&extensions)
+	c.update(func() { c.extensions = slices.Clone(extensions) })
 }
 
-// Close ends the server's process tree or the HTTP session, and records the ending. It fails only if recording has.
-func (c *Client) Close() error {
-	c.end()
-	return c.session().conn.Close()
-}
-
-func (c *Client) session() *session {
+func (c *Client) update(change func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.current
+	change()
+	select {
+	case c.changed <- struct{}{}:
+	default:
+	}
 }
 
-// renew replaces a legacy session that the server has forgotten, unless another call already has.
-func (c *Client) renew(ctx context.Context, expired *session) (*session, error) {
+func (c *Client) session() (*session, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.current != expired {
-		return c.current, nil
-	}
-	if err := cmp.Or(expired.conn.Close(), c.life.Err()); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(c.life, cancel)()
-	fresh, err := c.attempt(ctx, c.initializeWith(expired.version))
-	if err == nil {
-		c.current = fresh
-	}
-	return fresh, err
+	return c.current, c.absence
+}
+
+func (c *Client) overHTTP() bool { return c.dialer.Target.URL != "" }
+
+// declares reports whether the server has a capability.
+func (s *session) declares(path ...string) bool {
+	declared := s.capabilities.Get(path...)
+	return declared.Exists() && declared != "null" && declared != "false"
 }

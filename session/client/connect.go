@@ -37,7 +37,7 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 
 // attempt tries an opening on a new connection, which it closes on failure.
 func (c *Client) attempt(ctx context.Context, open opening) (*session, error) {
-	conn, err := c.dialer.Dial()
+	conn, err := c.dialer.Dial(transport.Handler{Answer: c.respond, Notice: c.notice, Mirror: c.mirror})
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (c *Client) attempt(ctx context.Context, open opening) (*session, error) {
 	switch {
 	case errors.Is(err, transport.ErrExited):
 		err = fmt.Errorf("%w before it answered; run its command by hand to see that it starts, and serves MCP on stdio", err)
-	case errors.Is(err, context.DeadlineExceeded) && c.dialer.Target.URL == "":
+	case errors.Is(err, context.DeadlineExceeded) && !c.overHTTP():
 		err = fmt.Errorf("%w, and otherwise check that its command serves MCP on stdio (some need --stdio)", err)
 	}
 	return nil, conn.Explain(err)

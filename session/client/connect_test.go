@@ -53,7 +53,7 @@ func TestConversationsWithTheSDK(t *testing.T) {
 				target, ending = transport.Target{URL: testserver.URL(t, test.modes...)}, capture.Close
 			}
 			r := connect(t, target, Options{Protocol: test.pin})
-			equal(t, "the version", r.session().version, test.version)
+			equal(t, "the version", r.State().Version, test.version)
 			// On a busy machine any server may be slow enough to be sent initialize as well.
 			if !regexp.MustCompile("^" + strings.ReplaceAll(test.opening, " ", " .*")).MatchString(r.opening()) {
 				t.Errorf("the opening is %q, want %q", r.opening(), test.opening)
@@ -110,7 +110,7 @@ func TestAServerThatTakesBothOpeningsGetsAFreshModernConnection(t *testing.T) {
 		return result(discovered)
 	}), Options{})
 	equal(t, "the opening", r.opening(), "0:discover 0:initialize 1:discover")
-	equal(t, "the version", r.session().version, protocol.Modern)
+	equal(t, "the version", r.State().Version, protocol.Modern)
 }
 
 func TestAnswersToTheProbe(t *testing.T) {

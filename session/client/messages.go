@@ -34,19 +34,41 @@ func (c *Client) info() rawjson.Value {
 	return rawjson.Object{}.With("name", `"mcparley"`).With("version", rawjson.Quote(cmp.Or(c.options.Version, "unknown"))).Value()
 }
 
-func (c *Client) capabilities() rawjson.Value {
-	if extensions := *c.extensions.Load(); len(extensions) > 0 {
-		return single("extensions", extensions.Value())
+// capabilities declares the extensions, and what the answerer serves.
+func (c *Client) capabilities(extensions rawjson.Object) rawjson.Value {
+	var declared, modes rawjson.Object
+	if c.options.Answerer != nil {
+		for _, kind := range c.options.Answerer.Serves() {
+			if kind == FormInput || kind == URLInput {
+				modes = modes.With(string(kind), "{}")
+				declared = declared.With("elicitation", modes.Value())
+			} else {
+				declared = declared.With(string(kind), "{}")
+			}
+		}
 	}
-	return "{}"
+	if len(extensions) > 0 {
+		declared = declared.With("extensions", extensions.Value())
+	}
+	return declared.Value()
+}
+
+// setMeta returns params with one more entry in its _meta.
+func setMeta(params rawjson.Value, key string, value rawjson.Value) rawjson.Value {
+	members := params.Object()
+	return members.With("_meta", members.Get("_meta").Object().With(key, value).Value()).Value()
 }
 
 // withMeta adds what every modern request carries.
 func (c *Client) withMeta(params rawjson.Value, version string) rawjson.Value {
+	state := c.State()
 	meta := rawjson.Object{}.
 		With(protocol.MetaVersion, rawjson.Quote(version)).
 		With(protocol.MetaClientInfo, c.info()).
-		With(protocol.MetaCapabilities, c.capabilities())
+		With(protocol.MetaCapabilities, c.capabilities(state.Extensions))
+	if state.LogLevel != "" {
+		meta = meta.With(protocol.MetaLogLevel, rawjson.Quote(state.LogLevel))
+	}
 	for key, value := range params.Get("_meta").Members() {
 		meta = meta.With(key, value)
 	}
@@ -56,7 +78,7 @@ func (c *Client) withMeta(params rawjson.Value, version string) rawjson.Value {
 func (c *Client) initializeParams(version string) rawjson.Value {
 	return rawjson.Object{}.
 		With("protocolVersion", rawjson.Quote(version)).
-		With("capabilities", c.capabilities()).
+		With("capabilities", c.capabilities(c.State().Extensions)).
 		With("clientInfo", c.info()).
 		Value()
 }

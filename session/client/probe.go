@@ -36,6 +36,10 @@ func (e *Error) modern() bool {
 
 func (c *Client) discover(ctx context.Context, conn *transport.Conn) outcome {
 	result, err := request(ctx, conn, c.nextID(), protocol.Discover, c.withMeta("", protocol.Modern))
+	// A server that refuses a version which it lists may be one of several, halfway through an upgrade.
+	if refusal := refusalWith(err, protocol.CodeUnsupportedVersion); refusal != nil && slices.Contains(refusal.Data.Get("supported").Texts(), protocol.Modern) {
+		result, err = request(ctx, conn, c.nextID(), protocol.Discover, c.withMeta("", protocol.Modern))
+	}
 	return outcome{result, err}
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -15,25 +17,92 @@ const mostPages = 1000
 // ErrEndlessList means that a survey is complete but for a list whose pages did not end.
 var ErrEndlessList = errors.New("the server's list does not end")
 
+// list is what the server last listed.
+type list struct {
+	items   []rawjson.Value
+	leftOut map[string]error // tools, by name
+}
+
+// List returns the items that a list method, such as tools/list, last gave. They must not be changed.
+func (c *Client) List(method string) []rawjson.Value {
+	listed, _ := c.listed(method)
+	return listed.items
+}
+
+// LeftOut returns the tools that the specification has a client leave out of its list, each with the reason.
+func (c *Client) LeftOut() map[string]error {
+	listed, _ := c.listed(protocol.ListTools)
+	return maps.Clone(listed.leftOut)
+}
+
+func (c *Client) listed(method string) (listed list, found bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	listed, found = c.lists[method]
+	return listed, found
+}
+
+// definition returns a listed tool's definition, which may be absent.
+func (c *Client) definition(name string) rawjson.Value {
+	for _, tool := range c.List(protocol.ListTools) {
+		if tool.Get("name").Text() == name {
+			return tool
+		}
+	}
+	return ""
+}
+
+// Refresh fetches every page of one list, whether or not the server declares it. A refusal gives an empty list.
+func (c *Client) Refresh(ctx context.Context, method string) error {
+	index := slices.IndexFunc(protocol.Listings, func(listing protocol.Listing) bool { return listing.Method == method })
+	if index < 0 {
+		return fmt.Errorf("%s is not a list method", method)
+	}
+	if err := c.listing.take(ctx); err != nil {
+		return err
+	}
+	defer c.listing.give()
+	s, err := c.session()
+	if err != nil {
+		return err
+	}
+	fresh := list{leftOut: map[string]error{}}
+	err = c.list(ctx, s, protocol.Listings[index], func(item rawjson.Value) {
+		if method == protocol.ListTools && s.modern && c.overHTTP() {
+			if _, err := mirrored(item.Get("inputSchema")); err != nil {
+				fresh.leftOut[item.Get("name").Text()] = err
+				return
+			}
+		}
+		fresh.items = append(fresh.items, item)
+	})
+	if err == nil || errors.Is(err, ErrEndlessList) {
+		c.update(func() { c.lists[method] = fresh })
+	}
+	return err
+}
+
 // Survey lists all that the server declares, and reads the views that its tools point at. It calls no tool.
 // The answers are in the capture; so is a refusal, which is no error here.
 func (c *Client) Survey(ctx context.Context) error {
+	s, err := c.session()
+	if err != nil {
+		return err
+	}
 	var endless error
-	var views []string
 	for _, listing := range protocol.Listings {
-		if declared := c.session().capabilities.Get(listing.Capability); !declared.Exists() || declared == "null" || declared == "false" {
+		if !s.declares(listing.Capability) {
 			continue
 		}
-		err := c.list(ctx, listing, func(item rawjson.Value) {
-			if listing.Method == protocol.ListTools {
-				views = append(views, viewsOf(item)...)
-			}
-		})
-		if errors.Is(err, ErrEndlessList) {
+		if err := c.Refresh(ctx, listing.Method); errors.Is(err, ErrEndlessList) {
 			endless = err
 		} else if err != nil {
 			return err
 		}
+	}
+	var views []string
+	for _, tool := range c.List(protocol.ListTools) {
+		views = append(views, viewsOf(tool)...)
 	}
 	read := map[string]bool{}
 	for _, uri := range views {
@@ -56,7 +125,7 @@ func (c *Client) ask(ctx context.Context, method string, params rawjson.Value) (
 	return result, err
 }
 
-func (c *Client) list(ctx context.Context, listing protocol.Listing, visit func(item rawjson.Value)) error {
+func (c *Client) list(ctx context.Context, s *session, listing protocol.Listing, visit func(item rawjson.Value)) error {
 	var params rawjson.Value
 	seen := map[rawjson.Value]bool{}
 	for range mostPages {
@@ -69,7 +138,7 @@ func (c *Client) list(ctx context.Context, listing protocol.Listing, visit func(
 		}
 		cursor := page.Get("nextCursor")
 		// An empty cursor is a cursor in the modern era, but many servers write it for "no more".
-		if !cursor.IsString() || cursor == `""` && (seen[cursor] || !c.session().modern) {
+		if !cursor.IsString() || cursor == `""` && (seen[cursor] || !s.modern) {
 			return nil
 		}
 		if seen[cursor] {
@@ -85,7 +154,7 @@ func viewsOf(tool rawjson.Value) []string {
 	var views []string
 	for _, key := range protocol.ViewKeys {
 		if uri := tool.At(key).Text(); strings.HasPrefix(uri, "ui://") {
-			views = append(views, strings.Clone(uri))
+			views = append(views, uri)
 		}
 	}
 	return views

@@ -21,9 +21,6 @@ var errClosed = errors.New("the connection is closed")
 type Dialer struct {
 	Target  Target
 	Capture *capture.Writer
-	// Answer returns the response to a request from the server. Each call has its own goroutine.
-	Answer func(ctx context.Context, request rawjson.Value) rawjson.Value
-
 	// Clock is held while Target.Authorize has a request.
 	Clock Clock
 
@@ -35,23 +32,25 @@ type Dialer struct {
 // link is what differs between transports.
 type link interface {
 	// send records and transmits a message. If the message is a request, waiting is its call.
-	send(ctx context.Context, message rawjson.Value, waiting *call) error
+	send(ctx context.Context, text string, waiting *call) error
 	// close ends the connection and records the ending.
 	close()
 }
 
 // Conn is one connection: a server's process, or a session with an HTTP server. It is safe for concurrent use.
 type Conn struct {
-	dialer *Dialer
-	number int
-	link   link
-	life   context.Context // its cause is why the connection is no longer of use
-	fail   context.CancelCauseFunc
-	calls  calls
-	words  lastWords
-	closed sync.Once
+	dialer  *Dialer
+	handler Handler
+	number  int
+	link    link
+	life    context.Context // its cause is why the connection is no longer of use
+	fail    context.CancelCauseFunc
+	calls   calls
+	words   lastWords
+	closed  sync.Once
 
 	answering tasks
+	asked     sync.Map // of context.CancelFunc, for the server's open requests
 }
 
 // Reply is a server's response to a request.
@@ -61,8 +60,8 @@ type Reply struct {
 }
 
 // Dial opens the next connection. It starts a stdio server, but sends nothing.
-func (d *Dialer) Dial() (*Conn, error) {
-	c := &Conn{dialer: d, number: int(d.connections.Add(1)) - 1}
+func (d *Dialer) Dial(handler Handler) (*Conn, error) {
+	c := &Conn{dialer: d, handler: handler, number: int(d.connections.Add(1)) - 1}
 	c.life, c.fail = context.WithCancelCause(context.Background())
 	open := openStdio
 	if d.Target.URL != "" {
@@ -77,9 +76,13 @@ func (d *Dialer) Dial() (*Conn, error) {
 
 // Request sends a request and waits for its response. If ctx ends first, it gives up the request's HTTP stream.
 func (c *Conn) Request(ctx context.Context, request rawjson.Value) (Reply, error) {
-	waiting := c.calls.add(request.Get("id"))
+	return c.request(ctx, request.Get("id"), oneLine(request))
+}
+
+func (c *Conn) request(ctx context.Context, id rawjson.Value, text string) (Reply, error) {
+	waiting := c.calls.add(id)
 	defer c.calls.remove(waiting)
-	err := c.send(ctx, request, waiting)
+	err := c.send(ctx, text, waiting)
 	if err == nil {
 		select {
 		case <-waiting.done:
@@ -97,17 +100,32 @@ func (c *Conn) Request(ctx context.Context, request rawjson.Value) (Reply, error
 
 // Send sends a message that gets no response.
 func (c *Conn) Send(ctx context.Context, message rawjson.Value) error {
-	return c.send(ctx, message, nil)
+	return c.send(ctx, oneLine(message), nil)
 }
 
-func (c *Conn) send(ctx context.Context, message rawjson.Value, waiting *call) error {
+func oneLine(message rawjson.Value) string {
+	return capture.Body(capture.Client, string(message)).Content()
+}
+
+// Raw sends text exactly as it is, as a line or a body. It waits for a response only if the text is a request.
+func (c *Conn) Raw(ctx context.Context, text string) (Reply, error) {
+	if message, _ := rawjson.Parse(text); message.Get("method").Exists() && message.Get("id").Exists() {
+		return c.request(ctx, message.Get("id"), text)
+	}
+	return Reply{}, c.send(ctx, text, nil)
+}
+
+// Life returns a context whose end, and its cause, are the connection's.
+func (c *Conn) Life() context.Context { return c.life }
+
+func (c *Conn) send(ctx context.Context, text string, waiting *call) error {
 	if err := context.Cause(c.life); err != nil {
 		return err
 	}
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
-	return c.link.send(ctx, message, waiting)
+	return c.link.send(ctx, text, waiting)
 }
 
 // Close ends the server's process tree or the HTTP session, and records the ending. It fails only if recording has.
@@ -133,36 +151,4 @@ func (c *Conn) record(frames ...capture.Frame) error {
 		c.fail(err)
 	}
 	return err
-}
-
-// receive acts on a recorded message or batch. Over HTTP, owner is the call whose exchange carried it.
-func (c *Conn) receive(reply Reply, owner *call) {
-	if !reply.Message.IsArray() {
-		c.dispatch(reply, owner)
-	}
-	for _, message := range reply.Message.Items() {
-		c.dispatch(Reply{message, reply.Status}, owner)
-	}
-}
-
-func (c *Conn) dispatch(reply Reply, owner *call) {
-	message := reply.Message.Object()
-	id, hasMethod := message.Get("id"), message.Get("method").IsString()
-	switch {
-	case hasMethod && id.Exists():
-		if c.answering.start() {
-			go c.answer(reply.Message)
-		}
-	case hasMethod:
-	case owner != nil && message.Get("error", "code").Exists():
-		// A server that refuses a request before reading it cannot know its id.
-		owner.settle(reply)
-	case message.Get("result").Exists() || message.Get("error").Exists():
-		c.calls.settle(id, reply)
-	}
-}
-
-func (c *Conn) answer(request rawjson.Value) {
-	defer c.answering.done()
-	_ = c.Send(c.life, c.dialer.Answer(c.life, request)) // Nobody waits for this; the capture shows how it went.
 }

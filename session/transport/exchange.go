@@ -32,8 +32,8 @@ type exchange struct {
 
 // open sends a request and waits for the response's headers. It returns the exchange even with an error.
 // After a success the caller must read or close it.
-func (w *web) open(ctx context.Context, method string, address *url.URL, header http.Header, body rawjson.Value) (*exchange, error) {
-	x := &exchange{conn: w.conn, body: string(body)}
+func (w *web) open(ctx context.Context, method string, address *url.URL, header http.Header, body string) (*exchange, error) {
+	x := &exchange{conn: w.conn, body: body}
 	for name, values := range w.conn.dialer.Target.Header {
 		header[http.CanonicalHeaderKey(name)] = values
 	}

@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -55,7 +56,7 @@ func sameOrigin(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && strings.EqualFold(strings.TrimSuffix(a.Host, defaultPort), strings.TrimSuffix(b.Host, defaultPort))
 }
 
-func (w *web) send(ctx context.Context, message rawjson.Value, waiting *call) error {
+func (w *web) send(ctx context.Context, text string, waiting *call) error {
 	if !w.busy.start() {
 		return errClosed
 	}
@@ -63,9 +64,10 @@ func (w *web) send(ctx context.Context, message rawjson.Value, waiting *call) er
 	ctx, cancel := w.within(ctx)
 	defer cancel(nil)
 
+	message, _ := rawjson.Parse(text) // What is not JSON goes out with no header to mirror it.
 	method := message.Get("method").Text()
 	address, header := w.route(message)
-	x, err := w.open(ctx, http.MethodPost, address, header, message)
+	x, err := w.open(ctx, http.MethodPost, address, header, text)
 	if err == nil {
 		if method == protocol.Initialize && x.succeeded() {
 			w.update(func() { w.session = x.response.Header.Get(protocol.HeaderSession) })
@@ -76,7 +78,7 @@ func (w *web) send(ctx context.Context, message rawjson.Value, waiting *call) er
 	case method == protocol.Initialize && waiting != nil && waiting.answered():
 		w.update(func() { w.version = waiting.reply.Message.Get("result", "protocolVersion").Text() })
 	case method == protocol.Initialized && address == w.address:
-		w.background(w.listen)
+		w.startListening()
 	case ctx.Err() != nil && !waiting.answered():
 		x.event(capture.Cancel, "")
 		return context.Cause(ctx)
@@ -118,8 +120,11 @@ func (w *web) route(message rawjson.Value) (*url.URL, http.Header) {
 	header.Set("Accept", "application/json, "+sse.MediaType)
 	method, params := message.Get("method").Text(), message.Get("params")
 	if version := params.Get("_meta", protocol.MetaVersion); version.IsString() {
-		header.Set(protocol.HeaderVersion, version.Text())
-		header.Set(protocol.HeaderMethod, method)
+		header.Set(protocol.HeaderVersion, protocol.EncodeHeader(version.Text()))
+		header.Set(protocol.HeaderMethod, protocol.EncodeHeader(method))
+		if method == protocol.CallTool {
+			maps.Copy(header, w.conn.handler.Mirror(params))
+		}
 		if parameter := protocol.NameParameter(method); parameter != "" && params.Get(parameter).IsString() {
 			header.Set(protocol.HeaderName, protocol.EncodeHeader(params.Get(parameter).Text()))
 		}

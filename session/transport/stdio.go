@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/process"
-	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
 const (
@@ -52,7 +52,7 @@ func openStdio(c *Conn) (err error) {
 	return nil
 }
 
-func (s *stdio) send(_ context.Context, message rawjson.Value, _ *call) error {
+func (s *stdio) send(_ context.Context, text string, _ *call) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -61,11 +61,13 @@ func (s *stdio) send(_ context.Context, message rawjson.Value, _ *call) error {
 	case len(s.queue) == cap(s.queue):
 		return errors.New("the server has stopped reading its stdin")
 	}
-	frame := capture.Body(capture.Client, string(message))
-	if err := s.conn.record(frame); err != nil {
-		return err
+	text += "\n"
+	for line := range strings.Lines(text) {
+		if err := s.conn.record(capture.Line(capture.Client, line)); err != nil {
+			return err
+		}
 	}
-	s.queue <- frame.Wire()
+	s.queue <- text
 	return nil
 }
 

@@ -14,7 +14,8 @@ import (
 const (
 	defaultRetry  = time.Second
 	shortestRetry = 10 * time.Millisecond
-	mostIdleOpens = 3 // in a row, of a standalone stream that ends at once with no new event id
+	openGrace     = 300 * time.Millisecond // some servers send no headers before their first event
+	mostIdleOpens = 3                      // in a row, of a standalone stream that ends at once with no new event id
 )
 
 // follow reads the response to a POST. A legacy stream that ends before its answer is taken up again
@@ -52,12 +53,22 @@ func (w *web) acknowledged(x *exchange) bool {
 	return w.endpoint != nil && x.succeeded()
 }
 
+// startListening gives the standalone stream a moment to open, since a server drops what it sends before then.
+func (w *web) startListening() {
+	opening, opened := context.WithTimeout(w.conn.life, openGrace)
+	defer opened()
+	if w.background(func() { w.listen(opened) }) {
+		<-opening.Done()
+	}
+}
+
 // listen keeps a legacy session's standalone stream open, if the server offers one.
-func (w *web) listen() {
+func (w *web) listen(onOpen func()) {
 	position := sse.Position{Retry: defaultRetry}
 	for idle := 0; idle < mostIdleOpens; idle++ {
 		before, opened := position.LastID, time.Now()
 		x, err := w.get(w.conn.life, position)
+		onOpen()
 		if err != nil {
 			return
 		}

@@ -1,0 +1,116 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// ErrConnecting means that the client has no connection yet.
+var ErrConnecting = errors.New("the client is still connecting")
+
+var (
+	errRestarted = fmt.Errorf("the connection was replaced: %w", context.Canceled)
+	errClosed    = fmt.Errorf("the client is closed: %w", context.Canceled)
+)
+
+// Restart cancels what is running, ends the connection if there is one, and opens the next in the same capture.
+// The log level and subscriptions carry over; the lists are empty until the next Survey.
+func (c *Client) Restart(ctx context.Context) error { return c.SetProtocol(ctx, c.State().Pin) }
+
+// SetProtocol is Restart with another Options.Protocol.
+func (c *Client) SetProtocol(ctx context.Context, pin string) error {
+	if pin != "" && !slices.Contains(protocol.Versions, pin) {
+		return fmt.Errorf("unknown protocol version %q; mcparley speaks %s", pin, strings.Join(protocol.Versions, ", "))
+	}
+	c.endPeriod(errRestarted)
+	ctx, leave := c.enter(ctx)
+	defer leave()
+	if err := c.switching.take(ctx); err != nil {
+		return err
+	}
+	defer c.switching.give()
+	c.update(func() { c.options.Protocol = pin })
+	var fresh *session
+	err := c.disconnect(ErrConnecting)
+	if err == nil {
+		fresh, err = c.connect(ctx)
+	}
+	c.adopt(ctx, fresh, err)
+	return err
+}
+
+// SetExtensions advertises extensions from the next request on, which in the legacy era takes a Restart.
+func (c *Client) SetExtensions(ctx context.Context, extensions rawjson.Object) error {
+	c.Advertise(extensions)
+	if state := c.State(); state.Err == nil && state.Era == protocol.EraModern {
+		return nil
+	}
+	return c.Restart(ctx)
+}
+
+// Close cancels what is running, ends the server's process tree or the HTTP session, and records the ending.
+// It fails only if recording has.
+func (c *Client) Close() error {
+	c.update(func() { c.closed = true })
+	c.endPeriod(errClosed)
+	_ = c.switching.take(context.Background()) // Only the context can fail it.
+	defer c.switching.give()
+	return cmp.Or(c.disconnect(errClosed), c.dialer.Capture.Append())
+}
+
+func (c *Client) disconnect(absence error) error {
+	var old *session
+	c.update(func() {
+		old, c.current, c.absence = c.current, nil, absence
+		clear(c.lists)
+	})
+	if old == nil {
+		return nil
+	}
+	return old.conn.Close()
+}
+
+// adopt makes a session the current one, or notes why there is none.
+func (c *Client) adopt(ctx context.Context, s *session, absence error) {
+	c.update(func() { c.current, c.absence = s, absence })
+	if s == nil {
+		return
+	}
+	context.AfterFunc(s.conn.Life(), func() { c.update(func() {}) })
+	state := c.State()
+	if state.LogLevel != "" && !s.modern && s.declares("logging") {
+		_, _ = c.call(ctx, s, protocol.SetLogLevel, single("level", rawjson.Quote(state.LogLevel))) // A refusal is on record.
+	}
+	for _, uri := range state.Subscriptions {
+		_ = c.subscribe(ctx, s, uri) // One that fails is dropped.
+	}
+	if c.options.Watch && s.modern {
+		c.listenForLists(ctx, s)
+	}
+}
+
+// renew replaces a legacy session that the server has forgotten, unless another call already has.
+func (c *Client) renew(ctx context.Context, expired *session) (*session, error) {
+	ctx, leave := c.enter(ctx)
+	defer leave()
+	if err := c.switching.take(ctx); err != nil {
+		return nil, err
+	}
+	defer c.switching.give()
+	if current, err := c.session(); current != expired {
+		return current, err
+	}
+	fresh, err := c.attempt(ctx, c.initializeWith(expired.version))
+	if err != nil {
+		return nil, err
+	}
+	c.adopt(ctx, fresh, nil)
+	return fresh, expired.conn.Close()
+}
