@@ -1,3 +1,67 @@
 package decode
 
-func (d *Decoder) markSignIn(*Message) {}
+import (
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// markSignIn reads a step of a sign-in, which is the only place where the authorization extensions show.
+func (d *Decoder) markSignIn(m *Message) {
+	switch web := m.Record.HTTP; {
+	case m.From == capture.Client:
+		d.markGrant(m)
+	case web.Status != http.StatusOK:
+	case web.OAuth == "server metadata" && m.Raw.Get("issuer").Exists():
+		m.Conn.Flows = flowsOf(m.Raw)
+	case web.OAuth == "token" && m.Raw.Get("access_token").Exists():
+		d.markToken(m)
+	}
+	m.Conn.tally(m)
+}
+
+func (d *Decoder) markGrant(m *Message) {
+	form, _ := url.ParseQuery(m.Record.Text) // What parses is enough.
+	for _, extension := range d.Catalog.All() {
+		for _, grant := range extension.Footprint.Grants {
+			if form.Get("grant_type") == grant || form.Get("requested_token_type") == grant {
+				m.Marks = append(m.Marks, Mark{Place: m.Place, Extension: extension, What: "a token request for " + grant})
+			}
+		}
+	}
+}
+
+// markToken takes a token from the server's own authorization server as proof of the flow that the client was in.
+// An identity provider's answers have other step names, and prove nothing of the server.
+func (d *Decoder) markToken(m *Message) {
+	for _, extension := range d.Catalog.All() {
+		if m.Conn.awaitsToken(extension) {
+			m.Marks = append(m.Marks, Mark{Place: m.To("access_token"), Extension: extension, What: "a token from its authorization server"})
+		}
+	}
+}
+
+func (c *Connection) awaitsToken(extension *catalog.Extension) bool {
+	usage := c.usage[extension.ID]
+	return len(extension.Footprint.Grants) > 0 && usage != nil && usage.ByServer == nil
+}
+
+// flowsOf names the ways of signing in that an authorization server's metadata offers.
+func flowsOf(metadata rawjson.Value) (flows []string) {
+	grants := metadata.Get("grant_types_supported")
+	if !grants.IsArray() || slices.Contains(grants.Texts(), "authorization_code") { // The default, by RFC 8414.
+		flows = append(flows, "authorization code")
+	}
+	if slices.Contains(grants.Texts(), "client_credentials") {
+		flows = append(flows, "client credentials")
+	}
+	// The jwt-bearer grant alone would not tell, since workload identity uses it too.
+	if slices.Contains(metadata.Get("authorization_grant_profiles_supported").Texts(), "urn:ietf:params:oauth:grant-profile:id-jag") {
+		flows = append(flows, "enterprise-managed")
+	}
+	return flows
+}

@@ -46,7 +46,11 @@ func (s *signIn) throughBrowser(ctx context.Context, scopes []string, client Cli
 	if len(scopes) > 0 && len(s.options.Scopes) == 0 && slices.Contains(server.ScopesSupported, "offline_access") {
 		scopes = union(scopes, []string{"offline_access"})
 	}
-	return s.authorize(ctx, server, client, back, scopes, s.site.resource)
+	form, err := s.authorize(ctx, server, client, back, scopes, s.site.resource)
+	if err != nil {
+		return nil, err
+	}
+	return s.requestToken(ctx, stepToken, server, client, form)
 }
 
 // identify chooses a client ID in the order of Client Registration.
@@ -80,8 +84,8 @@ func (s *signIn) identify(ctx context.Context, grantType, redirect string) (Clie
 	return Client{ID: registered.ClientID, Secret: registered.ClientSecret, Method: registered.TokenEndpointAuthMethod, Redirect: redirect}, nil
 }
 
-// authorize sends the user to an authorization server, and redeems the code that comes back. The resource may be "".
-func (s *signIn) authorize(ctx context.Context, server *oauthex.AuthServerMeta, client Client, back *redirect, scopes []string, resource string) (*grant, error) {
+// authorize sends the user to an authorization server, and returns the form that redeems the code. The resource may be "".
+func (s *signIn) authorize(ctx context.Context, server *oauthex.AuthServerMeta, client Client, back *redirect, scopes []string, resource string) (url.Values, error) {
 	if err := s.vet(server.AuthorizationEndpoint); err != nil {
 		return nil, fmt.Errorf("the authorization_endpoint of %s cannot be used: %w", server.Issuer, err)
 	}
@@ -101,7 +105,7 @@ func (s *signIn) authorize(ctx context.Context, server *oauthex.AuthServerMeta, 
 		return nil, err
 	}
 	form.Set("code", answer.Get("code"))
-	return s.requestToken(ctx, stepToken, server, client, form)
+	return form, nil
 }
 
 // visit shows the page and waits for the browser. The two queries are recorded as bodies, where only their secrets are masked.

@@ -69,7 +69,11 @@ func (s *signIn) singleSignOn(ctx context.Context, provider *oauthex.AuthServerM
 		return "", err
 	}
 	defer back.Close()
-	g, err := s.authorize(ctx, provider, s.options.ProviderApp, back, []string{"openid"}, "")
+	form, err := s.authorize(ctx, provider, s.options.ProviderApp, back, []string{"openid"}, "")
+	if err != nil {
+		return "", err
+	}
+	g, err := s.requestToken(ctx, stepProviderToken, provider, s.options.ProviderApp, form)
 	if err != nil {
 		return "", err
 	}

@@ -55,8 +55,8 @@ func (o Options) validate() error {
 		return errors.New("--auth client-credentials needs --client-id, with --client-key, --client-secret-file or MCPARLEY_CLIENT_SECRET")
 	case o.Flow == Enterprise && (o.Provider == "" || o.ProviderApp.ID == ""):
 		return errors.New("--auth enterprise needs --idp and --idp-client-id")
-	case o.Flow != Enterprise && (o.Provider != "" || o.ProviderApp.ID != ""):
-		return errors.New("--idp and --idp-client-id need --auth enterprise")
+	case o.Flow != Enterprise && (o.Provider != "" || o.ProviderApp != Client{} || o.IDToken != ""):
+		return errors.New("the flags for an identity provider need --auth enterprise")
 	}
 	for flag, issuer := range map[string]string{"--issuer": o.Issuer, "--idp": o.Provider} {
 		if _, err := parseSecure(issuer); issuer != "" && err != nil {

@@ -19,11 +19,14 @@ type step string
 const (
 	stepResourceMetadata step = "resource metadata"
 	stepServerMetadata   step = "server metadata"
-	stepProviderMetadata step = "provider metadata"
 	stepRegistration     step = "registration"
 	stepAuthorization    step = "authorization"
 	stepToken            step = "token"
 	stepRefresh          step = "refresh"
+
+	// At an enterprise's identity provider, whose answers say nothing of the server.
+	stepProviderMetadata step = "provider metadata"
+	stepProviderToken    step = "provider token"
 	stepTokenExchange    step = "token exchange"
 )
 
@@ -56,7 +59,8 @@ func (r recorder) RoundTrip(request *http.Request) (*http.Response, error) {
 		request.Body = io.NopCloser(bytes.NewReader(body))
 	}
 	if _, secret, ok := request.BasicAuth(); ok {
-		r.secrets.OAuth("client_secret=" + secret)
+		plain, _ := url.QueryUnescape(secret)
+		r.conceal(plain)
 	}
 	x := r.exchange(r.step)
 	if err := x.record(capture.Client, capture.HTTP{Method: request.Method, URL: request.URL.String()}, request.Header, string(body)); err != nil {
@@ -87,6 +91,9 @@ func (r recorder) send(request *http.Request) (*http.Response, []byte, error) {
 	return response, body, err
 }
 
+// conceal learns a secret that travels in a header, to mask it wherever a server repeats it.
+func (s *signIn) conceal(secret string) { s.secrets.Environment([]string{"secret=" + secret}) }
+
 // cause drops the method and URL that http.Client puts before the recorder's own account of an error.
 func cause(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
@@ -111,7 +118,7 @@ func (x exchange) record(from capture.Source, web capture.HTTP, header http.Head
 	for name, values := range header {
 		web.Headers[name] = x.secrets.Text(strings.Join(values, ", "))
 	}
-	frame.HTTP, frame.Redacted = &web, masked != strings.TrimSpace(body) && masked != body
+	frame.HTTP, frame.Redacted = &web, masked != body
 	return x.log.Append(frame)
 }
 

@@ -159,7 +159,7 @@ func (s *signIn) recall() *grant {
 	if s.options.Client.ID != "" {
 		g.Client = s.options.Client
 	}
-	s.secrets.Environment([]string{"token=" + g.Access})
+	s.conceal(g.Access)
 	return g
 }
 

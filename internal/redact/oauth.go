@@ -24,8 +24,8 @@ func (s *Secrets) OAuth(body string) string {
 		return group[1] + group[2] + `"` + s.hide(rawjson.Value(`"`+group[3]+`"`).Text()) + `"`
 	})
 	body = anyJWT.ReplaceAllStringFunc(body, s.hide)
-	if message, err := rawjson.Parse(body); err == nil {
-		return string(s.JSON(message))
+	if _, err := rawjson.Parse(body); err == nil {
+		return string(s.JSON(rawjson.Value(body)))
 	}
 	return s.Text(replaceGroups(formField, body, func(group []string) string {
 		if group[2] != "code" && !oauthSecret.MatchString(group[2]) {
