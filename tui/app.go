@@ -36,6 +36,7 @@ type app struct {
 // receive takes in a newer state of the session.
 func (a *app) receive(next snapshot) {
 	if next.state.Generation != a.state.Generation {
+		a.scope.job.stop()
 		a.history, a.scope = nil, scope{whole: a.scope.whole}
 		a.timeline.reset()
 	} else if !slices.EqualFunc(a.summary.Findings, next.summary.Findings, sameFinding) {

@@ -87,7 +87,10 @@ func (b *box) draw(l *look, tabs []*box, focused bool) []ink.Line {
 		}
 		add(line, right)
 	}
-	for _, line := range append(slices.Clip(foot), make([]ink.Line, b.height-2-len(head)-visible-len(foot))...) {
+	for i, line := range append(slices.Clip(foot), make([]ink.Line, b.height-2-len(head)-visible-len(foot))...) {
+		if cut && i == len(foot)-1 {
+			line = ink.Spread(line, l.muted(l.Below), width)
+		}
 		add(padded(line), l.Box.Right)
 	}
 	if cut && focused {

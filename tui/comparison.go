@@ -79,12 +79,16 @@ func (c *comparison) remark(severity rules.Severity, by *decode.Advertisement, a
 func (c *comparison) judge(by *decode.Advertisement) {
 	role := c.agreement.Extension.Role(by.Side)
 	if at, needed := role.Unmet(by.Settings); at != "" {
-		c.remark(rules.Error, by, at, "The %s's %s needs %s.", by.Side, settingName(at), needed)
+		c.remark(rules.Warning, by, at, "The %s's %s needs %s.", by.Side, settingName(at), needed)
 	} else if len(role.Needs) > 0 {
 		c.remark(0, by, "", "The %s's settings have all that the extension needs.", by.Side)
 	}
+	severity := rules.Error
+	if c.agreement.Extension.Unconfirmed {
+		severity = rules.Warning
+	}
 	for _, violation := range role.Settings.Validate(by.Settings) {
-		c.remark(rules.Error, by, violation.Pointer, "In the %s's %s: %s.", by.Side, settingName(violation.Pointer), violation.Problem)
+		c.remark(severity, by, violation.Pointer, "In the %s's %s: %s.", by.Side, settingName(violation.Pointer), violation.Problem)
 	}
 }
 

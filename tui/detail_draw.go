@@ -66,10 +66,13 @@ func (d *detail) draw(l jsontree.Line) ink.Line {
 	}
 	line := ink.Join(ink.Space(l.Depth*jsontree.Indent), d.muted(fold).Fit(jsontree.Indent), body.Highlight(d.sought, d.match))
 	marks := d.marks(l, d.width-line.Width())
-	if marks == nil {
-		return line
+	if marks != nil {
+		line = ink.Words(line.Cut(d.width-marks.Width()-1), marks)
 	}
-	return ink.Words(line.Cut(d.width-marks.Width()-1), marks)
+	if l.Parent == nil && !l.Wrapped {
+		line = ink.Words(line, rule(d.border, d.Box.Top, d.width-line.Width()-1))
+	}
+	return line
 }
 
 func (d *detail) heading(doc document) ink.Line {

@@ -100,14 +100,6 @@ func (l *look) headings(names ...string) (cells []ink.Line) {
 	return cells
 }
 
-// fact hangs a sentence from a label of a fixed width.
-func (l *look) fact(label string, labelWidth int, pen ink.Pen, text string, width int) []ink.Line {
-	if text == "" {
-		return nil
-	}
-	return pen.Hang(l.muted(label).Fit(labelWidth), text, width)
-}
-
 // advice is the content of a pane that has nothing to show.
 func (l *look) advice(width int, text string) content { return page(l.muted.Wrap(text, width)) }
 

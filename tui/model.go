@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -41,7 +42,7 @@ func (m *model) View() string { return m.screen }
 func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	switch message := message.(type) {
 	case tea.WindowSizeMsg:
-		m.width, m.height = message.Width, message.Height
+		m.width, m.height = cmp.Or(message.Width, 80), cmp.Or(message.Height, 24) // A bare pty has no size.
 		for _, b := range m.boxes {
 			b.want = 0
 		}

@@ -34,9 +34,6 @@ func (n *negotiation) verdict(width int) []ink.Line {
 	reason, overall := n.sentences(e)
 	pen, glyph := n.effect(e.Effect)
 	lines := n.text.Hang(pen(glyph+" "), reason, width)
-	if overall == "" {
-		return lines
-	}
 	severity := n.scope.connection.Verdicts[e.Extension.ID].Severity
 	bullet := n.bullet(severity)
 	if severity == 0 && e.Effect != decode.On {
@@ -54,7 +51,6 @@ func (n *negotiation) copyVerdict() {
 
 // capabilities lists what each side declares besides extensions.
 func (n *negotiation) capabilities(width int) (lines []ink.Line) {
-	const labelWidth = len("client experimental  ")
 	for _, d := range []*decode.Declaration{n.scope.negotiation.Client, n.scope.negotiation.Server} {
 		if d == nil {
 			continue
@@ -64,8 +60,8 @@ func (n *negotiation) capabilities(width int) (lines []ink.Line) {
 			core = []string{"none"}
 		}
 		lines = slices.Concat(lines,
-			n.fact(string(d.Side)+" core", labelWidth, n.muted, strings.Join(core, ", "), width),
-			n.fact(string(d.Side)+" experimental", labelWidth, n.text, strings.Join(names(d.Capabilities.Get("experimental")), ", "), width))
+			n.muted.Hang(n.side(d.Side)(string(d.Side)+" core  "), strings.Join(core, ", "), width),
+			n.text.Hang(n.side(d.Side)(string(d.Side)+" experimental  "), strings.Join(names(d.Capabilities.Get("experimental")), ", "), width))
 	}
 	if lines == nil {
 		return nil

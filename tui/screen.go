@@ -16,6 +16,7 @@ func (m *model) draw() string {
 		text := fmt.Sprintf("The terminal is too small: %d×%d, where %d×%d is needed.", m.width, m.height, minWidth, minHeight)
 		lines = m.muted.Wrap(text, m.width)
 		lines = lines[:min(len(lines), m.height)]
+		m.hide()
 	} else {
 		banners := m.banners(m.width, m.height/4)
 		lines = append([]ink.Line{m.header(m.width)}, banners...)
@@ -27,6 +28,13 @@ func (m *model) draw() string {
 		rows[i] = line.Cut(m.width).String()
 	}
 	return strings.Join(rows, "\n")
+}
+
+// hide keeps keys and clicks from acting on rows that are no longer drawn.
+func (m *model) hide() {
+	for _, b := range append([]*box{m.focused()}, m.boxes...) {
+		b.shown, b.visible = content{}, 0
+	}
 }
 
 func (m *model) body(area rect) []ink.Line {

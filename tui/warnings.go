@@ -51,13 +51,17 @@ func (w *warnings) content(width int) content {
 		return w.clean(width)
 	}
 	table := ink.NewTable(width*2/3, nil, len(findings), w.cells)
+	room := width - table.Width() - 2
 	return content{
 		caption: w.muted(words.Count(len(findings), "finding")),
 		rows:    len(findings), cursor: w.cursor,
 		row: func(i int) ink.Line {
+			if len(findings) == 1 && w.text(findings[0].Message).Width() > room {
+				return table.Row(w.cells(i)) // The whole message comes next.
+			}
 			return ink.Between(ink.Space(2), table.Row(w.cells(i)), w.text(findings[i].Message))
 		},
-		foot: w.inFull(w.finding(), width, width-table.Width()-2),
+		foot: w.inFull(w.finding(), width, room),
 	}
 }
 
@@ -89,7 +93,7 @@ func (w *warnings) inFull(f *rules.Finding, width, room int) []ink.Line {
 		pen, _ := w.severity(f.Rule.Severity)
 		lines = append(lines, w.text.Hang(pen("what").Fit(labelWidth), f.Message, width)...)
 	}
-	return slices.Concat(lines, w.text.Hang(w.good("fix").Fit(labelWidth), f.Fix, width), w.fact("read", labelWidth, w.muted, f.Rule.Link, width))
+	return slices.Concat(lines, w.text.Hang(w.good("fix").Fit(labelWidth), f.Fix, width), w.muted.Hang(w.muted("read").Fit(labelWidth), f.Rule.Link, width))
 }
 
 func (w *warnings) copyFinding(f *rules.Finding) {

@@ -51,8 +51,11 @@ func (p Pen) Wrap(text string, width int) (lines []Line) {
 	return lines
 }
 
-// Hang wraps text beside a label, and keeps its later lines clear of it.
+// Hang wraps text beside a label, and keeps its later lines clear of it. No text makes no lines.
 func (p Pen) Hang(label Line, text string, width int) []Line {
+	if text == "" {
+		return nil
+	}
 	lines := p.Wrap(text, width-label.Width())
 	for i := range lines {
 		lines[i], label = Join(label, lines[i]), Space(label.Width())

@@ -1,10 +1,12 @@
 package jsontree
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/chroma/v2"
 
+	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 )
@@ -31,7 +33,7 @@ func Highlight(value rawjson.Value) (line []chroma.Token) {
 		case token.Type == chroma.TextWhitespace:
 			continue
 		case token.Type == chroma.NameTag:
-			token.Value = text.Text()
+			token.Value = strings.Replace(text.Text(), protocol.Prefix, "…/", 1)
 		case token.Type == chroma.LiteralString && strings.HasSuffix(token.Value, `"`):
 			token.Value = `"` + text.Text() + `"`
 		case token.Type == chroma.LiteralString:
@@ -58,6 +60,11 @@ func (l Line) Tokens() []chroma.Token {
 	case l.tokens != nil:
 	case !l.Range:
 		l.tokens = Highlight(l.value)
+		for i := range l.tokens {
+			if slices.Contains(boilerplate, l.Key) {
+				l.tokens[i].Type = chroma.Comment
+			}
+		}
 	case l.isContainer():
 		l.tokens = Highlight(rawjson.Value(l.body))
 	default:

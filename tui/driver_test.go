@@ -1,0 +1,182 @@
+package tui
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/themes"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden screens and docs/keys.md")
+
+const atlas = "testdata/atlas.jsonl"
+
+// user drives a model as Bubble Tea would, but waits for background work and never sleeps.
+type user struct {
+	testing.TB
+	*model
+	copied string
+	quit   bool
+	ticks  int
+}
+
+func open(t testing.TB, path string, width, height int) *user {
+	t.Helper()
+	s, err := session.Open(path, catalog.Builtin())
+	must(t, err)
+	t.Cleanup(func() { _ = s.Close() })
+	theme, err := themes.Load("none")
+	must(t, err)
+	m, err := newModel(t.Context(), s, Options{Theme: theme})
+	must(t, err)
+	u := &user{TB: t, model: m}
+	m.clipboard = func(text string) error { u.copied = text; return nil }
+	m.after = func(time.Duration, func(time.Time) tea.Msg) tea.Cmd { u.ticks++; return nil }
+	return u.resize(width, height).catchUp()
+}
+
+// record starts a live capture.
+func record(t testing.TB, frames ...capture.Frame) *capture.Writer {
+	t.Helper()
+	w, err := capture.Create(filepath.Join(t.TempDir(), "live.jsonl"), capture.Header{Transport: "stdio"})
+	must(t, err)
+	t.Cleanup(func() { _ = w.Close() })
+	must(t, w.Append(frames...))
+	return w
+}
+
+func call(id, tool string) capture.Frame {
+	return capture.Body(capture.Client, `{"jsonrpc":"2.0","id":`+id+`,"method":"tools/call","params":{"name":"`+tool+`"}}`)
+}
+
+func answer(id, result string) capture.Frame {
+	return capture.Body(capture.Server, `{"jsonrpc":"2.0","id":`+id+`,"result":`+result+`}`)
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (u *user) send(message tea.Msg) *user {
+	_, command := u.Update(message)
+	u.run(command)
+	return u
+}
+
+func (u *user) run(command tea.Cmd) {
+	if command == nil {
+		return
+	}
+	switch message := command().(type) {
+	case tea.BatchMsg:
+		for _, each := range message {
+			u.run(each)
+		}
+	case tea.QuitMsg:
+		u.quit = true
+	default:
+		u.send(message)
+	}
+}
+
+func (u *user) catchUp() *user {
+	_ = u.session.Load(u.Context()) // A failure is in the state.
+	return u.send(snapshotOf(u.session))
+}
+
+func (u *user) resize(width, height int) *user {
+	return u.send(tea.WindowSizeMsg{Width: width, Height: height})
+}
+
+// keyNamed returns the key of that name; any other text is typed.
+func keyNamed(name string) tea.KeyMsg {
+	if name == "space" {
+		name = " "
+	}
+	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
+		if kind.String() == name {
+			return tea.KeyMsg{Type: kind}
+		}
+	}
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
+}
+
+func (u *user) presses(keys ...string) *user {
+	for _, name := range keys {
+		u.send(keyNamed(name))
+	}
+	return u
+}
+
+func (u *user) plainScreen() string { return ansi.Strip(u.View()) }
+
+// points sends a mouse event at the first place that shows some text.
+func (u *user) points(button tea.MouseButton, text string) *user {
+	u.Helper()
+	u.sees(text)
+	above, _, _ := strings.Cut(u.plainScreen(), text)
+	x := ansi.StringWidth(above[strings.LastIndex(above, "\n")+1:])
+	return u.send(tea.MouseMsg{X: x, Y: strings.Count(above, "\n"), Button: button, Action: tea.MouseActionPress})
+}
+
+func (u *user) sees(texts ...string) *user {
+	u.Helper()
+	for _, text := range texts {
+		if !strings.Contains(u.plainScreen(), text) {
+			u.Fatalf("the screen lacks %q:\n%s", text, u.plainScreen())
+		}
+	}
+	return u
+}
+
+func (u *user) misses(text string) *user {
+	u.Helper()
+	if strings.Contains(u.plainScreen(), text) {
+		u.Fatalf("the screen has %q:\n%s", text, u.plainScreen())
+	}
+	return u
+}
+
+// isOn checks the focused pane, and the row that is drawn as selected in it.
+func (u *user) isOn(pane, text string) *user {
+	u.Helper()
+	_, row, _ := strings.Cut(u.View(), "\x1b[7m"+u.Cursor)
+	row, _, _ = strings.Cut(row, u.Box.Right)
+	if u.focused().name != pane || !strings.Contains(ansi.Strip(row), text) {
+		u.Fatalf("the cursor is in %s on %q, not in %s on %q:\n%s", u.focused().name, row, pane, text, u.plainScreen())
+	}
+	return u
+}
+
+func (u *user) hasCopied(text string) *user {
+	u.Helper()
+	if !strings.Contains(u.copied, text) {
+		u.Fatalf("the clipboard has %q, not %q", u.copied, text)
+	}
+	return u
+}
+
+func golden(t *testing.T, path, got string) {
+	t.Helper()
+	if *update {
+		must(t, os.WriteFile(path, []byte(got), 0o644))
+	}
+	want, err := os.ReadFile(path)
+	must(t, err)
+	if strings.ReplaceAll(string(want), "\r\n", "\n") != got {
+		t.Errorf("%s is stale; run go test ./tui -update. It would be:\n%s", path, got)
+	}
+}

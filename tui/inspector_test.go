@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/mcparley/mcparley/capture"
+)
+
+func TestSmallScreenOpensOnTheVerdictAndTheTopFinding(t *testing.T) {
+	open(t, atlas, 80, 24).sees("1 Exchanges", "2 Detail", "3 Negotiation", "4 Settings", "5 Warnings",
+		"desk 4.2 ⇄ atlas 0.9", "both advertise: tasks", "MCP Apps is off", "ui-no-fallback")
+}
+
+func TestEnterOnAClaimShowsItsEvidenceAndEscapeReturns(t *testing.T) {
+	u := open(t, atlas, 160, 50)
+	u.presses("5", "enter").isOn("Detail", "content: [] ✗ ui-no-fallback").sees("/result/content")
+	u.presses("esc").isOn("Warnings", "ui-no-fallback")
+	u.presses("3", "home", "right", "enter").isOn("Detail", "io.modelcontextprotocol/tasks: {} ◆ advertised").sees("#2 response")
+	u.presses("esc", "down", "right", "enter").isOn("Detail", `resourceUri: "ui://atlas/map"`).sees("◇ uses ui")
+	u.presses("esc", "left", "enter").isOn("Detail", "capabilities") // The server does not advertise ui.
+	u.presses("esc", "end", "4", "right", "enter").isOn("Detail", "zoom: 5")
+	u.presses("esc", "1").isOn("Exchanges", "map")
+}
+
+func TestEvidenceShowsThroughAFilter(t *testing.T) {
+	u := open(t, atlas, 160, 50).presses("/", "from:stderr", "enter").isOn("Exchanges", "index loaded").sees("1 of 6 rows")
+	u.presses("5", "enter").isOn("Detail", "content: []").sees("the filter would hide this row", "/ from:stderr")
+	u.presses("esc", "1").isOn("Exchanges", "index loaded").misses("would hide")
+}
+
+func TestFilterPrompt(t *testing.T) {
+	u := open(t, atlas, 100, 30).presses("/", "status:nope", "enter").sees(`does not know "nope"`)
+	u.presses("esc").sees("6 rows").misses("status:")
+	u.presses("/", "tool:survey", "enter").sees("2 of 6 rows", "↳ tasks/get").misses("tools/list")
+	u.presses("z", "2").sees("/ tool:survey").presses("esc", "esc", "1").sees("tools/list")
+	u.presses("!").sees("/ rule:any").misses("index loaded").presses("!").sees("index loaded")
+	u.presses("/", "nowhere", "enter").sees("No exchange matches")
+}
+
+func TestNegotiationAndSettingsFollowTheExchange(t *testing.T) {
+	u := open(t, atlas, 200, 60).presses("3", "end")
+	u.sees("as of #10", "server experimental  tracing", "client core  roots", "≠ zoom",
+		"Breaking change since #1: the client's zoom is retyped; it was 3.", "Compatible change since #1: the client's retina is added.")
+	u.misses("≠ format").presses("1", "home").sees("as of #1").misses("Breaking change since")
+	u.presses("a").sees("whole connection")
+	u.presses("3", "up").sees(`The client's mimeTypes needs "text/html;profile=mcp-app".`)
+}
+
+func TestDetailFoldsFindsAndCopies(t *testing.T) {
+	u := open(t, atlas, 160, 50).presses("enter").sees("scale: 12345678901234567890.10")
+	u.presses("y").hasCopied(`{"jsonrpc":"2.0","id":5,"method":"tools/call"`).sees("Copied #10")
+	u.presses("enter").misses("scale:").presses("f", "QUITO", "enter").isOn("Detail", `city: "Quito"`).sees("1 of 1")
+	u.presses("Y").hasCopied("/params/arguments/city").presses("left", "y").hasCopied(`{"city":"Quito"`)
+	u.presses("1", "home", "down", "down", "2").misses("Ulaanbaatar")
+	u.presses("f", "ulaan", "enter").isOn("Detail", "Ulaanbaatar")
+	u.presses("f", "object", "enter").sees("2 of 2").presses("n").sees("1 of 2").presses("N").sees("2 of 2")
+	u.presses("f", "atlantis", "enter").sees("no atlantis").presses("esc").misses("atlantis")
+	u.presses("5", "y").hasCopied("error ui-no-fallback (server) at #11 /result/content")
+}
+
+func TestViews(t *testing.T) {
+	u := open(t, atlas, 100, 30).presses("up", "s").sees("tools/call survey · task done · 2.1s in all · 2 steps", "A task of the extension")
+	u.presses("enter").isOn("Detail", "#6 request").presses("esc").isOn("Story", "survey")
+	u.presses("T").sees("failures").isOn("Tools", "map").presses("enter").isOn("Detail", "#10 request")
+	u.presses("5", "e").sees("ui-no-fallback  error", "Fix").presses("3", "e").sees("io.modelcontextprotocol/ui  official")
+	u.presses("?").sees("method:", "zoom the pane").presses("end").sees("Marks").presses("?").sees("3 Negotiation")
+}
+
+func TestStoryNamesACoreTask(t *testing.T) {
+	w := record(t,
+		capture.Body(capture.Client, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}}`),
+		answer("1", `{"protocolVersion":"2025-11-25","capabilities":{"tasks":{}}}`),
+		call("2", "dig"), answer("2", `{"task":{"taskId":"a","status":"working"}}`))
+	open(t, w.Path(), 80, 24).presses("s").sees("A core task of 2025-11-25")
+}
+
+func TestMouse(t *testing.T) {
+	u := open(t, atlas, 100, 30).points(tea.MouseButtonLeft, "survey").isOn("Exchanges", "survey")
+	u.points(tea.MouseButtonLeft, "2 Detail").points(tea.MouseButtonLeft, "▾ params").sees("▸ params")
+	u.points(tea.MouseButtonWheelUp, "▸ params").isOn("Detail", "jsonrpc")
+	u.resize(160, 50).points(tea.MouseButtonLeft, "server/discover #2").presses("enter").isOn("Detail", "io.modelcontextprotocol/tasks").sees("#2 response")
+}
+
+func TestHTTPAndBatchesAndConnections(t *testing.T) {
+	request, refusal, batch := call("1", "first"), capture.Body(capture.Server, "sign in"), capture.Body(capture.Client,
+		`[{"jsonrpc":"2.0","id":1,"method":"ping"},{"jsonrpc":"2.0","id":2,"method":"tools/list"}]`)
+	request.HTTP = &capture.HTTP{Exchange: 1, Method: "POST", URL: "http://localhost/mcp", Headers: map[string]string{"Accept": "*/*"}}
+	refusal.HTTP = &capture.HTTP{Exchange: 1, Status: 401, Headers: map[string]string{"Www-Authenticate": "Bearer"}}
+	batch.Conn = 2
+	u := open(t, record(t, request, refusal, batch).Path(), 160, 50).sees("connection 2 of 2", "╭1", "╭2")
+	u.presses("2", "end").isOn("Detail", `"tools/list"`).sees("/1/method").misses(`"ping"`)
+	u.presses("1", "home").sees("#1 POST  http://localhost/mcp", "#2 HTTP 401 Unauthorized", `Www-Authenticate: "Bearer"`, "sign in")
+}
+
+func TestPanicInTheBackgroundReachesTheUpdateLoop(t *testing.T) {
+	u := open(t, atlas, 80, 24)
+	u.background(func() result { panic("broken pane") })
+	message := u.commands[0]()
+	defer func() {
+		if problem, _ := recover().(string); !strings.Contains(problem, "broken pane") {
+			t.Errorf("the loop panicked with %q", problem)
+		}
+	}()
+	u.Update(message)
+}

@@ -1,0 +1,72 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// reserved is for driving a server, playback and comparing.
+var reserved = strings.Fields("b c d r R t m v x E w p")
+
+func TestKeysDoNotClash(t *testing.T) {
+	table := open(t, atlas, 80, 24).keyTable()
+	for _, local := range table[2:] {
+		taken := slices.Clone(reserved)
+		if local.name != "Detail" {
+			taken = append(taken, "space")
+		}
+		for _, b := range slices.Concat(table[0].bindings, table[1].bindings, local.bindings) {
+			for key := range strings.FieldsSeq(b.keys) {
+				if slices.Contains(taken, key) {
+					t.Errorf("in %s, %s is taken", local.name, key)
+				}
+				taken = append(taken, key)
+			}
+		}
+	}
+}
+
+func TestEveryKeyDoesSomething(t *testing.T) {
+	// Each puts the cursor where a section's keys, or one binding's, have something to do.
+	setUps := map[string][]string{
+		"Exchanges": {"1"}, "Negotiation": {"3", "right"}, "Warnings": {"5"}, "Story": {"s"}, "Tools": {"T"},
+		"Detail":     {"2", "f", "tiles", "enter", "home", "down", "down", "down", "down", "left"},
+		"Settings":   {"3", "end", "4"},
+		"Everywhere": {"2"}, "Moving": {"up"},
+		"Moving 1": {"2"}, "Settings left h": {"3", "end", "4", "right"},
+	}
+	for _, s := range open(t, atlas, 80, 24).keyTable() {
+		for _, b := range s.bindings {
+			for key := range strings.FieldsSeq(b.keys) {
+				setUp := setUps[s.name]
+				if further, found := setUps[s.name+" "+b.keys]; found {
+					setUp = further
+				}
+				if !changes(t, setUp, key) {
+					t.Errorf("in %s, %s does nothing", s.name, key)
+				}
+			}
+		}
+	}
+}
+
+func changes(t *testing.T, setUp []string, key string) bool {
+	u := open(t, atlas, 160, 50).presses(setUp...)
+	before := u.View()
+	return u.presses(key).View() != before || u.quit
+}
+
+func TestKeysDoc(t *testing.T) {
+	var doc strings.Builder
+	doc.WriteString("# Keys\n\n<!-- Generated from the key table by: go test ./tui -update -->\n\n" +
+		"The keys of [the inspector](inspector.md). `?` shows them there too.\n")
+	for _, s := range open(t, atlas, 80, 24).keyTable() {
+		fmt.Fprintf(&doc, "\n## %s\n\n| Keys | Action |\n|---|---|\n", s.name)
+		for _, b := range s.bindings {
+			fmt.Fprintf(&doc, "| `%s` | %s |\n", strings.ReplaceAll(b.keys, " ", "` `"), b.help)
+		}
+	}
+	golden(t, "../docs/keys.md", doc.String())
+}

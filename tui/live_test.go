@@ -1,0 +1,71 @@
+package tui
+
+import (
+	"errors"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+)
+
+func TestFollowsUntilTheUserMovesUp(t *testing.T) {
+	w := record(t)
+	u := open(t, w.Path(), 160, 50).sees("● live", "Waiting for the first message")
+	must(t, w.Append(call("1", "one"), call("2", "two")))
+	u.catchUp().isOn("Exchanges", "two").sees("following").presses("up")
+	must(t, w.Append(call("3", "three"), call("4", "four"), answer("1", `{"content":[],"late":true}`)))
+	u.catchUp().isOn("Exchanges", "one").sees("↓ 2 new", "late: true").presses("G")
+	must(t, w.Append(call("5", "five")))
+	u.catchUp().isOn("Exchanges", "five").misses("new,")
+}
+
+func TestTimerRunsOnlyWhileACallIsPending(t *testing.T) {
+	w := record(t, call("1", "slow"))
+	u := open(t, w.Path(), 80, 24)
+	u.now = func() time.Time { return u.session.Header.Started.Add(u.row(0).Time + 2500*time.Millisecond) }
+	u.send(tick{}).isOn("Exchanges", "2.5s  pending")
+	must(t, w.Append(answer("1", "{}")))
+	if u.catchUp().send(tick{}); u.ticks != 2 {
+		t.Errorf("%d ticks were asked for, not one at the start and one after the first", u.ticks)
+	}
+}
+
+func TestFilterKeepsUpWithRowsThatChange(t *testing.T) {
+	w := record(t, call("1", "one"), call("2", "two"))
+	u := open(t, w.Path(), 80, 24).presses("/", "status:pending", "enter").sees("2 of 2 rows")
+	must(t, w.Append(answer("1", "{}"), call("3", "three")))
+	u.catchUp().sees("2 of 3 rows", "two", "three").misses(" one ")
+}
+
+func TestFilterInTheBackgroundIsDroppedWhenReplaced(t *testing.T) {
+	u := open(t, atlas, 160, 50).presses("/")
+	_, slow := u.Update(keyNamed("method:list"))
+	u.presses("ctrl+u", "from:stderr", "enter").run(slow)
+	u.sees("1 of 6 rows").isOn("Exchanges", "index loaded")
+}
+
+func TestRowsNumberedAnew(t *testing.T) {
+	u := open(t, atlas, 160, 50).presses("/", "tool:map", "enter", "5", "enter")
+	other := open(t, record(t, call("1", "mapper")).Path(), 160, 50)
+	next := other.snapshot
+	next.state.Generation++
+	u.session = other.session
+	u.send(next).sees("1 of 1 row", `name: "mapper"`).misses("Quito").misses("esc back")
+}
+
+func TestTroubleStaysInSight(t *testing.T) {
+	w := record(t, capture.Line(capture.Stderr, "up\n"))
+	u := open(t, w.Path(), 80, 24).send(Notice{Text: "connecting…"}).presses("tab").sees("connecting…")
+	u.send(Notice{Text: "the server exited", Failed: true}).sees("✗ the server exited").misses("connecting")
+	u.presses("esc").misses("exited")
+	must(t, errors.Join(w.Close(), os.Truncate(w.Path(), 10)))
+	u.catchUp().presses("esc", "esc").sees("No longer following the file")
+}
+
+func TestProgressWhileIndexing(t *testing.T) {
+	u := open(t, atlas, 80, 24).misses("indexing")
+	halfway := u.snapshot
+	halfway.state.Progress = 0.5
+	u.send(halfway).sees("indexing ━━━━━━────── 50%")
+}
