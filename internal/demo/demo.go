@@ -2,8 +2,10 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -26,23 +28,26 @@ var advertised = rawjson.Object{
 // Header returns the header for the demo's capture.
 func Header() capture.Header { return capture.Header{Transport: "stdio", Label: "weather"} }
 
-// Run records the conversation, which takes about fifteen beats of pace.
-// Unless pace is 0, it then stays connected until ctx ends. The end of ctx is no error.
+// NewClient returns a client of the built-in server, for Play to connect. The end of ctx ends the server's pauses.
+func NewClient(ctx context.Context, recording *capture.Writer, pace time.Duration, answerer client.Answerer) *client.Client {
+	target := transport.Target{Serve: func(stdin io.Reader, stdout, stderr io.Writer) {
+		server := weather{beat: func() { wait(ctx, pace) }, pollInterval: max(pace, time.Millisecond), stdout: stdout, stderr: stderr}
+		server.serve(stdin)
+	}}
+	return client.New(target, recording, client.Options{Extensions: advertised, Version: "demo", Answerer: answerer})
+}
+
+// Run records the conversation. Unless pace is 0, it then stays connected until ctx ends. The end of ctx is no error.
 func Run(ctx context.Context, recording *capture.Writer, pace time.Duration) error {
-	server := &weather{beat: func() { wait(ctx, pace) }, pollInterval: pace}
-	c, err := client.Connect(ctx, transport.Target{Serve: server.serve}, recording, client.Options{Extensions: advertised, Version: "demo"})
-	if err == nil {
-		if err = converse(ctx, c, server.beat); err == nil && pace > 0 {
-			<-ctx.Done()
-		}
-		if closeErr := c.Close(); closeErr != nil {
-			return closeErr
-		}
+	c := NewClient(ctx, recording, pace, nil)
+	err := Play(ctx, c, pace)
+	if err == nil && pace > 0 {
+		<-ctx.Done()
 	}
 	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
-		return nil
+		err = nil
 	}
-	return err
+	return cmp.Or(c.Close(), err)
 }
 
 func wait(ctx context.Context, duration time.Duration) {
@@ -52,8 +57,12 @@ func wait(ctx context.Context, duration time.Duration) {
 	}
 }
 
-func converse(ctx context.Context, c *client.Client, beat func()) error {
-	beat()
+// Play connects the client and holds the conversation, which takes about fifteen beats of pace. It leaves the client connected.
+func Play(ctx context.Context, c *client.Client, pace time.Duration) error {
+	if err := c.Restart(ctx); err != nil {
+		return err
+	}
+	wait(ctx, pace)
 	if err := c.Survey(ctx); err != nil {
 		return err
 	}
@@ -62,27 +71,17 @@ func converse(ctx context.Context, c *client.Client, beat func()) error {
 		`{"name":"report","arguments":{"city":"Lisbon"}}`,
 		`{"name":"chart","arguments":{"city":"Lisbon"}}`,
 	} {
-		beat()
-		beat()
-		_, err := c.Call(ctx, protocol.CallTool, params)
+		wait(ctx, 2*pace)
+		request := client.Request{Method: protocol.CallTool, Params: params}
+		_, err := c.Run(ctx, request)
 		if refusal, ok := errors.AsType[*client.Error](err); ok && refusal.Code == protocol.CodeMissingCapability {
-			beat()
-			err = callAsTask(ctx, c, params, beat)
+			wait(ctx, pace)
+			request.Extensions = new(advertised.With(protocol.Tasks, "{}"))
+			_, err = c.Run(ctx, request)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func callAsTask(ctx context.Context, c *client.Client, params rawjson.Value, beat func()) error {
-	c.Advertise(advertised.With(protocol.Tasks, "{}"))
-	defer c.Advertise(advertised)
-	task, err := c.Call(ctx, protocol.CallTool, params)
-	for err == nil && task.Get("status").Text() == "working" {
-		beat()
-		task, err = c.Call(ctx, protocol.GetTask, rawjson.Object{}.With("taskId", task.Get("taskId")).Value())
-	}
-	return err
 }

@@ -8,7 +8,10 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/testserver"
+	"github.com/mcparley/mcparley/session/client"
 )
 
 func TestTheConversation(t *testing.T) {
@@ -25,11 +28,39 @@ func TestTheConversation(t *testing.T) {
 			steps = append(steps, step)
 		}
 	}
-	want := "server/discover tools/list resources/list resources/templates/list resources/read tools/call " +
+	want := "server/discover tools/list resources/list resources/templates/list prompts/list resources/read tools/call " +
 		strings.Repeat("notifications/progress ", 3) + "tools/call -32021 tools/call " +
 		strings.Repeat("working tasks/get ", 4) + "completed tools/call exit"
 	if !slices.Equal(steps, strings.Fields(want)) {
 		t.Errorf("the steps are %v", steps)
+	}
+}
+
+type traveller struct{}
+
+func (traveller) Serves() []client.InputKind { return []client.InputKind{client.FormInput} }
+
+func (traveller) Answer(_ context.Context, form client.Input) (rawjson.Value, error) {
+	return client.Accepted(form.Defaults().With("activity", `"hiking"`).Value()), nil
+}
+
+func TestAUserCanGoOnAfterTheScript(t *testing.T) {
+	c := NewClient(t.Context(), testserver.Record(t, Header()), 0, traveller{})
+	defer c.Close()
+	if err := Play(t.Context(), c, 0); err != nil {
+		t.Fatal(err)
+	}
+	for want, request := range map[string]client.Request{
+		"3 days of hiking in Porto": {Method: protocol.CallTool, Params: `{"name":"plan","arguments":{"city":"Porto"}}`},
+		"listeners in Faro":         {Method: protocol.GetPrompt, Params: `{"name":"briefing","arguments":{"city":"Faro"}}`},
+		"# Évora":                   {Method: protocol.ReadResource, Params: `{"uri":"weather://climate/%C3%89vora"}`},
+	} {
+		if result, err := c.Run(t.Context(), request); err != nil || !strings.Contains(string(result), want) {
+			t.Errorf("%s gave %s, %v", request.Method, result, err)
+		}
+	}
+	if cities, err := c.Complete(t.Context(), c.List(protocol.ListTemplates)[0], "city", "l", nil); !slices.Equal(cities, []string{"Lisbon"}) {
+		t.Errorf("the completions are %v, %v", cities, err)
 	}
 }
 

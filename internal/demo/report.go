@@ -2,6 +2,7 @@ package demo
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -28,23 +29,41 @@ type task struct {
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 func (w *weather) startReport() rawjson.Value {
-	fmt.Fprintln(w.stderr, "report-1: reading 30 years of observations")
-	w.report = task{
-		ID: "report-1", Status: "working", Message: stages[0], Created: now(), Updated: now(),
+	report := &task{
+		ID: fmt.Sprint("report-", len(w.reports)+1), Status: "working", Message: stages[0], Created: now(), Updated: now(),
 		TTL: time.Hour.Milliseconds(), PollInterval: w.pollInterval.Milliseconds(),
 	}
-	return rawjson.Marshal(w.report)
+	w.reports = append(w.reports, report)
+	fmt.Fprintln(w.stderr, report.ID+": reading 30 years of observations")
+	return rawjson.Marshal(report)
 }
 
-func (w *weather) pollReport() rawjson.Value {
-	report := &w.report
-	report.stage++
-	report.Updated = now()
-	if report.stage < len(stages) {
-		report.Message = stages[report.stage]
-	} else {
-		report.Status, report.Message = "completed", ""
-		_, report.Result = result(protocol.Complete, `{"content":[{"type":"text","text":"Dry summers, mild winters, and rain on about 80 days a year."}]}`)
+// tendReport answers tasks/get or tasks/cancel.
+func (w *weather) tendReport(method, id string) (key string, value rawjson.Value) {
+	index := slices.IndexFunc(w.reports, func(report *task) bool { return report.ID == id })
+	if index < 0 {
+		return refusal(protocol.CodeInvalidParams, "Unknown task", "")
 	}
-	return rawjson.Marshal(report)
+	report := w.reports[index]
+	if report.Status == "working" {
+		report.advance(method == protocol.CancelTask)
+	}
+	if method == protocol.CancelTask {
+		return result(protocol.Complete, "{}")
+	}
+	return result(protocol.Complete, rawjson.Marshal(report))
+}
+
+func (t *task) advance(cancel bool) {
+	t.stage++
+	t.Updated, t.Message = now(), ""
+	switch {
+	case cancel:
+		t.Status = "cancelled"
+	case t.stage < len(stages):
+		t.Message = stages[t.stage]
+	default:
+		t.Status = "completed"
+		_, t.Result = say("Dry summers, mild winters, and rain on about 80 days a year.")
+	}
 }

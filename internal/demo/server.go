@@ -18,7 +18,7 @@ const (
 
 // fixed holds the results that never change.
 var fixed = map[string]rawjson.Value{
-	protocol.Discover: `{"supportedVersions":["` + protocol.Modern + `"],"capabilities":{"tools":{},"resources":{},"extensions":{` +
+	protocol.Discover: `{"supportedVersions":["` + protocol.Modern + `"],"capabilities":{"tools":{},"resources":{},"prompts":{},"completions":{},"extensions":{` +
 		`"` + protocol.UI + `":{},"` + protocol.Tasks + `":{},` +
 		`"com.example/units":{"systems":["metric","imperial"],"precision":2},"com.example/alerts":{"regions":["PT","ES"]}}},` +
 		`"_meta":{"` + protocol.MetaServerInfo + `":{"name":"weather","version":"2.1"}},` + cacheable + `}`,
@@ -26,11 +26,13 @@ var fixed = map[string]rawjson.Value{
 		`{"name":"forecast","description":"Tomorrow's weather in a city.",` + cityInput + `},` +
 		`{"name":"report","description":"Thirty years of a city's climate. Runs as a task.",` + cityInput + `},` +
 		`{"name":"chart","description":"The week's temperatures as a chart.",` + cityInput +
-		`,"_meta":{"ui":{"resourceUri":"ui://weather/chart"}}}],` + cacheable + `}`,
+		`,"_meta":{"ui":{"resourceUri":"ui://weather/chart"}}},` +
+		`{"name":"plan","description":"What to pack for a trip. Asks you about it first.",` + cityInput + `}],` + cacheable + `}`,
 	protocol.ListResources: `{"resources":[{"name":"chart",` + chartView + `}],` + cacheable + `}`,
-	protocol.ListTemplates: `{"resourceTemplates":[],` + cacheable + `}`,
-	protocol.ReadResource: `{"contents":[{` + chartView +
-		`,"text":"<!doctype html><html><title>Temperatures</title><canvas id=\"chart\"></canvas></html>"}],` + cacheable + `}`,
+	protocol.ListTemplates: `{"resourceTemplates":[{"name":"climate","description":"A city's seasons.","uriTemplate":"` + climateURI +
+		`{city}","mimeType":"text/markdown"}],` + cacheable + `}`,
+	protocol.ListPrompts: `{"prompts":[{"name":"briefing","description":"Asks a model for a weather briefing.","arguments":[` +
+		`{"name":"city","description":"Where the listeners are.","required":true}]}],` + cacheable + `}`,
 }
 
 // weather is a modern server that handles one request at a time.
@@ -39,17 +41,16 @@ type weather struct {
 	pollInterval time.Duration
 
 	stdout, stderr io.Writer
-	report         task
+	reports        []*task
 }
 
-func (w *weather) serve(stdin io.Reader, stdout, stderr io.Writer) {
-	w.stdout, w.stderr = stdout, stderr
-	fmt.Fprintln(stderr, "weather 2.1 is ready, with 3 stations")
+func (w *weather) serve(stdin io.Reader) {
+	fmt.Fprintln(w.stderr, "weather 2.1 is ready, with 3 stations")
 	for lines := bufio.NewScanner(stdin); lines.Scan(); {
 		request, _ := rawjson.Parse(lines.Text())
 		if id := request.Get("id"); id.Exists() {
 			key, value := w.handle(request.Get("method").Text(), request.Get("params"))
-			fmt.Fprintf(stdout, `{"jsonrpc":"2.0","id":%s,%q:%s}`+"\n", id, key, value)
+			fmt.Fprintf(w.stdout, `{"jsonrpc":"2.0","id":%s,%q:%s}`+"\n", id, key, value)
 		}
 	}
 }
@@ -58,20 +59,32 @@ func (w *weather) serve(stdin io.Reader, stdout, stderr io.Writer) {
 func (w *weather) handle(method string, params rawjson.Value) (key string, value rawjson.Value) {
 	tool := params.Get("name").Text()
 	hasTasks := params.Get("_meta", protocol.MetaCapabilities, "extensions", protocol.Tasks).IsObject()
+	aboutTask := method == protocol.GetTask || method == protocol.CancelTask
 	switch {
+	case method == protocol.Initialize:
+		return refusal(protocol.CodeUnsupportedVersion, "Unsupported protocol version",
+			`{"supported":["`+protocol.Modern+`"],"requested":`+rawjson.Quote(params.Get("protocolVersion").Text())+`}`)
 	case fixed[method].Exists():
 		return result(protocol.Complete, fixed[method])
-	case (method == protocol.GetTask || tool == "report") && !hasTasks:
+	case (aboutTask || tool == "report") && !hasTasks:
 		return refusal(protocol.CodeMissingCapability, "A report takes a while, so it needs the Tasks extension",
 			`{"requiredCapabilities":{"extensions":{"`+protocol.Tasks+`":{}}}}`)
-	case method == protocol.GetTask:
-		return result(protocol.Complete, w.pollReport())
+	case aboutTask:
+		return w.tendReport(method, params.Get("taskId").Text())
+	case method == protocol.ReadResource:
+		return read(params.Get("uri").Text())
+	case method == protocol.GetPrompt:
+		return briefing(params)
+	case method == "completion/complete":
+		return completeCity(params.Get("argument", "value").Text())
 	case method != protocol.CallTool:
 		return refusal(protocol.CodeMethodNotFound, "Method not found", "")
 	case tool == "forecast":
 		return result(protocol.Complete, w.forecast(params))
 	case tool == "report":
 		return result(protocol.TaskHandle, w.startReport())
+	case tool == "plan":
+		return plan(params)
 	case tool == "chart":
 		// The third fault: a client that cannot draw the view is left with nothing.
 		return result(protocol.Complete, `{"content":[],"structuredContent":{"highs":[21.5,22,24.5,23,19.5,18,20.5],"unit":"°C"}}`)

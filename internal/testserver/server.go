@@ -20,8 +20,9 @@ type Mode string
 
 // The modes.
 const (
-	LegacyOnly Mode = "legacy-only"
-	ModernOnly Mode = "modern-only"
+	LegacyOnly  Mode = "legacy-only"
+	ModernOnly  Mode = "modern-only"
+	Interactive Mode = "interactive" // adds what interactive.go lists
 
 	// For stdio.
 	DieOnProbe  Mode = "die-on-probe"
@@ -54,8 +55,16 @@ func New(modes ...Mode) *mcp.Server {
 	case slices.Contains(modes, LegacyOnly), slices.Contains(modes, DieOnProbe), slices.Contains(modes, IgnoreProbe):
 		options.SupportedProtocolVersions = protocol.Versions[1:]
 	}
+	interactive := slices.Contains(modes, Interactive)
+	if interactive {
+		offerInteraction(options)
+	}
 	server := mcp.NewServer(&mcp.Implementation{Name: Name, Version: "1.0"}, options)
 	addTools(server)
+	if interactive {
+		addInteraction(server)
+		addTasks(server)
+	}
 	server.AddResource(&mcp.Resource{Name: "chart", URI: View, MIMEType: protocol.AppMIME}, contents(protocol.AppMIME, "<!doctype html><p>chart</p>"))
 	server.AddResourceTemplate(&mcp.ResourceTemplate{Name: "note", URITemplate: "note://{name}"}, contents("text/plain", "a note"))
 	server.AddPrompt(&mcp.Prompt{Name: "greet"}, func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
