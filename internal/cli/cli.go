@@ -23,6 +23,7 @@ var commands = []func(*app) *cobra.Command{
 	checkCommand,
 	logCommand,
 	diffCommand,
+	callCommand,
 	explainCommand,
 }
 
