@@ -1,0 +1,78 @@
+//go:build unix
+
+package main
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/testserver"
+)
+
+func TestAnSDKHostTalksThroughTheProxy(t *testing.T) {
+	for want, modes := range map[string][]testserver.Mode{"modern 2026-07-28 ui=on": nil, "legacy 2025-11-25 ui=on": {testserver.LegacyOnly}} {
+		t.Run(want, func(t *testing.T) {
+			u := newUser(t)
+			capabilities := &mcp.ClientCapabilities{}
+			capabilities.AddExtension(protocol.UI, map[string]any{"mimeTypes": []string{protocol.AppMIME}})
+			host := mcp.NewClient(&mcp.Implementation{Name: "host", Version: "1"}, &mcp.ClientOptions{Capabilities: capabilities})
+			session, err := host.Connect(t.Context(), &mcp.CommandTransport{Command: u.command(append([]string{"proxy"}, spawn(modes...)...)...)}, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, err := range session.Tools(t.Context(), nil) {
+				if err != nil {
+					t.Fatal(err)
+				}
+			}
+			_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "chart"})
+			if err := cmp.Or(err, session.Close()); err != nil {
+				t.Fatal(err)
+			}
+			if got := u.check(0).outline(); !strings.HasPrefix(got, want) || strings.Contains(got, "!") {
+				t.Errorf("got %s", got)
+			}
+			stdout, _ := u.run(0, "check")
+			u.sees(stdout, "Negotiated and served correctly; the host never fetched the view.")
+		})
+	}
+}
+
+func TestTheProxyChangesNoByteAndKeepsNoSecret(t *testing.T) {
+	u := newUser(t)
+	u.env = append(u.env, "SERVICE_TOKEN=from-the-host-1")
+	u.stdin = `{"id": 1.0}` + "\r\n\xff\n\n" + `"` + strings.Repeat("x", 3<<20) + `"` + "\nno end"
+	stdout, stderr := u.run(7, "proxy", "-o", "c", "--", "sh", "-c", `cat; echo "$SERVICE_TOKEN $2" >&2; exit 7`, "sh", "--api-key", "on-the-line-2")
+	if stdout != u.stdin || stderr != "from-the-host-1 on-the-line-2\n" {
+		t.Errorf("stdout has %d bytes, stderr is %q", len(stdout), stderr)
+	}
+	if recorded := u.read("c"); strings.Contains(recorded, "from-the-host") || strings.Contains(recorded, "on-the-line") {
+		t.Error("a secret was recorded")
+	}
+}
+
+func TestTrafficOutlivesTheRecording(t *testing.T) {
+	u := newUser(t)
+	u.stdin = "one\ntwo\n"
+	stdout, stderr := u.run(0, "proxy", "-o", u.write("file", "")+"/c", "--", "cat")
+	if stdout != u.stdin || strings.Count(stderr, "cannot record") != 1 {
+		t.Errorf("stdout %q, stderr %q", stdout, stderr)
+	}
+	_, stderr = u.run(0, "proxy", "-o", "file", "--", "cat")
+	u.sees(stderr, "recorded to file-2")
+}
+
+func TestAServerThatDiesIsQuoted(t *testing.T) {
+	u := newUser(t)
+	_, stderr := u.run(2, "check", "--", "sh", "-c", "echo no module named weather >&2; exit 3")
+	u.sees(stderr, "no module named weather", "3")
+	stdout, _ := u.run(0, "check")
+	u.sees(stdout, "server-exited", "no module named weather")
+	if strings.Contains(stdout, "probe-killed-server") {
+		t.Error("the probe was blamed for a server that dies anyway")
+	}
+}

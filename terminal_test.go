@@ -1,0 +1,136 @@
+//go:build unix
+
+package main
+
+import (
+	"io"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/testserver"
+)
+
+// terminal is the program running in a terminal emulator.
+type terminal struct {
+	*user
+	cmd      *exec.Cmd
+	keyboard io.Writer
+	drawn    chan struct{} // closed when all output is on the screen
+
+	mu     sync.Mutex
+	screen *vt.Emulator
+}
+
+func (u *user) start(width, height int, args ...string) *terminal {
+	u.Helper()
+	cmd := u.command(args...)
+	cmd.Env = append(cmd.Env, "TERM=xterm-256color", "CI=", "NO_COLOR=", "TMUX=")
+	device, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
+	if err != nil {
+		u.Fatal(err)
+	}
+	term := &terminal{user: u, cmd: cmd, keyboard: device, drawn: make(chan struct{}), screen: vt.NewEmulator(width, height)}
+	go func() { _, _ = io.Copy(device, term.screen) }() // The emulator's answers to queries.
+	go func() {
+		defer close(term.drawn)
+		_, _ = io.Copy(term, device)
+	}()
+	u.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		_ = device.Close()
+	})
+	return term
+}
+
+func (t *terminal) Write(output []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.screen.Write(output)
+}
+
+func (t *terminal) text() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.screen.String()
+}
+
+// shows waits until the screen has all the wanted parts.
+func (t *terminal) shows(wanted ...string) {
+	t.Helper()
+	for deadline := time.Now().Add(patience / 2); ; time.Sleep(20 * time.Millisecond) {
+		screen := t.text()
+		if !slices.ContainsFunc(wanted, func(part string) bool { return !strings.Contains(screen, part) }) {
+			return
+		} else if time.Now().After(deadline) {
+			t.Fatalf("never saw all of %q on:\n%s", wanted, screen)
+		}
+	}
+}
+
+func (t *terminal) types(keys string) { _, _ = io.WriteString(t.keyboard, keys) }
+
+// exits waits for the program to end with a status, and to have given the screen back.
+func (t *terminal) exits(status int) {
+	t.Helper()
+	err := t.cmd.Wait()
+	<-t.drawn
+	if t.cmd.ProcessState.ExitCode() != status || t.screen.IsAltScreen() || t.screen.CursorHidden() {
+		t.Fatalf("ended with %v, want status %d, on:\n%s", err, status, t.text())
+	}
+}
+
+var paneTitles = []string{"Exchanges", "Detail", "Negotiation", "Settings", "Warnings"}
+
+func TestTheInspectorShowsALiveServer(t *testing.T) {
+	u := newUser(t)
+	term := u.start(160, 50, append([]string{"--with", "ui"}, spawn()...)...)
+	term.shows(append(paneTitles, "live", "server/discover", "resources/read", "Both sides advertise it", testserver.Vendor)...)
+	term.types("q")
+	term.exits(0)
+	term.shows("recorded to")
+	stdout, _ := u.run(0, "log", "--filter", "method:exit")
+	u.sees(stdout, "stopped")
+}
+
+func TestTheDemoLeadsFromAWarningToItsEvidence(t *testing.T) {
+	term := newUser(t).start(80, 24, "demo")
+	term.shows(append(paneTitles, "ui-no-fallback")...)
+	term.types("5\r")
+	term.shows("content", "structuredContent")
+	term.types("q")
+	term.exits(0)
+}
+
+func TestOpenFollowsAGrowingCapture(t *testing.T) {
+	u := newUser(t)
+	recording, err := capture.Create(filepath.Join(u.dir, "c.jsonl"), capture.Header{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer recording.Close()
+	term := u.start(120, 40, "open", recording.Path())
+	term.shows(paneTitles...)
+	_ = recording.Append(capture.Line(capture.Stderr, "warming \x1b[2Jup\n"), capture.Body(capture.Client, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
+	term.shows(`warming \u001b[2Jup`, "tools/list")
+	_ = recording.Append(capture.Body(capture.Server, `{"jsonrpc":"2.0","id":1,"result":{"tools":[{},{},{}]}}`))
+	term.shows("3 tools")
+	_ = term.cmd.Process.Signal(syscall.SIGTERM)
+	term.exits(0)
+}
+
+func TestAServerThatCannotStartLeavesOneMessage(t *testing.T) {
+	term := newUser(t).start(100, 30, "--", "sh", "-c", "echo no module named weather >&2; exit 3")
+	term.exits(2)
+	term.shows("no module named weather", "mcparley open")
+}
