@@ -24,7 +24,14 @@ var commands = []func(*app) *cobra.Command{
 	logCommand,
 	diffCommand,
 	callCommand,
+	replayCommand,
+	mockCommand,
+	probeCommand,
+	exportCommand,
 	explainCommand,
+	wrapCommand,
+	unwrapCommand,
+	pruneCommand,
 }
 
 // Exit statuses other than 0.

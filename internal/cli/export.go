@@ -1,0 +1,5 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func exportCommand(*app) *cobra.Command { return &cobra.Command{Use: "export", Hidden: true} }
