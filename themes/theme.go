@@ -48,10 +48,10 @@ func Load(name string) (Theme, error) {
 	return Theme{}, fmt.Errorf("there is no theme %q; choose from %s", name, strings.Join(Names(), ", "))
 }
 
-// Syntax returns the style of a kind of token.
+// Syntax returns the style of a kind of token. Punctuation and all else that has no colour is muted.
 func (t Theme) Syntax(token chroma.TokenType) lipgloss.Style {
 	if t.syntax == nil || !t.syntax.Get(token).Colour.IsSet() {
-		return t.Text
+		return t.Muted
 	}
 	return t.Text.Foreground(lipgloss.Color(t.syntax.Get(token).Colour.String()))
 }

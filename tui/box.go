@@ -107,7 +107,7 @@ func (b *box) topBorder(l *look, border ink.Pen, tabs []*box, focused bool) ink.
 	line := border(l.Box.TopLeft)
 	b.tabEnds = b.tabEnds[:0]
 	for _, tab := range tabs {
-		label, pen := tab.name, l.title
+		label, pen, edge := tab.name, l.title, l.text
 		if tab.number > 0 {
 			label = strconv.Itoa(tab.number) + " " + label
 		}
@@ -117,9 +117,11 @@ func (b *box) topBorder(l *look, border ink.Pen, tabs []*box, focused bool) ink.
 		case tab != b:
 			pen = l.muted
 		case focused:
-			pen = l.badge
+			pen, edge = l.badge, l.badge
+		case len(tabs) > 1:
+			pen = l.picked
 		}
-		line = ink.Join(line, border(l.Box.Top), pen(" "+label+" "))
+		line = ink.Join(line, border(l.Box.Top), edge(" "), pen(label), edge(" "))
 		b.tabEnds = append(b.tabEnds, b.x+line.Width())
 	}
 	room := b.width - line.Width() - margin

@@ -72,12 +72,16 @@ func (d *detail) show(r *reading, target *decode.Place, at jsontree.Position) {
 	d.revealed = target
 }
 
-func (d *detail) pick(row int) { d.cursor = row }
+func (d *detail) pick(row int) {
+	d.timeline.hold()
+	d.cursor = row
+}
 
 func (d *detail) keys() []binding {
 	on := func(act func(jsontree.Line)) func() {
 		return func() {
 			if d.reading != nil {
+				d.timeline.hold()
 				act(d.line())
 			}
 		}
@@ -94,7 +98,7 @@ func (d *detail) keys() []binding {
 		{"f ctrl+f", "find text in the exchange", "find", d.askSearch},
 		{"n", "next match", next, func() { d.stepMatch(1) }},
 		{"N", "previous match", "", func() { d.stepMatch(-1) }},
-		{"y", "copy the value, or on its first line the message", "copy", on(d.copyValue)},
+		{"y", "copy the value; on a heading, the whole message", "copy", on(d.copyValue)},
 		{"Y", "copy the JSON pointer", "", on(d.copyPointer)},
 	}
 }

@@ -20,9 +20,14 @@ func (e *exchanges) pick(row int) { e.timeline.moveTo(row) }
 
 func (e *exchanges) keys() []binding {
 	return []binding{
-		{"enter", "read the exchange in Detail", "open", func() { e.focusOn(detailPane) }},
+		{"enter", "read the exchange in Detail", "open", e.open},
 		{"y", "copy its messages", "", e.copyMessages},
 	}
+}
+
+func (e *exchanges) open() {
+	e.timeline.hold()
+	e.focusOn(detailPane)
 }
 
 func (e *exchanges) content(width int) content {

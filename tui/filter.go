@@ -95,13 +95,17 @@ func (a *app) askFilter() {
 	for _, field := range session.FilterFields {
 		fields = append(fields, field.Name+":")
 	}
+	restore := func() {
+		_ = t.setFilter(text)
+		t.selection = before
+	}
 	a.focusOn(0)
 	a.ask(question{
 		label: "filter", text: text, example: strings.Join(fields, " ") + " or any text; -term leaves out",
-		edited: t.setFilter,
-		dropped: func() {
-			_ = t.setFilter(text)
-			t.selection = before
+		dropped: restore,
+		edited: func(typed string) error {
+			restore() // What was typed on the way leaves no trace.
+			return t.setFilter(typed)
 		},
 	})
 }

@@ -19,8 +19,12 @@ func (a *app) header(width int) ink.Line {
 		number = a.text(fmt.Sprintf("connection %d of %d", c.Number, count))
 	}
 	label := a.title(cmp.Or(a.session.Header.Label, filepath.Base(a.session.Name))).Cut(width / 4)
-	about := a.dotted(label, a.muted(a.state.Transport), a.muted(c.Negotiation.Version), number, parties)
-	return ink.Spread(ink.Join(a.accent(" mcparley  ").On(a.title), about), ink.Join(ink.Space(1), a.standing(), ink.Space(1)), width)
+	about := ink.Join(a.accent(" mcparley  ").On(a.title), a.dotted(label, a.muted(a.state.Transport), a.muted(c.Negotiation.Version), number))
+	standing := ink.Join(ink.Space(1), a.standing(), ink.Space(1))
+	if a.dotted(about, parties).Width()+standing.Width() >= width {
+		parties = a.server(c.Server)
+	}
+	return ink.Spread(a.dotted(about, parties), standing, width)
 }
 
 // standing says how far the session has got, and how it is judged.

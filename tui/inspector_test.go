@@ -19,7 +19,7 @@ func TestEnterOnAClaimShowsItsEvidenceAndEscapeReturns(t *testing.T) {
 	u.presses("5", "enter").isOn("Detail", "content: [] ✗ ui-no-fallback").sees("/result/content")
 	u.presses("esc").isOn("Warnings", "ui-no-fallback")
 	u.presses("3", "home", "right", "enter").isOn("Detail", "io.modelcontextprotocol/tasks: {} ◆ advertised").sees("#2 response")
-	u.presses("esc", "down", "right", "enter").isOn("Detail", `resourceUri: "ui://atlas/map"`).sees("◇ uses ui")
+	u.presses("esc", "down", "right", "enter").isOn("Detail", `resourceUri: "ui://atlas/map"`).sees("◇")
 	u.presses("esc", "left", "enter").isOn("Detail", "capabilities") // The server does not advertise ui.
 	u.presses("esc", "end", "4", "right", "enter").isOn("Detail", "zoom: 5")
 	u.presses("esc", "1").isOn("Exchanges", "map")
@@ -32,7 +32,7 @@ func TestEvidenceShowsThroughAFilter(t *testing.T) {
 }
 
 func TestFilterPrompt(t *testing.T) {
-	u := open(t, atlas, 100, 30).presses("/", "status:nope", "enter").sees(`does not know "nope"`)
+	u := open(t, atlas, 100, 30).presses("/", "status:nope", "enter").sees(`does not know "nope"`, "─ 6 rows")
 	u.presses("esc").sees("6 rows").misses("status:")
 	u.presses("/", "tool:survey", "enter").sees("2 of 6 rows", "↳ tasks/get").misses("tools/list")
 	u.presses("z", "2").sees("/ tool:survey").presses("esc", "esc", "1").sees("tools/list")

@@ -52,7 +52,7 @@ func (a *app) commonKeys() []binding {
 		{"shift+tab", "previous pane", "", func() { a.focusOn((a.focus + len(a.boxes) - 1) % len(a.boxes)) }},
 		{"/", "filter the exchanges", forPanes("filter"), a.askFilter},
 		{"!", "only the exchanges with findings, or all again", "", a.toggleFindingsFilter},
-		{"a", "negotiation for all the connection, or for the exchange", "", func() { a.scope.whole = !a.scope.whole }},
+		{"a", "the whole connection's negotiation, or the exchange's", "", func() { a.scope.whole = !a.scope.whole }},
 		{"z", "zoom the pane", forPanes("zoom"), func() { a.zoomed = !a.zoomed }},
 	}
 	for _, kind := range views {

@@ -2,7 +2,7 @@ package tui
 
 const (
 	sideBySide = 120 // the least width at which a band's panes do not fold into tabs
-	leftShare  = 54  // percent of the width for the first of them
+	leftShare  = 56  // percent of the width for the first of them
 	leastBand  = 3   // a border and one line
 	favour     = 3   // how much more the focused band weighs
 )

@@ -17,7 +17,9 @@ func TestFollowsUntilTheUserMovesUp(t *testing.T) {
 	must(t, w.Append(call("3", "three"), call("4", "four"), answer("1", `{"content":[],"late":true}`)))
 	u.catchUp().isOn("Exchanges", "one").sees("↓ 2 new", "late: true").presses("G")
 	must(t, w.Append(call("5", "five")))
-	u.catchUp().isOn("Exchanges", "five").misses("new,")
+	u.catchUp().isOn("Exchanges", "five").misses("new,").presses("2", "down")
+	must(t, w.Append(call("6", "six")))
+	u.catchUp().sees(`name: "five"`, "↓ 1 new")
 }
 
 func TestTimerRunsOnlyWhileACallIsPending(t *testing.T) {

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
@@ -15,6 +14,14 @@ type negotiation struct {
 	inert
 	*app
 	column int // counts from the client's
+	sites  map[decode.Site]string
+}
+
+// siteNames are ever shorter, for a table that does not fit.
+var siteNames = []map[decode.Site]string{
+	{decode.SiteMeta: "_meta", decode.SiteInitialize: "initialize", decode.SiteDiscover: "server/discover"},
+	{decode.SiteMeta: "_meta", decode.SiteInitialize: "initialize", decode.SiteDiscover: "discover"},
+	{},
 }
 
 // The columns that hold evidence.
@@ -50,7 +57,12 @@ func (n *negotiation) content(width int) content {
 		return c
 	}
 	heading := n.headings("extension", "effect", "standing", "client", "server", "used")
-	table := ink.NewTable(width, heading, len(extensions), n.cells)
+	var table ink.Table
+	for _, n.sites = range siteNames {
+		if table = ink.NewTable(width, heading, len(extensions), n.cells); table.Width() < width {
+			break
+		}
+	}
 	return content{
 		caption: n.caption(), status: n.status(), head: []ink.Line{table.Row(heading)},
 		rows: len(extensions), cursor: n.scope.cursor,
@@ -64,40 +76,6 @@ func (n *negotiation) content(width int) content {
 			}
 		},
 	}
-}
-
-func (n *negotiation) whyEmpty() string {
-	switch seen := n.scope.negotiation; {
-	case n.state.Messages == 0:
-		return "The extensions that each side advertises show here."
-	case seen.Client == nil && seen.Server == nil:
-		return "No capabilities were seen. Record from the start of the connection, with mcparley proxy."
-	case seen.Client == nil || seen.Server == nil:
-		return "No extension so far, but only one side's capabilities were seen."
-	}
-	return "Neither side advertises an extension. To offer one, connect with --with ui, say."
-}
-
-// caption gives the intersection.
-func (n *negotiation) caption() ink.Line {
-	var names []string
-	for _, id := range n.scope.negotiation.Intersection() {
-		names = append(names, catalog.Short(id))
-	}
-	if names == nil {
-		return n.muted("both advertise: none")
-	}
-	return ink.Join(n.muted("both advertise: "), n.news(strings.Join(names, ", ")))
-}
-
-func (n *negotiation) status() ink.Line {
-	scope, other := "whole connection", ""
-	if n.scope.asOf > 0 {
-		scope, other = "as of "+frameName(n.scope.asOf), "a for all"
-	} else if n.scope.whole {
-		other = "a for the exchange"
-	}
-	return n.dotted(n.text(scope), n.muted(other))
 }
 
 func (n *negotiation) cells(row int) []ink.Line {
@@ -131,16 +109,16 @@ func (l *look) effect(effect decode.Effect) (ink.Pen, string) {
 	return l.muted, l.Unknown
 }
 
-func (l *look) presence(presence decode.Presence, by *decode.Advertisement) ink.Line {
+func (n *negotiation) presence(presence decode.Presence, by *decode.Advertisement) ink.Line {
 	switch {
 	case presence == decode.Unseen:
-		return l.muted("not seen")
+		return n.muted("not seen")
 	case by == nil:
-		return l.muted(l.Absent)
+		return n.muted(n.Absent)
 	case presence == decode.Varies:
-		return ink.Words(l.warning("varies,"), l.side(by.Side)(string(by.Site)), l.text(frameName(by.Frame)))
+		return ink.Words(n.warning("varies"), n.text(frameName(by.Frame)))
 	}
-	return ink.Words(l.side(by.Side)(string(by.Site)), l.text(frameName(by.Frame)))
+	return ink.Words(n.side(by.Side)(n.sites[by.Site]), n.text(frameName(by.Frame)))
 }
 
 // footprint prefers the trace that proves the server's part.

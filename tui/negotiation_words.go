@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,11 +14,11 @@ import (
 
 // sentences says why the selected extension is on or off, and how it fared over the connection if that adds anything.
 func (n *negotiation) sentences(e *decode.Agreement) (reason, overall string) {
-	name := e.Extension.Title
-	if name == "" {
-		name = catalog.Short(e.Extension.ID)
+	reason = e.Reason
+	if e.Effect == decode.On || e.Effect == decode.Off { // The other reasons speak for themselves.
+		reason = fmt.Sprintf("%s is %s. %s", cmp.Or(e.Extension.Title, catalog.Short(e.Extension.ID)), e.Effect, e.Reason)
 	}
-	reason, overall = fmt.Sprintf("%s is %s. %s", name, e.Effect, e.Reason), n.scope.connection.Verdicts[e.Extension.ID].Text
+	overall = n.scope.connection.Verdicts[e.Extension.ID].Text
 	differs := func(whole decode.Agreement) bool {
 		return whole.Extension.ID == e.Extension.ID && whole.Effect != e.Effect
 	}
@@ -78,4 +79,44 @@ func names(object rawjson.Value) (names []string) {
 		names = append(names, name)
 	}
 	return names
+}
+
+func (n *negotiation) whyEmpty() string {
+	switch seen := n.scope.negotiation; {
+	case n.state.Messages == 0:
+		return "The extensions that each side advertises show here."
+	case seen.Client == nil && seen.Server == nil:
+		return "No capabilities were seen. Record from the start of the connection, with mcparley proxy."
+	case seen.Client == nil || seen.Server == nil:
+		return "No extension so far, but only one side's capabilities were seen."
+	}
+	return "Neither side advertises an extension. Our client offers one with --with ID."
+}
+
+// caption gives the intersection, and what is on without being in it.
+func (n *negotiation) caption() ink.Line {
+	var both, besides []string
+	for _, id := range n.scope.negotiation.Intersection() {
+		both = append(both, catalog.Short(id))
+	}
+	for _, e := range n.scope.negotiation.Extensions {
+		if e.Effect == decode.On && (e.ByClient == nil || e.ByServer == nil) {
+			besides = append(besides, catalog.Short(e.Extension.ID))
+		}
+	}
+	caption := ink.Join(n.muted("both advertise: "), n.news(cmp.Or(strings.Join(both, ", "), "none")))
+	if besides == nil {
+		return caption
+	}
+	return n.dotted(caption, ink.Join(n.muted("on anyway: "), n.good(strings.Join(besides, ", "))))
+}
+
+func (n *negotiation) status() ink.Line {
+	scope, other := "whole connection", ""
+	if n.scope.asOf > 0 {
+		scope, other = "as of "+frameName(n.scope.asOf), "a for all"
+	} else if n.scope.whole {
+		other = "a for the exchange"
+	}
+	return n.dotted(n.text(scope), n.muted(other))
 }

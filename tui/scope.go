@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/session"
 )
 
@@ -35,25 +36,23 @@ func (s *scope) sync(a *app) {
 		}
 		return func() { s.negotiation, s.connection, s.asOf = negotiation, connection, asOf }
 	})
-	s.cursor = slices.IndexFunc(s.negotiation.Extensions, func(e decode.Agreement) bool { return e.Extension.ID == s.chosen })
-	if s.cursor < 0 {
+	if s.cursor = s.indexOf(s.chosen); s.cursor < 0 {
 		s.cursor = s.mostTelling()
 	}
 }
 
 // mostTelling prefers the extension with the gravest fault, and then one that works.
-func (s *scope) mostTelling() (index int) {
-	best := 0
-	for i, e := range s.negotiation.Extensions {
-		weight := 2 * int(s.connection.Verdicts[e.Extension.ID].Severity)
-		if e.Effect == decode.On {
-			weight++
-		}
-		if weight > best {
-			index, best = i, weight
+func (s *scope) mostTelling() int {
+	for _, f := range s.connection.Findings {
+		if index := s.indexOf(f.Extension); index >= 0 && f.Rule.Severity > rules.Note {
+			return index
 		}
 	}
-	return index
+	return max(0, slices.IndexFunc(s.negotiation.Extensions, func(e decode.Agreement) bool { return e.Effect == decode.On }))
+}
+
+func (s *scope) indexOf(id string) int {
+	return slices.IndexFunc(s.negotiation.Extensions, func(e decode.Agreement) bool { return e.Extension.ID == id })
 }
 
 // agreement returns the selected extension's, or nil if there is none.

@@ -23,6 +23,7 @@ type searchKey struct {
 }
 
 func (d *detail) askSearch() {
+	d.timeline.hold()
 	d.ask(question{label: "find", example: "text in this exchange's keys and values", answered: func(text string) error {
 		d.search.job.stop()
 		d.sought, d.search.asked = text, true

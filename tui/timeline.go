@@ -42,7 +42,7 @@ func (t *timeline) sync(a *app) {
 	case count == 0:
 	case t.following:
 		t.selected = t.at(count - 1)
-	case !shown && t.filter.judged >= t.total:
+	case !shown && t.filter.judged >= t.total && !t.filter.stale:
 		t.selected = t.at(clamp(position, count))
 	}
 }
@@ -84,11 +84,16 @@ func (t *timeline) position(row int) (position int, shown bool) {
 	return position, shown || row == t.selected && t.target != nil
 }
 
+// hold stops following, so that new rows do not take away what the user is reading.
+func (t *timeline) hold() {
+	if t.following && t.total > 0 {
+		t.following, t.seen = false, t.total
+	}
+}
+
 // moveTo selects the row at a position. The last one follows.
 func (t *timeline) moveTo(position int) {
-	if t.following {
-		t.seen = t.total
-	}
+	t.hold()
 	row, last := t.at(position), position == t.count()-1
 	t.selection = selection{selected: row, following: last, seen: max(t.seen, row+1)}
 }

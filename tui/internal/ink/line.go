@@ -40,7 +40,13 @@ func NewPen(style lipgloss.Style) Pen {
 // Wrap sanitises text and breaks it into lines, at its own line breaks and between words.
 func Wrap(text string, width int) []string {
 	text, width = sanitize.Lines(strings.ReplaceAll(words.Clip(text, maxParagraph), "\r\n", "\n")), max(2, width)
-	return strings.Split(ansi.Hardwrap(ansi.Wrap(text, width, ""), width, true), "\n")
+	// ansi.Wrap breaks at every hyphen, which would tear identifiers and links apart.
+	standIn := "\u2011"
+	if strings.Contains(text, standIn) {
+		standIn = "-"
+	}
+	text = strings.ReplaceAll(ansi.Wrap(strings.ReplaceAll(text, "-", standIn), width, ""), standIn, "-")
+	return strings.Split(ansi.Hardwrap(text, width, true), "\n")
 }
 
 // Wrap writes a paragraph.

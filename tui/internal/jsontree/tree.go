@@ -71,7 +71,7 @@ func (t *Tree) isOpen(n *Node) bool {
 	if open, chosen := t.chosen[n.extent]; chosen {
 		return open
 	}
-	return t.open[n.extent]
+	return t.open[n.extent] || n.Range && !n.isContainer() && n.first == n.Parent.first // A text reads from its start.
 }
 
 // SetOpen folds or unfolds a node.
