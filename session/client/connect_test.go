@@ -176,3 +176,12 @@ func TestConnectingCanBeCancelled(t *testing.T) {
 	_, err := Connect(ctx, target, testserver.Record(t, target.Describe()), Options{})
 	equal(t, "being cancelled", errors.Is(err, context.Canceled), true)
 }
+
+func TestARefusalThatListsOurVersionIsTriedOnceMore(t *testing.T) {
+	answers := []string{refusal(`{"code":-32022,"data":{"supported":["2026-07-28"]}}`), result(discovered)}
+	r := connect(t, scripted(func(string, rawjson.Value) (answer string) {
+		answer, answers = answers[0], answers[1:]
+		return answer
+	}), Options{Protocol: protocol.Modern})
+	equal(t, "the opening", r.opening(), "0:discover 0:discover")
+}

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -127,4 +129,56 @@ func TestHeadersStayWithinTheirOrigin(t *testing.T) {
 	})
 	target.Header = http.Header{"X-Team": {"blue"}}
 	equal(t, "the sum", connect(t, target, Options{}).tool("add"), "42")
+}
+
+func TestAToolWithAnInvalidAnnotationIsLeftOut(t *testing.T) {
+	r := connect(t, attach(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `[{"id":1,"result":`+discovered+`},`+
+			`{"id":3,"result":{"tools":[{"name":"good"},{"name":"bad","inputSchema":{"x-mcp-header":"A"}}]}}]`)
+	}), Options{Protocol: protocol.Modern})
+	_, err := r.Run(t.Context(), calling("bad", ""))
+	mentions(t, err, "must not call bad", "x-mcp-header")
+	equal(t, "the list", fmt.Sprint(r.List(protocol.ListTools)), `[{"name":"good"}]`)
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+func TestSigningIn(t *testing.T) {
+	t.Parallel()
+	server := testserver.Handler()
+	target := attach(t, func(w http.ResponseWriter, request *http.Request) {
+		if request.Header.Get("Authorization") == "" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		server.ServeHTTP(w, request)
+	})
+	var denial error
+	target.Authorize = func(next http.RoundTripper, _ transport.Log) http.RoundTripper {
+		return roundTripper(func(request *http.Request) (*http.Response, error) {
+			challenge, err := next.RoundTrip(request)
+			if err != nil {
+				return nil, err
+			}
+			challenge.Body.Close()
+			if denial != nil {
+				return nil, denial
+			}
+			time.Sleep(probePatience + time.Second)
+			request = request.Clone(request.Context())
+			request.Body, _ = request.GetBody()
+			request.Header.Set("Authorization", "Bearer token")
+			return next.RoundTrip(request)
+		})
+	}
+	r := connect(t, target, Options{})
+	equal(t, "the opening", r.opening(), "0:discover 0:discover")
+	checkExchanges(t, r.frames(nil))
+
+	denial = errors.New("access denied")
+	r, err := try(t, target, Options{})
+	equal(t, "the error", fmt.Sprint(err), "access denied")
+	equal(t, "the opening", r.opening(), "0:discover")
 }

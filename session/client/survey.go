@@ -58,6 +58,8 @@ func (c *Client) Refresh(ctx context.Context, method string) error {
 	if index < 0 {
 		return fmt.Errorf("%s is not a list method", method)
 	}
+	ctx, leave := c.enter(ctx)
+	defer leave()
 	if err := c.listing.take(ctx); err != nil {
 		return err
 	}

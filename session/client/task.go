@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -28,7 +29,7 @@ type TaskError struct {
 
 func (e *TaskError) Error() string {
 	text := fmt.Sprintf("task %s ended as %s", e.Task, e.Status)
-	if e.Message != "" {
+	if e.Message != "" && !strings.Contains(fmt.Sprint(e.Cause), e.Message) {
 		text += ": " + e.Message
 	}
 	if e.Cause != nil {

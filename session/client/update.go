@@ -54,12 +54,12 @@ func taskUpdate(task rawjson.Value) Update {
 	return Update{Kind: TaskUpdate, Task: task.Get("taskId").Text(), Status: task.Get("status").Text(), Message: task.Get("statusMessage").Text()}
 }
 
-// tell passes on an update, unless it is of another task or repeats the last of this one.
+// tell passes on an update, unless it is of another task or says nothing new of this one. A poll can trail a notification.
 func (j *job) tell(update Update) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if update.Kind == TaskUpdate {
-		if update.Task != j.task || update == j.last {
+		if update.Task != j.task || update == j.last || ended(j.last.Status) {
 			return
 		}
 		j.last = update
