@@ -104,6 +104,7 @@ func (s *signIn) authorize(ctx context.Context, server *oauthex.AuthServerMeta, 
 	if err != nil {
 		return nil, err
 	}
+	s.options.Notify("signed in at " + server.Issuer)
 	form.Set("code", answer.Get("code"))
 	return form, nil
 }
@@ -115,9 +116,10 @@ func (s *signIn) visit(ctx context.Context, page string, back *redirect, state s
 	if err := x.record(capture.Client, capture.HTTP{Method: http.MethodGet, URL: endpoint}, nil, query); err != nil {
 		return nil, err
 	}
-	s.options.Notify("Sign in at " + page)
 	if err := s.options.Open(page); err != nil {
-		s.options.Notify(fmt.Sprintf("Sign in at %s (%v)", page, err))
+		s.options.Notify("no browser started; to sign in, open " + page)
+	} else {
+		s.options.Notify("sign in at " + page)
 	}
 	answer, err := back.await(ctx, state)
 	if err != nil {

@@ -95,7 +95,7 @@ func (s *signIn) chooseIssuer(listed []string) (string, error) {
 	wanted, binding := s.options.Issuer, vaultKey("issuer", s.endpoint.String(), s.options.Client.ID)
 	bound := ""
 	if s.options.Client.ID != "" {
-		s.vault.load(binding, &bound)
+		s.vault.read(binding, &bound)
 	}
 	wanted = cmp.Or(wanted, bound, listed[0])
 	at := slices.IndexFunc(listed, func(issuer string) bool { return sameIssuer(issuer, wanted) })

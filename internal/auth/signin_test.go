@@ -116,7 +116,9 @@ func TestKeepsAPreregisteredSecretFromANewIssuer(t *testing.T) {
 	w.connect()
 	next := w.anotherIssuer()
 	w.server.Change(func(p *authtest.Policy) { p.Issuer = next })
-	w.wantRefusal("say so with --issuer")
+	for _, w.options.Afresh = range []bool{false, true} {
+		w.wantRefusal("say so with --issuer")
+	}
 	w.wantRequests(next, "")
 	w.options.Issuer = next.URL
 	w.connect()

@@ -55,11 +55,13 @@ func (v *vault) path(key string) string {
 	return filepath.Join(v.folder, fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(key))))
 }
 
-// load reports whether it found the key. A file comes first, since it is there only if the latest save went to it.
+// load is read, unless the user wants to start afresh.
 func (v *vault) load(key string, into any) bool {
-	if v.afresh && !v.saved[key] {
-		return false
-	}
+	return (!v.afresh || v.saved[key]) && v.read(key, into)
+}
+
+// read reports whether it found the key. A file comes first, since it is there only if the latest save went to it.
+func (v *vault) read(key string, into any) bool {
 	content, err := os.ReadFile(v.path(key))
 	if err != nil {
 		text, _ := v.ask(func() (string, error) { return keyring.Get(keyringService, key) })
@@ -74,10 +76,10 @@ func (v *vault) save(key string, value any) {
 	if refusal == nil {
 		os.Remove(v.path(key))
 	} else if err := v.write(key, content); err != nil {
-		v.notify(fmt.Sprintf("The sign-in will not outlast this run: %v", err))
+		v.notify(fmt.Sprintf("the sign-in will not outlast this run: %v", err))
 		return
 	} else if !errors.Is(refusal, errNoKeyring) {
-		v.notify(fmt.Sprintf("The sign-in is kept in %s, since the keyring did not take it: %v", v.folder, refusal))
+		v.notify(fmt.Sprintf("the sign-in is kept in %s, since the keyring did not take it: %v", v.folder, refusal))
 	}
 	v.saved[key] = true
 }
