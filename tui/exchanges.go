@@ -33,7 +33,9 @@ func (e *exchanges) open() {
 func (e *exchanges) content(width int) content {
 	t := &e.timeline
 	if t.count() == 0 {
-		return e.advice(width, e.whyEmpty())
+		c := e.advice(width, e.whyEmpty())
+		c.caption = e.caption()
+		return c
 	}
 	table := newRowTable(e.app, width)
 	cursor, _ := t.position(t.selected)

@@ -37,7 +37,7 @@ func TestFilterPrompt(t *testing.T) {
 	u.presses("/", "tool:survey", "enter").sees("2 of 6 rows", "↳ tasks/get").misses("tools/list")
 	u.presses("z", "2").sees("/ tool:survey").presses("esc", "esc", "1").sees("tools/list")
 	u.presses("!").sees("/ rule:any").misses("index loaded").presses("!").sees("index loaded")
-	u.presses("/", "nowhere", "enter").sees("No exchange matches")
+	u.presses("/", "nowhere", "enter").sees("No exchange matches", "0 of 6 rows")
 }
 
 func TestNegotiationAndSettingsFollowTheExchange(t *testing.T) {
