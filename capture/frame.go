@@ -61,6 +61,7 @@ type Frame struct {
 	From     Source
 	Msg      rawjson.Value // what was delivered, if it is JSON
 	Text     string        // what was delivered otherwise; any bytes
+	Original rawjson.Value // what the sender wrote, where Msg is a rewrite
 	Indent   string        // space before Msg
 	Ending   string        // what followed Msg or Text on its line, if not a bare "\n"
 	Unended  bool          // the stream ended before a line break

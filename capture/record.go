@@ -51,6 +51,9 @@ func (f Frame) AppendRecord(line []byte) []byte {
 	case f.Text != "" || f.From != "" && f.HTTP == nil:
 		member("text", rawjson.Quote(f.Text))
 	}
+	if f.Original.Exists() {
+		member("original", f.Original)
+	}
 	text("indent", f.Indent)
 	if f.Ending != "" || f.Unended {
 		member("eol", rawjson.Quote(f.Ending))
@@ -92,6 +95,8 @@ func (f *Frame) set(key string, value rawjson.Value) error {
 		f.From = source(value.Text())
 	case "msg":
 		f.Msg = value
+	case "original":
+		f.Original = value
 	case "text":
 		f.Text = value.Text()
 	case "base64":
