@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -108,4 +109,21 @@ func TestInteropTheInspectorSaysWhyAppsIsOn(t *testing.T) {
 	term.shows("resources/read", "The client advertises it; the server need not")
 	term.types("q")
 	term.exits(0)
+}
+
+func TestInteropARecordingReplaysClean(t *testing.T) {
+	u, server := newUser(t), append([]string{"--"}, npmServer(t, "mcp-server-everything")...)
+	for i, call := range [][]string{
+		{"get-sum", "a:=40", "b:=2"},
+		{"--field", "name=x", "trigger-elicitation-request"},
+		{"simulate-research-query", "topic=x"},
+		{"--method", "prompts/get", "name=simple-prompt"},
+	} {
+		file := fmt.Sprint(i, ".jsonl")
+		u.run(0, slices.Concat([]string{"call", "-o", file}, call, server)...)
+		stdout, _ := u.run(0, append([]string{"replay", "--yes", file}, server...)...)
+		u.sees(stdout, "no differences")
+	}
+	u.run(0, append([]string{"check", "-o", "lists.jsonl"}, server...)...)
+	u.run(0, "replay", "lists.jsonl", serveOnLoopback(t, npmServer(t, "mcp-server-everything", "streamableHttp"))+"/mcp")
 }

@@ -45,7 +45,7 @@ var FilterFields = []FilterField{
 			named := func(id string) bool {
 				return strings.EqualFold(id, value) || strings.EqualFold(catalog.Short(id), value)
 			}
-			return slices.ContainsFunc(c.Extensions, named) || c.hasFinding(func(f *rules.Finding) bool { return named(f.Extension) })
+			return slices.ContainsFunc(slices.Concat(c.Uses, c.Brings), named) || c.hasFinding(func(f *rules.Finding) bool { return named(f.Extension) })
 		},
 	},
 	{

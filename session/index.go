@@ -1,7 +1,6 @@
 package session
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -31,15 +30,16 @@ type frameEntry struct {
 type part struct{ frame, item int32 }
 
 type entry struct {
-	time, end, storyEnd               time.Duration
-	first, reply                      part
-	head                              int32 // a frame with only the HTTP response's status and headers
-	story, conn                       int32
-	bytes                             uint32
-	from, method, name, outcome, uses word
-	kind                              decode.Kind
-	status                            Status
-	news, continued                   bool
+	time, end, storyEnd         time.Duration
+	first, reply                part
+	head                        int32 // a frame with only the HTTP response's status and headers
+	story, conn                 int32
+	bytes                       uint32
+	from, method, name, outcome word
+	uses, brings                word // extensions, each after a line break
+	kind                        decode.Kind
+	status                      Status
+	news, continued, rewritten  bool
 }
 
 func newIndex() index {
@@ -74,7 +74,7 @@ func (x *index) add(m *decode.Message) {
 	}
 	e := &x.entries[m.Entry]
 	e.bytes += uint32(len(m.Raw) + len(m.Record.Text))
-	e.news = e.news || m.News
+	e.news, e.rewritten = e.news || m.News, e.rewritten || m.Record.Original.Exists()
 	x.noteExtensions(e, m)
 	if m.Story != m.Entry {
 		e.story = int32(m.Story)
@@ -119,21 +119,21 @@ func (x *index) carryOn(root *entry, m *decode.Message) {
 }
 
 func (x *index) noteExtensions(e *entry, m *decode.Message) {
-	note := func(id string) {
-		if uses := x.words[e.uses]; !slices.Contains(strings.Split(uses, "\n"), id) {
-			e.uses = x.intern(uses + "\n" + id)
+	note := func(list *word, id string) {
+		const longestList = 4096 // bytes
+		if text := x.words[*list]; len(text) < longestList && !strings.Contains(text+"\n", "\n"+id+"\n") {
+			*list = x.intern(text + "\n" + id)
 		}
 	}
 	for _, mark := range m.Marks {
-		note(mark.Extension.ID)
-	}
-	if m.News {
-		const mostPerRow = 64
-		for _, advertisement := range m.Declared.Advertisements[:min(mostPerRow, len(m.Declared.Advertisements))] {
-			note(advertisement.ID)
-		}
+		note(&e.uses, mark.Extension.ID)
 	}
 	if id := usedByCall(m); id != "" {
-		note(id)
+		note(&e.uses, id)
+	}
+	if m.News {
+		for _, advertisement := range m.Declared.Advertisements {
+			note(&e.brings, advertisement.ID)
+		}
 	}
 }

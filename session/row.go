@@ -44,7 +44,9 @@ type Row struct {
 	Total      time.Duration // until the latest message of the story that it begins; else the same as Took
 	Bytes      int
 	News       bool     // an advertisement first appears or changes here
-	Extensions []string // those that it uses, or brings news of
+	Rewritten  bool     // a proxy changed one of its messages; capture.Frame.Original has what was sent
+	Uses       []string // the extensions that it has a footprint of
+	Brings     []string // those that it advertises, if it is News
 	Story      int      // the row that began the call which it carries on; else Index
 	Continued  bool     // later rows carry it on
 
@@ -71,8 +73,8 @@ func (s *Session) row(index int) Row {
 	e, text := &s.index.entries[index], s.index.words
 	row := Row{
 		Index: index, Connection: int(e.conn), Kind: e.kind, From: capture.Source(text[e.from]), Method: text[e.method], Name: text[e.name],
-		Status: e.status, Outcome: text[e.outcome], Time: e.time, Bytes: int(e.bytes), News: e.news,
-		Extensions: strings.Split(text[e.uses], "\n")[1:], Story: int(e.story), Continued: e.continued,
+		Status: e.status, Outcome: text[e.outcome], Time: e.time, Bytes: int(e.bytes), News: e.news, Rewritten: e.rewritten,
+		Uses: ids(text[e.uses]), Brings: ids(text[e.brings]), Story: int(e.story), Continued: e.continued,
 		Took: max(0, e.end-e.time), Total: max(0, e.end-e.time, e.storyEnd-e.time),
 	}
 	if e.status == Pending && s.decoder.Connections[e.conn-1].Ended {
@@ -84,6 +86,13 @@ func (s *Session) row(index int) Row {
 		}
 	}
 	return row
+}
+
+func ids(list string) []string {
+	if list == "" {
+		return nil
+	}
+	return strings.Split(list[1:], "\n")
 }
 
 func (p part) place(entry int) decode.Place {

@@ -42,6 +42,7 @@ type State struct {
 	Rows, Frames int
 	Messages     int           // JSON-RPC messages
 	Bodies       int           // those of them whose bodies were kept
+	Rewritten    int           // frames that a proxy changed
 	Elapsed      time.Duration // the time of the latest frame
 	Transport    string        // "stdio", "http" or "sse"
 	Live         bool          // a writer holds the file
@@ -149,6 +150,9 @@ func (s *Session) ingest(batch []located, live bool, progress float64, err error
 		s.index.addFrame(batch[i].span)
 		s.decoder.Decode(frame, s.observe)
 		s.state.Elapsed, s.summary = max(s.state.Elapsed, frame.Time), nil
+		if frame.Original.Exists() {
+			s.state.Rewritten++
+		}
 		if frame.HTTP != nil && frame.HTTP.Event == "endpoint" {
 			s.state.Transport = "sse"
 		}

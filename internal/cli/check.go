@@ -77,7 +77,10 @@ func (a *app) judge(ctx context.Context, file []string, policy report.Policy, fo
 		return err
 	}
 	defer s.Close()
-	r := report.New(s, policy)
+	return a.printReport(report.New(s, policy), format)
+}
+
+func (a *app) printReport(r *report.Report, format report.Format) error {
 	if r.Messages > 0 || len(r.Findings) > 0 {
 		if err := a.print(func(page *text.Page) { format.Write(page, r) }); err != nil {
 			return err
@@ -85,7 +88,7 @@ func (a *app) judge(ctx context.Context, file []string, policy report.Policy, fo
 	}
 	switch {
 	case r.Messages == 0:
-		return fmt.Errorf("%s holds no JSON-RPC message, so there is nothing to judge", s.Name)
+		return fmt.Errorf("%s holds no JSON-RPC message, so there is nothing to judge", r.File)
 	case !r.Passed:
 		return exitStatus(exitFindings)
 	}

@@ -32,6 +32,7 @@ var commands = []func(*app) *cobra.Command{
 	wrapCommand,
 	unwrapCommand,
 	pruneCommand,
+	signOutCommand,
 }
 
 // Exit statuses other than 0.

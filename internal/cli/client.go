@@ -85,6 +85,15 @@ func (f *clientFlags) advertised(known *catalog.Catalog) (extensions rawjson.Obj
 	return extensions, nil
 }
 
+// changes returns --with and --without as changes to another client's extensions. An absent value removes one.
+func (f *clientFlags) changes(known *catalog.Catalog) (rawjson.Object, error) {
+	changes, err := f.advertised(known)
+	for _, name := range f.without {
+		changes = append(changes, rawjson.Member{Key: known.Expand(name)})
+	}
+	return changes, err
+}
+
 // extensionID expands a short name. Any identifier with a prefix passes, so that a user can try a wrong one.
 func extensionID(known *catalog.Catalog, flag, name string) (string, error) {
 	if id := known.Expand(name); strings.Contains(id, "/") {

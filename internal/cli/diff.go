@@ -26,8 +26,7 @@ func diffCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	format := addChoice(cmd, "format", "how to print the differences", "text", "json")
-	cmd.Flags().StringArrayVar(&options.IgnorePaths, "ignore-path", nil, "JSON `POINTER` into results that does not count; * is any key or index; repeatable")
+	format := addComparisonFlags(cmd, &options.IgnorePaths)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var sides [2]*session.Session
 		for i := range sides {
@@ -42,17 +41,26 @@ func diffCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		err = a.print(func(page *text.Page) {
-			if format.value == "json" {
-				page.JSON(comparison)
-			} else {
-				report.WriteComparison(page, comparison)
-			}
-		})
-		if err == nil && len(comparison.Differences) > 0 {
-			return exitStatus(exitFindings)
-		}
-		return err
+		return a.printComparison(comparison, format)
 	}
 	return cmd
+}
+
+func addComparisonFlags(cmd *cobra.Command, ignorePaths *[]string) (format *choice) {
+	cmd.Flags().StringArrayVar(ignorePaths, "ignore-path", nil, "JSON `POINTER` into results that does not count; * is any key or index; repeatable")
+	return addChoice(cmd, "format", "how to print the differences", "text", "json")
+}
+
+func (a *app) printComparison(comparison *compare.Comparison, format *choice) error {
+	err := a.print(func(page *text.Page) {
+		if format.value == "json" {
+			page.JSON(comparison)
+		} else {
+			report.WriteComparison(page, comparison)
+		}
+	})
+	if err == nil && len(comparison.Differences) > 0 {
+		return exitStatus(exitFindings)
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,9 +53,9 @@ func logCommand(a *app) *cobra.Command {
 }
 
 func filterHelp() string {
-	help := "A filter is terms that must all hold. A leading - negates one, and commas give alternatives.\n"
+	lines := []string{"A filter is terms that must all hold. A leading - negates one, and commas give alternatives."}
 	for _, field := range session.FilterFields {
-		help += fmt.Sprintf("  %-8s %s\n", field.Name+":", field.Help)
+		lines = append(lines, fmt.Sprintf("  %-8s %s", field.Name+":", field.Help))
 	}
-	return help + "  Any other word, or \"quoted text\", is looked for in the messages."
+	return strings.Join(append(lines, `  Any other word, or "quoted text", is looked for in the messages.`), "\n")
 }

@@ -1,5 +1,116 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
 
-func probeCommand(*app) *cobra.Command { return &cobra.Command{Use: "probe", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/report"
+	"github.com/mcparley/mcparley/internal/sanitize"
+	"github.com/mcparley/mcparley/session/probe"
+	"github.com/mcparley/mcparley/session/transport"
+)
+
+type probeFlags struct {
+	clientFlags
+	calls []string
+	like  string
+}
+
+func probeCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "probe TARGET",
+		Short: "Try a server with and without each extension, in each era",
+		Long: "Connect in each era as a client with no extension, with all, with each one left out and with one that nobody knows,\n" +
+			"and print how the server takes it. It calls only the tools that --call names. The formats and exit statuses are check's.",
+		Example: `  mcparley probe --call chart --call 'report={"city":"Lisbon"}' -- node server.js
+  mcparley probe --like host.jsonl https://mcp.example.com/mcp`,
+	}
+	var f probeFlags
+	f.register(cmd.Flags())
+	judging := addReportFlags(cmd)
+	cmd.Flags().StringArrayVar(&f.calls, "call", nil, "call `TOOL[=JSON]` with these arguments in every scenario; repeatable")
+	cmd.Flags().StringVar(&f.like, "like", "", "start from the capabilities of the host recorded in `FILE`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		target, err := f.onlyTarget(cmd, args)
+		if err != nil {
+			return err
+		}
+		policy, err := judging.policy(a)
+		if err != nil {
+			return err
+		}
+		path, err := f.run(cmd.Context(), a, target)
+		if err != nil {
+			return err
+		}
+		s, err := a.load(cmd.Context(), []string{path})
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		matrix, err := probe.Read(cmd.Context(), s)
+		if err != nil {
+			return err
+		}
+		return a.printReport(report.NewProbe(s, matrix, policy), judging.format())
+	}
+	return cmd
+}
+
+// run probes a server, and returns the path of the recording.
+func (f *probeFlags) run(ctx context.Context, a *app, target transport.Target) (string, error) {
+	options, err := f.options(ctx, a)
+	if err != nil {
+		return "", err
+	}
+	d, err := f.prepare(a, target, say)
+	if err != nil {
+		return "", err
+	}
+	defer d.recording.Close()
+	options.Client = d.options
+	if err := probe.Run(ctx, d.target, d.recording, options); err != nil {
+		return "", d.failed(err)
+	}
+	return d.recording.Path(), nil
+}
+
+func (f *probeFlags) options(ctx context.Context, a *app) (options probe.Options, err error) {
+	options.Tell = func(scenario string) { say("trying " + sanitize.Line(scenario)) }
+	if options.Catalog, err = a.catalog(); err != nil {
+		return options, err
+	}
+	if options.Changes, err = f.changes(options.Catalog); err != nil {
+		return options, err
+	}
+	for _, call := range f.calls {
+		tool, text, given := strings.Cut(call, "=")
+		arguments, _ := rawjson.Parse(text)
+		if given && !arguments.IsObject() {
+			return options, fmt.Errorf(`--call %s: the arguments are not a JSON object; quote them for the shell, as in --call '%[1]s={"key":"value"}'`, tool)
+		}
+		options.Calls = append(options.Calls, probe.Call{Tool: tool, Arguments: cmp.Or(arguments, "{}")})
+	}
+	if f.like == "" {
+		return options, nil
+	}
+	host, err := a.load(ctx, []string{f.like})
+	if err != nil {
+		return options, err
+	}
+	defer host.Close()
+	for _, c := range host.Summary().Connections {
+		if c.Negotiation.Client != nil {
+			options.Like = c.Negotiation.Client.Capabilities
+		}
+	}
+	if !options.Like.Exists() {
+		return options, fmt.Errorf("--like: %s does not show the host's capabilities; record its start with `mcparley proxy`", host.Name)
+	}
+	return options, nil
+}

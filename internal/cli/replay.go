@@ -1,5 +1,109 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
 
-func replayCommand(*app) *cobra.Command { return &cobra.Command{Use: "replay", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/mcparley/mcparley/internal/sanitize"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/compare"
+	"github.com/mcparley/mcparley/session/replay"
+	"github.com/mcparley/mcparley/session/transport"
+)
+
+type replayFlags struct {
+	clientFlags
+	filter      string
+	ignorePaths []string
+	yes         bool
+}
+
+func replayCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "replay [FILE] TARGET",
+		Short: "Play a capture's client against a server, and print what changed",
+		Long: "Send the recorded client's side to a live server, with the recorded capabilities, and compare the two runs as diff does.\n" +
+			"--with and --without change what that client advertises. Tool calls have effects, so it lists them and asks first.\n" +
+			fileHelp + " It exits 1 on a difference.",
+		Example: `  mcparley replay today.jsonl -- node server.js
+  mcparley replay --yes --without ui --filter tool:chart today.jsonl https://mcp.example.com/mcp`,
+	}
+	var f replayFlags
+	f.register(cmd.Flags())
+	format := addComparisonFlags(cmd, &f.ignorePaths)
+	cmd.Flags().StringVar(&f.filter, "filter", "", "replay only the calls that match these `TERMS`, besides the handshake and the lists")
+	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "make the recorded calls without asking")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		target, files, err := f.target(cmd, args)
+		if err != nil {
+			return err
+		} else if len(files) > 1 {
+			return errors.New("replay takes one file; a server's command goes after --")
+		}
+		source, err := a.load(cmd.Context(), files)
+		if err != nil {
+			return err
+		}
+		defer source.Close()
+		plan, err := f.plan(source)
+		if err != nil {
+			return err
+		}
+		if err := f.approve(plan); err != nil {
+			return err
+		}
+		comparison, err := f.run(cmd.Context(), a, plan, target, say)
+		if err != nil {
+			return err
+		}
+		return a.printComparison(comparison, format)
+	}
+	return cmd
+}
+
+func (f *replayFlags) plan(source *session.Session) (*replay.Plan, error) {
+	filter, err := session.ParseFilter(f.filter)
+	if err != nil {
+		return nil, fmt.Errorf("--filter: %w", err)
+	}
+	changes, err := f.changes(source.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	return replay.NewPlan(source, replay.Options{Filter: filter, Changes: changes, IgnorePaths: f.ignorePaths})
+}
+
+func (f *replayFlags) approve(plan *replay.Plan) error {
+	if f.yes || len(plan.Effects) == 0 {
+		return nil
+	}
+	lines := []string{"this replay makes " + words.Count(len(plan.Effects), "call") + " that may have effects (--filter picks some):"}
+	for _, effect := range plan.Effects {
+		lines = append(lines, sanitize.Line(effect))
+	}
+	say(strings.Join(lines, "\n  "))
+	if agreed, err := confirm("Make them?"); err != nil || agreed {
+		return err
+	}
+	return errors.New("nothing was sent")
+}
+
+func (f *replayFlags) run(ctx context.Context, a *app, plan *replay.Plan, target transport.Target, notify func(string)) (*compare.Comparison, error) {
+	d, err := f.prepare(a, target, notify)
+	if err != nil {
+		return nil, err
+	}
+	defer d.recording.Close()
+	comparison, err := plan.Run(ctx, d.target, d.recording, d.options, func(p replay.Progress) {
+		notify(fmt.Sprintf("[%d/%d] %s", p.Step, p.Steps, sanitize.Line(p.Title)))
+	})
+	if err != nil {
+		return nil, d.failed(err)
+	}
+	return comparison, nil
+}

@@ -101,5 +101,15 @@ var Listings = []Listing{
 	{ListPrompts, "prompts", "prompts", "name", "prompt"},
 }
 
+// ListingOf returns the listing that a method gives.
+func ListingOf(method string) (Listing, bool) {
+	for _, listing := range Listings {
+		if listing.Method == method {
+			return listing, true
+		}
+	}
+	return Listing{}, false
+}
+
 // ViewKeys are the places in a tool that point at an App's view: the current one, then the deprecated flat one.
 var ViewKeys = []rawjson.Pointer{"/_meta/ui/resourceUri", "/_meta/ui~1resourceUri"}

@@ -99,6 +99,9 @@ func writeFrame(page *text.Page, frame capture.Frame, row session.Row, worst rul
 	if frame.Number == last && row.Took > 0 && row.From != frame.From {
 		title = append(title, words.Duration(row.Took))
 	}
+	if frame.Original.Exists() {
+		title = append(title, "(rewritten)")
+	}
 	style, glyph := severityLook(theme, worst)
 	heading := strings.Join(slices.DeleteFunc(title, func(word string) bool { return word == "" }), " ")
 	page.Line(0, text.In(theme.Muted, fmt.Sprintf("%5d %9.3f ", frame.Number, frame.Time.Seconds())), sender, text.In(style, " "+glyph+" "),

@@ -39,7 +39,19 @@ func writeMarkdown(page *text.Page, r *Report) {
 	for _, q := range r.Requirements {
 		paragraph("- %s", q.sentence())
 	}
-	for _, c := range r.Connections {
+	if r.Matrix != nil {
+		table(matrixRows(r.Matrix))
+		for title, lines := range evidence(r.Matrix) {
+			paragraph("**%s**", title)
+			for _, line := range lines {
+				paragraph("- %s", line)
+			}
+		}
+		for _, line := range r.Matrix.Untested {
+			paragraph("%s", line)
+		}
+	}
+	for _, c := range r.shown() {
 		paragraph("## %s", c.title("and"))
 		paragraph("%s", c.shared())
 		var rows [][]string

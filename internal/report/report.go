@@ -15,6 +15,7 @@ import (
 	"github.com/mcparley/mcparley/internal/text"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/probe"
 )
 
 // Format is one way to print a report.
@@ -46,13 +47,15 @@ type Report struct {
 	Transport    string        `json:"transport"`
 	Frames       int           `json:"frames"`
 	Messages     int           `json:"messages"`
-	Judged       bool          `json:"judged"` // false if no message has its body
+	Rewritten    int           `json:"rewritten"` // frames that a what-if proxy changed
+	Judged       bool          `json:"judged"`    // false if no message has its body
 	Passed       bool          `json:"passed"`
 	Connections  []Connection  `json:"connections"`
 	Findings     []Finding     `json:"findings"`
 	Ignored      int           `json:"ignored"`
 	Requirements []Requirement `json:"requirements"`
 	Tools        []Tool        `json:"tools"`
+	Matrix       *probe.Matrix `json:"matrix,omitempty"`
 
 	policy Policy
 }
@@ -92,10 +95,15 @@ type Tool struct {
 
 // New judges a loaded session.
 func New(s *session.Session, policy Policy) *Report {
+	return newReport(s, s.Summary().Findings, 0, policy)
+}
+
+// newReport holds requirements against the deciding connection, or with 0 the last.
+func newReport(s *session.Session, findings []rules.Finding, deciding int, policy Policy) *Report {
 	state, summary := s.State(), s.Summary()
 	r := &Report{
 		File: s.Name, Label: s.Header.Label, Transport: state.Transport, Frames: state.Frames, Messages: state.Messages,
-		Judged: state.Bodies > 0, Passed: state.Messages > 0, policy: policy,
+		Rewritten: state.Rewritten, Judged: state.Bodies > 0, Passed: state.Messages > 0, policy: policy,
 		Connections: []Connection{}, Findings: []Finding{}, Requirements: []Requirement{}, Tools: []Tool{},
 	}
 	for _, c := range summary.Connections {
@@ -103,7 +111,7 @@ func New(s *session.Session, policy Policy) *Report {
 			r.Connections = append(r.Connections, newConnection(c))
 		}
 	}
-	for _, f := range summary.Findings {
+	for _, f := range findings {
 		if slices.Contains(policy.Ignore, f.Rule) {
 			r.Ignored++
 			continue
@@ -113,7 +121,7 @@ func New(s *session.Session, policy Policy) *Report {
 		r.Passed = r.Passed && !fails
 	}
 	for _, id := range policy.Require {
-		requirement := r.require(id)
+		requirement := r.require(id, deciding)
 		r.Requirements, r.Passed = append(r.Requirements, requirement), r.Passed && requirement.Met
 	}
 	for _, tool := range s.Tools() {
@@ -122,11 +130,15 @@ func New(s *session.Session, policy Policy) *Report {
 	return r
 }
 
-func (r *Report) require(id string) Requirement {
+func (r *Report) require(id string, deciding int) Requirement {
 	if !r.Judged {
 		return Requirement{ID: id, Reason: "The capture has no message bodies to tell by."}
 	}
-	for _, e := range r.Connections[len(r.Connections)-1].Extensions {
+	index := slices.IndexFunc(r.Connections, func(c Connection) bool { return c.Number == deciding })
+	if index < 0 {
+		index = len(r.Connections) - 1
+	}
+	for _, e := range r.Connections[index].Extensions {
 		if e.ID == id {
 			return Requirement{id, e.Effect == decode.On, e.Reason}
 		}
@@ -143,6 +155,14 @@ func (q Requirement) sentence() string {
 
 const notJudged = "not judged: no message in this capture has its body"
 
+// shown returns the connections to print. A probe's matrix stands for its many.
+func (r *Report) shown() []Connection {
+	if r.Matrix != nil {
+		return nil
+	}
+	return r.Connections
+}
+
 // conclusion is the report's last line.
 func (r *Report) conclusion() string {
 	if !r.Judged {
@@ -155,6 +175,9 @@ func (r *Report) conclusion() string {
 		}
 	}
 	line := cmp.Or(words.List(counts), "no findings") + " in " + words.Count(r.Messages, "message")
+	if r.Rewritten > 0 {
+		line += fmt.Sprintf(", as delivered after the proxy rewrote %d", r.Rewritten)
+	}
 	if r.Ignored > 0 {
 		line += fmt.Sprintf(" (%d ignored)", r.Ignored)
 	}

@@ -21,7 +21,10 @@ import (
 func writeText(page *text.Page, r *Report) {
 	theme := page.Theme
 	page.Line(0, text.In(theme.Title, cmp.Or(r.Label, "capture")), text.In(theme.Muted, fmt.Sprintf("  %s, %s, %s", r.Transport, words.Count(r.Frames, "frame"), r.File)))
-	for _, c := range r.Connections {
+	if r.Matrix != nil {
+		writeMatrix(page, r.Matrix)
+	}
+	for _, c := range r.shown() {
 		page.Line(0)
 		writeConnection(page, c, len(r.Connections) > 1)
 	}

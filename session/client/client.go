@@ -32,6 +32,7 @@ type Options struct {
 // Client is a client of one target, through any number of connections. It is safe for concurrent use.
 type Client struct {
 	options  Options // Protocol changes only while both switching and mu are held
+	persona  atomic.Pointer[Persona]
 	dialer   *transport.Dialer
 	lastID   atomic.Int64
 	changed  chan struct{}

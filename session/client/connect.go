@@ -17,18 +17,22 @@ type opening func(ctx context.Context, conn *transport.Conn) (*session, error)
 
 // connect takes at most two connections to find the server's era.
 func (c *Client) connect(ctx context.Context) (*session, error) {
-	switch pin := c.options.Protocol; {
+	switch pin, persona := c.options.Protocol, c.persona.Load(); {
 	case protocol.IsModern(pin):
 		return c.attempt(ctx, c.discoverOnly)
 	case pin != "":
 		return c.attempt(ctx, c.initializeWith(pin))
+	case persona != nil && !persona.Probes && protocol.IsModern(persona.Version):
+		return c.attempt(ctx, unannounced(persona.Version))
+	case persona != nil && !persona.Probes:
+		return c.attempt(ctx, c.initializeWith(c.legacyVersion()))
 	}
 	s, err := c.attempt(ctx, c.detect)
 	switch {
 	case ctx.Err() != nil:
 	case errors.Is(err, transport.ErrExited):
 		// Some legacy servers die of any request before initialize.
-		return c.attempt(ctx, c.initializeWith(protocol.Legacy))
+		return c.attempt(ctx, c.initializeWith(c.legacyVersion()))
 	case errors.Is(err, errSpoiled):
 		return c.attempt(ctx, c.discoverOnly)
 	}

@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	acknowledged = "notifications/subscriptions/acknowledged"
-
 	listenPatience = 2 * time.Second // for an acknowledgement that connecting can do without
 	listenPause    = time.Second     // before a broken subscription is opened again
 )
@@ -76,7 +74,7 @@ func (c *Client) listenOnce(ctx context.Context, s *session, filter rawjson.Valu
 	ctx, tearDown := context.WithCancel(ctx)
 	defer tearDown()
 	defer c.watch(func(method string, params rawjson.Value) {
-		if method == acknowledged && params.Get("_meta", protocol.MetaSubscription).Equal(id) {
+		if method == protocol.Acknowledged && params.Get("_meta", protocol.MetaSubscription).Equal(id) {
 			worked.tell(outcome{})
 			opened.tell(outcome{result: params.Get("notifications")})
 		} else if method == protocol.Cancelled && params.Get("requestId").Equal(id) {

@@ -31,11 +31,17 @@ func cancellation(id rawjson.Value, cause error) rawjson.Value {
 }
 
 func (c *Client) info() rawjson.Value {
+	if persona := c.persona.Load(); persona != nil && persona.Info.Exists() {
+		return persona.Info
+	}
 	return rawjson.Object{}.With("name", `"mcparley"`).With("version", rawjson.Quote(cmp.Or(c.options.Version, "unknown"))).Value()
 }
 
 // capabilities declares the extensions, and what the answerer serves.
 func (c *Client) capabilities(extensions rawjson.Object) rawjson.Value {
+	if persona := c.persona.Load(); persona != nil {
+		return persona.Capabilities
+	}
 	var declared, modes rawjson.Object
 	if c.options.Answerer != nil {
 		for _, kind := range c.options.Answerer.Serves() {

@@ -57,7 +57,7 @@ func (c *Client) choose(probe outcome) (string, error) {
 	case refused && refusal.modern():
 		return "", fmt.Errorf("the server refused server/discover: %w; check that no gateway or --header changes the Mcp-* headers", refusal)
 	case refused, unanswered && response.Status != http.StatusUnauthorized, probe.err == nil && len(offered) == 0:
-		return protocol.Legacy, nil
+		return c.legacyVersion(), nil
 	case probe.err != nil:
 		return "", probe.err
 	}
@@ -131,7 +131,7 @@ func (c *Client) detect(ctx context.Context, conn *transport.Conn) (*session, er
 
 // race sends initialize after a probe that is still unanswered. The server may ignore probes, or be slow to start.
 func (c *Client) race(ctx context.Context, conn *transport.Conn, probed <-chan outcome) (*session, error) {
-	result, err := c.initialize(ctx, conn, protocol.Legacy)
+	result, err := c.initialize(ctx, conn, c.legacyVersion())
 	grace := lateGrace
 	if refusal, refused := errors.AsType[*Error](err); refused && refusal.modern() {
 		grace = c.options.Timeout // A modern server owes the probe an answer.

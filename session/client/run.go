@@ -23,6 +23,8 @@ type Request struct {
 	Params rawjson.Value // as for Call
 	// Extensions, if set, stand in for the client's. In the legacy era the request then has a connection of its own.
 	Extensions *rawjson.Object
+	// Verbatim adds nothing that the protocol does not require: no progress token, and no request for a core task.
+	Verbatim bool
 	// TaskLimit, if set, is how long a task may take before it is cancelled.
 	TaskLimit time.Duration
 	// OnUpdate, if set, is called one at a time, and never after Run returns. It must not block.
@@ -101,10 +103,10 @@ func (j *job) prepare(ctx context.Context) error {
 	if j.session.modern && (j.Extensions != nil || !meta.Get(protocol.MetaCapabilities).Exists()) {
 		j.Params = setMeta(j.Params, protocol.MetaCapabilities, c.capabilities(extensions))
 	}
-	if !meta.Get("progressToken").Exists() {
+	if !meta.Get("progressToken").Exists() && !j.Verbatim {
 		j.Params = setMeta(j.Params, "progressToken", c.nextID())
 	}
-	coreTasks := !j.session.modern && j.session.declares("tasks", "requests", "tools", "call")
+	coreTasks := !j.session.modern && !j.Verbatim && j.session.declares("tasks", "requests", "tools", "call")
 	if j.Method != protocol.CallTool || !coreTasks && !j.mirrors() {
 		return nil
 	}

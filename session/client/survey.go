@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -54,8 +53,8 @@ func (c *Client) definition(name string) rawjson.Value {
 
 // Refresh fetches every page of one list, whether or not the server declares it. A refusal gives an empty list.
 func (c *Client) Refresh(ctx context.Context, method string) error {
-	index := slices.IndexFunc(protocol.Listings, func(listing protocol.Listing) bool { return listing.Method == method })
-	if index < 0 {
+	listing, known := protocol.ListingOf(method)
+	if !known {
 		return fmt.Errorf("%s is not a list method", method)
 	}
 	ctx, leave := c.enter(ctx)
@@ -69,7 +68,7 @@ func (c *Client) Refresh(ctx context.Context, method string) error {
 		return err
 	}
 	fresh := list{leftOut: map[string]error{}}
-	err = c.list(ctx, s, protocol.Listings[index], func(item rawjson.Value) {
+	err = c.list(ctx, s, listing, func(item rawjson.Value) {
 		if method == protocol.ListTools && s.modern && c.overHTTP() {
 			if _, err := mirrored(item.Get("inputSchema")); err != nil {
 				fresh.leftOut[item.Get("name").Text()] = err

@@ -30,7 +30,7 @@ func (c *Client) notice(notification rawjson.Value) {
 	for _, listing := range protocol.Listings {
 		// A subscription that opens after the list was fetched may have missed a change.
 		_, listed := c.listed(listing.Method)
-		reopened := listed && method == acknowledged && params.Get("notifications", listing.Capability+"ListChanged").IsTrue()
+		reopened := listed && method == protocol.Acknowledged && params.Get("notifications", listing.Capability+"ListChanged").IsTrue()
 		if reopened || method == "notifications/"+listing.Capability+"/list_changed" {
 			c.relist(listing.Method)
 		}

@@ -49,7 +49,7 @@ func (p *profile) outcome(c call) (fact, error) {
 			end.Result, end.Error, at = m.Body.Get("result"), m.Body.Get("error"), m.InBody()
 		}
 	}
-	if _, lists := listingOf(root.Method); lists || root.Status == session.Cancelled {
+	if _, lists := protocol.ListingOf(root.Method); lists || root.Status == session.Cancelled {
 		end.Result = "" // A list is compared item by item, and what follows a cancellation is chance.
 	}
 	end.Result, end.Error = stable(end.Result, p.ignored, taskID), stable(end.Error, nil, taskID)

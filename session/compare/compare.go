@@ -27,6 +27,14 @@ const (
 // Options say what does not count.
 type Options struct {
 	IgnorePaths []string // JSON pointers into results, in which the step * is any key or index
+	// LeftOut holds the rows of A that B was never meant to repeat. A finding that rests on these alone is not lost.
+	LeftOut map[int]bool
+}
+
+// Check reports whether the options are well formed.
+func (o Options) Check() error {
+	_, err := parsePaths(o.IgnorePaths)
+	return err
 }
 
 // Comparison is what changed from A to B. Its JSON is public.
@@ -81,16 +89,32 @@ func Sessions(ctx context.Context, a, b *session.Session, options Options) (*Com
 	}
 	var profiles [2]*profile
 	for i, s := range []*session.Session{a, b} {
+		counts := func(row session.Row) bool { return i == 1 || !options.LeftOut[row.Index] }
 		if s.State().Bodies == 0 {
 			return nil, fmt.Errorf("%s holds no message with a body, so there is nothing to compare", s.Name)
 		}
-		if profiles[i], err = newProfile(ctx, s, ignored); err != nil {
+		if profiles[i], err = newProfile(ctx, s, ignored, counts); err != nil {
 			return nil, err
 		}
 	}
 	c := &Comparison{A: a.Name, B: b.Name, Differences: []Difference{}, Remarks: []string{}}
 	c.negotiations(profiles[0], profiles[1])
-	c.findings(a.Summary().Findings, b.Summary().Findings)
+	c.findings(a.Summary().Findings, b.Summary().Findings, options.LeftOut)
 	c.definitions(profiles[0], profiles[1])
 	return c, c.calls(profiles[0], profiles[1])
+}
+
+// Connections compares what a server listed and answered on two connections of one session.
+func Connections(ctx context.Context, s *session.Session, a, b int) (*Comparison, error) {
+	before, err := newProfile(ctx, s, envelope, func(row session.Row) bool { return row.Connection == a })
+	if err != nil {
+		return nil, err
+	}
+	after, err := newProfile(ctx, s, envelope, func(row session.Row) bool { return row.Connection == b })
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{}
+	c.definitions(before, after)
+	return c, c.calls(before, after)
 }

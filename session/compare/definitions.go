@@ -8,15 +8,6 @@ import (
 	"github.com/mcparley/mcparley/session"
 )
 
-func listingOf(method string) (protocol.Listing, bool) {
-	for _, listing := range protocol.Listings {
-		if listing.Method == method {
-			return listing, true
-		}
-	}
-	return protocol.Listing{}, false
-}
-
 // readPage adds one page of a list. A first page starts the list anew.
 func (p *profile) readPage(listing protocol.Listing, row session.Row, request *decode.Message) error {
 	if row.Status != session.OK {

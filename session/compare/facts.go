@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/redact"
 	"github.com/mcparley/mcparley/internal/words"
 )
 
@@ -29,6 +30,9 @@ func (c *Comparison) add(area Area, a, b facts) {
 
 func (c *Comparison) addSubject(area Area, subject string, a, b fact) {
 	for _, d := range deepDiff(a.value, b.value) {
+		if masks(d.Left, d.Right) || masks(d.Right, d.Left) {
+			continue
+		}
 		change := "changed"
 		if !d.Left.Exists() {
 			change = "added"
@@ -37,6 +41,19 @@ func (c *Comparison) addSubject(area Area, subject string, a, b fact) {
 		}
 		c.Differences = append(c.Differences, Difference{area, subject, d.Pointer, change, a.side(d.Pointer, d.Left, d.Right), b.side(d.Pointer, d.Right, d.Left)})
 	}
+}
+
+// masks reports whether one value is another with secrets masked.
+func masks(masked, plain rawjson.Value) bool {
+	if masked.Text() == redact.Mask {
+		return plain.Exists()
+	}
+	parts := strings.Split(masked.Text(), redact.Mask)
+	rest, matches := strings.CutPrefix(plain.Text(), parts[0])
+	for i := 1; i < len(parts)-1 && matches; i++ {
+		_, rest, matches = strings.Cut(rest, parts[i])
+	}
+	return len(parts) > 1 && matches && plain.IsString() && strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
 func (f fact) side(at rawjson.Pointer, value, other rawjson.Value) *Value {

@@ -71,13 +71,15 @@ func (c *Comparison) capabilities(side capture.Source, a, b *decode.Declaration)
 }
 
 // findings lists the causes that only one conversation has.
-func (c *Comparison) findings(a, b []rules.Finding) {
+func (c *Comparison) findings(a, b []rules.Finding, leftOut map[int]bool) {
 	only := func(these, those []rules.Finding, change string) {
 		for _, f := range these {
 			same := func(other rules.Finding) bool {
 				return other.Rule == f.Rule && other.Side == f.Side && other.Extension == f.Extension && other.Subject == f.Subject
 			}
-			if f.Rule.Timing || slices.ContainsFunc(those, same) {
+			repeated := change == "gained" || slices.ContainsFunc(f.Entries, func(row int32) bool { return !leftOut[int(row)] })
+			aboutTheCapture := f.Side == ""
+			if f.Rule.Timing || aboutTheCapture || !repeated || slices.ContainsFunc(those, same) {
 				continue
 			}
 			d := Difference{Area: Findings, Subject: f.Rule.ID, Change: change}

@@ -49,7 +49,7 @@ func unordered(v rawjson.Value) rawjson.Value {
 type paths [][]string
 
 // envelope is what a result carries for the protocol's sake, and which differs between runs and eras.
-var envelope = paths{{"resultType"}, {"ttlMs"}, {"cacheScope"}, {"_meta", protocol.MetaServerInfo}, {"_meta", protocol.MetaRelatedTask},
+var envelope = paths{{"resultType"}, {"ttlMs"}, {"cacheScope"}, {"nextCursor"}, {"_meta", protocol.MetaServerInfo}, {"_meta", protocol.MetaRelatedTask},
 	{"_meta", "traceparent"}, {"_meta", "tracestate"}, {"_meta", "progressToken"}}
 
 func parsePaths(pointers []string) (paths, error) {

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/testcapture"
+	"github.com/mcparley/mcparley/internal/testserver"
+)
+
+// matrix probes a server, and returns "era, scenario: outcome" for each cell, with the text of the report.
+func (u *user) matrix(status int, args ...string) (cells []string, report rawjson.Value) {
+	u.Helper()
+	stdout, _ := u.run(status, append([]string{"probe", "--format", "json"}, args...)...)
+	report = rawjson.Value(stdout)
+	for _, cell := range report.At("/matrix/cells").Items() {
+		cells = append(cells, fmt.Sprintf("%s, %s: %s", cell.Get("era").Text(), cell.Get("scenario").Text(), cell.Get("outcome").Text()))
+	}
+	return cells, report
+}
+
+func (u *user) hasCells(cells []string, wanted ...string) {
+	u.Helper()
+	u.sees(strings.Join(cells, "\n"), wanted...)
+}
+
+func TestProbeCallsNothingUnasked(t *testing.T) {
+	u := newUser(t)
+	cells, report := u.matrix(0, append([]string{"-o", "p.jsonl"}, spawn(testserver.Interactive)...)...)
+	u.hasCells(cells, "modern, no extensions: works", "modern, without ui: not tested", "modern, without tasks: not tested",
+		"legacy, all extensions: works", "legacy, all and an unknown one: works", "legacy, without tasks: not tested")
+	u.sees(string(report.At("/matrix/untested")), "Not called: add, ask", "untested for chart")
+	if strings.Contains(u.read("p.jsonl"), `"tools/call"`) || strings.Contains(string(report.Get("findings")), "warning") {
+		t.Errorf("it called a tool, or found %s", report.Get("findings"))
+	}
+}
+
+func TestProbeSeesAFallback(t *testing.T) {
+	u := newUser(t)
+	cells, _ := u.matrix(0, "--call", "chart", "--call", "build", "--require", "ui,tasks", testserver.URL(t, testserver.Interactive))
+	u.hasCells(cells, "modern, without tasks: falls back", "modern, without ui: works", "modern, no extensions: falls back")
+	stdout, _ := u.run(0, append([]string{"probe", "--call", "build"}, spawn(testserver.Interactive)...)...)
+	u.sees(stdout, "tools/call build is answered inline, not as a task. (#")
+}
+
+func TestProbeOfAServerWithOneEra(t *testing.T) {
+	u := newUser(t)
+	cells, _ := u.matrix(0, append([]string{"--fail-on", "warning"}, spawn(testserver.LegacyOnly)...)...)
+	u.hasCells(cells, "modern, all extensions: not tested", "legacy, all extensions: works")
+	cells, _ = u.matrix(0, "--fail-on", "warning", testserver.Listen(t, http.HandlerFunc(brittle)))
+	u.hasCells(cells, "modern, all extensions: works", "legacy, all extensions: not tested")
+}
+
+// brittle is a modern server that refuses, fails or crashes by what a request declares.
+func brittle(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	request := rawjson.Value(body)
+	declared := request.Get("params", "_meta", protocol.MetaCapabilities)
+	has := func(id string) bool { return declared.Get("extensions", id).Exists() }
+	const cached = `"result":{"resultType":"complete","ttlMs":0,"cacheScope":"public",`
+	reply := `"result":{"resultType":"complete","content":[{"type":"text","text":"done"}]}`
+	switch method, tool := request.Get("method").Text(), request.Get("params", "name").Text(); {
+	case !declared.Exists() || declared.Get("elicitation", "url").Exists():
+		reply = `"error":{"code":-32603,"message":"cannot read the request"}`
+	case method == protocol.Discover:
+		reply = cached + `"supportedVersions":["2026-07-28"],"capabilities":{"tools":{},"extensions":{"` + protocol.Tasks + `":{}}}}`
+	case method == protocol.ListTools:
+		reply = cached + `"tools":[{"name":"report"},{"name":"draw"}]}`
+	case tool == "report" && !has(protocol.Tasks):
+		reply = `"error":{"code":-32021,"message":"no","data":{"requiredCapabilities":{"extensions":{"` + protocol.Tasks + `":{}}}}}`
+	case tool == "draw" && !has(protocol.UI):
+		reply = `"error":{"code":-32603,"message":"undefined has no mimeTypes"}`
+	}
+	w.Header().Set("Content-Type", "application/json")
+	fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,%s}`, cmp.Or(request.Get("id"), "null"), reply)
+}
+
+func TestProbeTellsARefusalFromABreakage(t *testing.T) {
+	u, url := newUser(t), testserver.Listen(t, http.HandlerFunc(brittle))
+	cells, report := u.matrix(0, "--call", "report", "--fail-on", "warning", url)
+	u.hasCells(cells, "modern, without tasks: refuses correctly")
+	if report.Get("findings").Len() > 0 {
+		t.Errorf("a lawful refusal gave %s", report.Get("findings"))
+	}
+	cells, report = u.matrix(1, "--call", "draw", url)
+	u.hasCells(cells, "modern, without ui: broken", "modern, all and an unknown one: works")
+	u.sees(string(report.Get("findings")), "fallback-broken", "undefined has no mimeTypes")
+}
+
+func TestProbeFindsTheCapabilityThatIsRefused(t *testing.T) {
+	u, url := newUser(t), testserver.Listen(t, http.HandlerFunc(brittle))
+	host := u.write("host", testcapture.Text(`> "id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25",`+
+		`"capabilities":{"roots":{"listChanged":true},"elicitation":{"form":{},"url":{}},"extensions":{"com.example/a":{}}}}`))
+	cells, report := u.matrix(1, "--like", host, url)
+	u.hasCells(cells, "modern, like the host: broken", "modern, all extensions: works")
+	u.sees(report.At("/findings/0/message").Text(), `declares {"elicitation":{"url":{}}},`)
+}

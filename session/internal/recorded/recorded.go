@@ -1,0 +1,78 @@
+// Package recorded reads a session as the calls that its client made, for those who compare or repeat them.
+package recorded
+
+import (
+	"cmp"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session"
+)
+
+// Calls returns the rows of each request that the client began a story with, that request's first.
+func Calls(s *session.Session) (calls [][]int) {
+	position := map[int]int{}
+	for index := range s.State().Rows {
+		row := s.Row(index)
+		if at, known := position[row.Story]; known {
+			calls[at] = append(calls[at], index)
+		} else if row.Kind == decode.Request && row.From == capture.Client && row.Story == index {
+			position[index], calls = len(calls), append(calls, []int{index})
+		}
+	}
+	return calls
+}
+
+// Exchange reads a row's first message, and its reply if it has one.
+func Exchange(s *session.Session, row session.Row) (first, reply *decode.Message, err error) {
+	if first, err = s.Message(row.Parts[0]); err != nil || len(row.Parts) == 1 {
+		return first, nil, err
+	}
+	if reply, err = s.Message(row.Parts[len(row.Parts)-1]); err != nil || !reply.IsResponse() {
+		return first, nil, err
+	}
+	return first, reply, nil
+}
+
+// Question returns one text for all requests that ask the same, whatever their ids, _meta and spelling.
+func Question(method string, params rawjson.Object) rawjson.Value {
+	if params = params.With("_meta", ""); params.Get("arguments").Len() == 0 {
+		params = params.With("arguments", "")
+	}
+	return rawjson.Object{{Key: method, Value: params.Value()}}.Value().Canonical()
+}
+
+// Capabilities returns what a request declares, in either era, and nothing for a legacy one other than initialize.
+func Capabilities(request *decode.Message) rawjson.Value {
+	if request.Method == protocol.Initialize {
+		return cmp.Or(request.Body.Get("capabilities"), "{}")
+	}
+	return request.Meta.Get(protocol.MetaCapabilities)
+}
+
+// Amend returns capabilities with extensions changed. A change to an absent value removes the extension.
+func Amend(capabilities rawjson.Value, changes rawjson.Object) rawjson.Value {
+	if len(changes) == 0 {
+		return capabilities
+	}
+	extensions := capabilities.Get("extensions").Object()
+	for _, change := range changes {
+		extensions = extensions.With(change.Key, change.Value)
+	}
+	if len(extensions) == 0 {
+		return capabilities.Object().With("extensions", "").Value()
+	}
+	return capabilities.Object().With("extensions", extensions.Value()).Value()
+}
+
+// Answered reports whether the server gave any response.
+func Answered(s *session.Session) bool {
+	for _, rows := range Calls(s) {
+		if _, reply, _ := Exchange(s, s.Row(rows[0])); reply != nil {
+			return true
+		}
+	}
+	return false
+}

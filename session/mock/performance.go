@@ -1,0 +1,98 @@
+package mock
+
+import (
+	"context"
+	"time"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// performance is one take, played for one live message.
+type performance struct {
+	*peer
+	request  *decode.Message
+	declared rawjson.Value
+	send     send // on the request's own stream
+}
+
+func (p performance) play(ctx context.Context, t *take) {
+	if p.request.Method == protocol.Listen {
+		mine := &listener{p.request.ID, p.send}
+		p.listening.Store(mine)
+		defer p.listening.CompareAndSwap(mine, nil)
+	}
+	started, open := time.Now(), p.request.Kind == decode.Request
+	for _, c := range t.cues {
+		if p.server.options.Timing {
+			select {
+			case <-ctx.Done():
+			case <-time.After(time.Until(started.Add(c.delay))):
+			}
+		}
+		m, err := p.server.source.Message(c.at)
+		if err != nil || ctx.Err() != nil {
+			return
+		}
+		send := p.aside
+		if open {
+			send = p.send
+		}
+		switch {
+		case m.Kind == decode.Notification:
+			p.notify(m, send)
+		case m.Kind == decode.Request:
+			p.ask(ctx, m, send, c.waits)
+		case m.Kind == decode.Error || p.request.Method != protocol.Listen: // A subscription lasts as long as the live client wants.
+			open = false
+			p.send(m.Raw.Object().With("id", p.request.ID).Value())
+		}
+	}
+	if open {
+		p.await(ctx)
+	}
+}
+
+// notify sends a notification under the live client's own tokens, if that client asked for its kind.
+func (p performance) notify(m *decode.Message, send send) {
+	params, modern := m.Body, keyOf(p.request).era == protocol.EraModern
+	switch listening := p.listening.Load(); {
+	case m.Meta.Get(protocol.MetaSubscription).Exists():
+		if listening == nil {
+			return
+		}
+		params, send = params.With("_meta", m.Meta.With(protocol.MetaSubscription, listening.id).Value()), listening.send
+	case m.Method == protocol.Progress:
+		token := p.request.Meta.Get("progressToken")
+		if !token.Exists() {
+			return
+		}
+		params = params.With("progressToken", token)
+	case m.Method == protocol.Log && modern && !p.request.Meta.Get(protocol.MetaLogLevel).Exists():
+		return
+	}
+	for _, extension := range p.server.source.Catalog.All() {
+		if extension.Notifies(m.Method) && extension.Client.MustAdvertise && !p.declared.Get("extensions", extension.ID).Exists() {
+			return
+		}
+	}
+	if params == nil {
+		send(m.Raw)
+	} else {
+		send(m.Raw.Object().With("params", params.Value()).Value())
+	}
+}
+
+// ask sends a legacy server's request under a fresh id.
+func (p performance) ask(ctx context.Context, m *decode.Message, send send, waits bool) {
+	if protocol.Undeclared(p.declared, m.Raw) != "" {
+		return
+	}
+	id := rawjson.Marshal(p.lastID.Add(1))
+	ctx, done := p.hold(ctx, "answer "+id)
+	defer done()
+	if send(m.Raw.Object().With("id", id).Value()); waits {
+		p.await(ctx)
+	}
+}

@@ -1,0 +1,127 @@
+// Package mock plays the server's side of a capture to a live client.
+package mock
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/internal/recorded"
+)
+
+// take is one recorded message from the client, with all that the server sent because of it.
+type take struct {
+	row      session.Row
+	era      protocol.Era
+	version  string
+	declared rawjson.Value // the client's capabilities
+	input    rawjson.Value // its inputResponses, in canonical form
+	cues     []cue
+	replied  bool
+	needs    []string // the extensions that the cues use, of those which the client advertised
+	asks     []rawjson.Value
+}
+
+// cue is a message for the mock to send.
+type cue struct {
+	at    decode.Place
+	delay time.Duration // since the client's message
+	waits bool          // it is a request that the client answered before the server went on
+}
+
+// key is what a live message must share with a recorded one.
+type key struct {
+	era      protocol.Era
+	question rawjson.Value
+}
+
+func keyOf(m *decode.Message) key {
+	k := key{protocol.EraLegacy, recorded.Question(m.Method, m.Body.With("inputResponses", ""))}
+	switch {
+	case m.Method == protocol.Initialize:
+		k.question = recorded.Question(m.Method, nil)
+	case m.Method == protocol.Discover || recorded.Capabilities(m).Exists():
+		k.era = protocol.EraModern
+	}
+	return k
+}
+
+// scriptReader sorts a session's rows into takes.
+type scriptReader struct {
+	*Server
+	byRow     map[int]*take
+	latest    map[int]*take // by connection
+	handshake map[int]*take
+}
+
+func (s *Server) read() error {
+	r := scriptReader{s, map[int]*take{}, map[int]*take{}, map[int]*take{}}
+	for index := range s.source.State().Rows {
+		row := s.source.Row(index)
+		if row.Kind != decode.Request && row.Kind != decode.Notification {
+			continue
+		}
+		first, reply, err := recorded.Exchange(s.source, row)
+		switch {
+		case err != nil:
+			return err
+		case first.Record.Bodiless || reply != nil && reply.Record.Bodiless:
+		case row.From == capture.Client:
+			r.addTake(row, first, reply)
+		default:
+			r.addCue(row, first, reply != nil)
+		}
+	}
+	for _, t := range r.byRow {
+		slices.SortStableFunc(t.cues, func(a, b cue) int { return a.at.Frame - b.at.Frame })
+	}
+	return nil
+}
+
+func (r scriptReader) addTake(row session.Row, request, reply *decode.Message) {
+	k := keyOf(request)
+	t := &take{row: row, era: k.era, declared: recorded.Capabilities(request).Clone(), input: request.Body.Get("inputResponses").Canonical()}
+	t.version = cmp.Or(request.Meta.Get(protocol.MetaVersion), request.Body.Get("protocolVersion")).Clone().Text()
+	if row.Method == protocol.Initialize {
+		r.handshake[row.Connection] = t
+	} else if handshake := r.handshake[row.Connection]; handshake != nil && k.era == protocol.EraLegacy {
+		t.declared = handshake.declared
+	}
+	if reply != nil {
+		t.replied, t.cues = true, []cue{{at: reply.Place, delay: row.Took}}
+		for _, asked := range reply.Body.Get("inputRequests").Members() {
+			t.asks = append(t.asks, asked.Clone())
+		}
+	}
+	for _, id := range row.Uses {
+		// What the server gave to a client without the extension, any client may have; but never a task.
+		if t.declared.Get("extensions", id).Exists() || reply != nil && id == protocol.Tasks && reply.ResultType() == protocol.TaskHandle {
+			t.needs = append(t.needs, id)
+		}
+	}
+	r.byRow[row.Index], r.latest[row.Connection] = t, t
+	if t.replied || row.Kind == decode.Notification || row.Method == protocol.Listen {
+		r.takes[k] = append(r.takes[k], t)
+	}
+}
+
+// addCue gives a message from the server to the request that it reports on, or else to what the client said last.
+func (r scriptReader) addCue(row session.Row, m *decode.Message, answered bool) {
+	t := r.latest[row.Connection]
+	if root := r.byRow[row.Story]; root != nil && (row.Method == protocol.Progress || row.Method == protocol.Acknowledged) {
+		t = root
+	}
+	if t == nil || row.Method == protocol.Cancelled {
+		return
+	}
+	beforeReply := t.replied && row.Parts[0].Frame < t.cues[0].at.Frame
+	t.cues = append(t.cues, cue{m.Place, row.Time - t.row.Time, answered && beforeReply})
+	if beforeReply && row.Kind == decode.Request {
+		t.asks = append(t.asks, m.Raw.Clone())
+	}
+}

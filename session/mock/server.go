@@ -1,0 +1,139 @@
+package mock
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/internal/recorded"
+)
+
+// Options say how to serve.
+type Options struct {
+	Timing bool // wait as long as the recorded server did
+}
+
+// Server is a recorded server. It may serve many clients at once.
+type Server struct {
+	source  *session.Session
+	options Options
+	takes   map[key][]*take
+}
+
+// New reads a loaded session, which must stay open.
+func New(source *session.Session, options Options) (*Server, error) {
+	s := &Server{source: source, options: options, takes: map[key][]*take{}}
+	if err := s.read(); err != nil {
+		return nil, err
+	}
+	for _, takes := range s.takes {
+		if takes[0].replied {
+			return s, nil
+		}
+	}
+	return nil, fmt.Errorf("%s holds no request with its answer, so there is nothing to serve", source.Name)
+}
+
+// Recorder is given each frame before its receiver gets it.
+type Recorder func(...capture.Frame)
+
+// send delivers a message to the client.
+type send func(rawjson.Value)
+
+// peer is one live client.
+type peer struct {
+	server    *Server
+	aside     send          // for what a legacy server says outside any request
+	gone      chan struct{} // closed when the client can say no more
+	listening atomic.Pointer[listener]
+	lastID    atomic.Int64
+
+	mu        sync.Mutex
+	turns     map[*take]int
+	handshake rawjson.Value                        // the capabilities of a legacy session
+	waiting   map[rawjson.Value]context.CancelFunc // for the client's open requests, and its answers to ours
+}
+
+// listener is an open subscriptions/listen.
+type listener struct {
+	id   rawjson.Value
+	send send
+}
+
+func (s *Server) newPeer(aside send) *peer {
+	return &peer{server: s, aside: aside, gone: make(chan struct{}), turns: map[*take]int{}, waiting: map[rawjson.Value]context.CancelFunc{}}
+}
+
+// receive takes a message in its turn, and returns the sending that it calls for, which may take a while.
+func (p *peer) receive(ctx context.Context, m *decode.Message) (answer func(send)) {
+	p.mu.Lock()
+	declared := cmp.Or(recorded.Capabilities(m), p.handshake)
+	if m.Method == protocol.Initialize {
+		p.handshake = declared
+	}
+	p.mu.Unlock()
+	reply := func(member string, value rawjson.Value) func(send) {
+		return func(send send) {
+			send(rawjson.Object{}.With("jsonrpc", `"2.0"`).With("id", cmp.Or(m.ID, "null")).With(member, value).Value())
+		}
+	}
+	switch {
+	case m.IsResponse():
+		p.release("answer " + m.ID)
+	case m.Method == protocol.Cancelled:
+		p.release(m.Body.Get("requestId"))
+	case m.Kind == decode.Noise:
+		return reply("error", `{"code":-32700,"message":"Not a JSON-RPC message"}`)
+	case m.Method == protocol.Ping && keyOf(m).era == protocol.EraLegacy:
+		return reply("result", "{}")
+	case m.IsRPC():
+		if t := p.choose(m, declared); t != nil {
+			ctx, done := p.hold(ctx, m.ID)
+			return func(send send) {
+				defer done()
+				performance{p, m, declared, send}.play(ctx, t)
+			}
+		} else if m.Kind == decode.Request {
+			return reply("error", p.server.miss(m, declared))
+		}
+	}
+	return func(send) {}
+}
+
+// hold returns a context that release ends.
+func (p *peer) hold(ctx context.Context, name rawjson.Value) (_ context.Context, done func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if name.Exists() {
+		p.waiting[name] = cancel
+	}
+	return ctx, func() {
+		p.release(name)
+		cancel()
+	}
+}
+
+func (p *peer) release(name rawjson.Value) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if cancel := p.waiting[name]; cancel != nil {
+		cancel()
+		delete(p.waiting, name)
+	}
+}
+
+// await waits for the client to end a hold, or to go.
+func (p *peer) await(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-p.gone:
+	}
+}
