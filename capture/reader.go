@@ -2,13 +2,13 @@ package capture
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
@@ -33,9 +33,9 @@ type Reader struct {
 
 	file   *os.File
 	lines  *bufio.Reader
-	start  int64  // of the first record
-	offset int64  // of line
-	line   []byte // what has arrived of the next line
+	start  int64           // of the first record
+	offset int64           // of line
+	line   strings.Builder // what has arrived of the next line
 	number int
 	cut    bool // the latest frame was a damaged line without its line break
 }
@@ -56,20 +56,20 @@ func Open(path string) (*Reader, error) {
 
 func (r *Reader) readHeader() error {
 	lines := bufio.NewReader(io.NewSectionReader(r.file, 0, maxHeaderSize))
-	var line []byte
+	var line string
 	for err := error(nil); blank(line) && err == nil; r.start += int64(len(line)) {
-		if line, err = lines.ReadBytes('\n'); err != nil && !errors.Is(err, io.EOF) {
+		if line, err = lines.ReadString('\n'); err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 	}
-	header, _ := rawjson.Parse(string(line))
+	header, _ := rawjson.Parse(line)
 	switch version := header.Get("mcparley"); {
 	case version.Int() < 1:
 		return ErrNotCapture
 	case version.Int() > Version:
 		return fmt.Errorf("capture format version %s is newer than this mcparley, which reads up to version %d: upgrade mcparley", version, Version)
 	}
-	if err := json.Unmarshal(line, &r.Header); err != nil {
+	if err := json.Unmarshal([]byte(line), &r.Header); err != nil {
 		return fmt.Errorf("the header on line 1 is malformed: %w", err)
 	}
 	return nil
@@ -77,7 +77,8 @@ func (r *Reader) readHeader() error {
 
 // Rewind returns to the first frame.
 func (r *Reader) Rewind() {
-	r.offset, r.line, r.number, r.cut = r.start, nil, 0, false
+	r.offset, r.number, r.cut = r.start, 0, false
+	r.line.Reset()
 	r.lines = bufio.NewReaderSize(io.NewSectionReader(r.file, r.start, math.MaxInt64-r.start), bufferSize)
 }
 
@@ -85,22 +86,23 @@ func (r *Reader) Rewind() {
 func (r *Reader) Next() (Frame, Span, error) {
 	for {
 		err := r.readLine()
-		if errors.Is(err, io.EOF) && len(r.line) > 0 && !r.Live() {
+		if errors.Is(err, io.EOF) && r.line.Len() > 0 && !r.Live() {
 			// The writer may have finished the line just before it let go.
 			if err = r.readLine(); errors.Is(err, io.EOF) {
 				err = nil
 			}
 		}
-		if r.cut && len(r.line) > 0 {
+		if r.cut && r.line.Len() > 0 {
 			err = ErrRewind
 		}
 		if err != nil {
 			return Frame{}, Span{}, err
 		}
-		line, span := r.line, Span{r.offset, int64(len(r.line))}
-		r.offset, r.line = r.offset+span.Length, r.line[:0]
+		line, span := r.line.String(), Span{r.offset, int64(r.line.Len())}
+		r.offset += span.Length
+		r.line.Reset()
 		if !blank(line) {
-			frame := parseRecord(string(line))
+			frame := parseRecord(line)
 			r.number++
 			frame.Number = r.number
 			r.cut = frame.Damage != "" && line[len(line)-1] != '\n'
@@ -112,22 +114,24 @@ func (r *Reader) Next() (Frame, Span, error) {
 func (r *Reader) readLine() error {
 	for {
 		part, err := r.lines.ReadSlice('\n')
-		r.line = append(r.line, part...)
+		r.line.Grow(len(part)) // Doubles, which keeps a huge line cheap.
+		r.line.Write(part)
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 	}
 }
 
-func blank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
+func blank(line string) bool { return strings.TrimSpace(line) == "" }
 
 // At reads again the frame that Next found at span. Its Number is not set.
 func (r *Reader) At(span Span) (Frame, error) {
-	line := make([]byte, span.Length)
-	if _, err := r.file.ReadAt(line, span.Offset); err != nil {
+	var line strings.Builder
+	line.Grow(int(span.Length))
+	if _, err := io.CopyN(&line, io.NewSectionReader(r.file, span.Offset, span.Length), span.Length); err != nil {
 		return Frame{}, fmt.Errorf("cannot read the capture again: %w", err)
 	}
-	return parseRecord(string(line)), nil
+	return parseRecord(line.String()), nil
 }
 
 // Live reports whether a writer still holds the file.
@@ -139,7 +143,7 @@ func (r *Reader) Progress() (float64, error) {
 	if err != nil {
 		return 1, fmt.Errorf("the capture was removed: %w", err)
 	}
-	read := r.offset + int64(len(r.line))
+	read := r.offset + int64(r.line.Len())
 	if info.Size() < read {
 		return 1, fmt.Errorf("%s was truncated while it was open", r.file.Name())
 	}

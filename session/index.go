@@ -11,8 +11,9 @@ import (
 
 // index is all that stays in memory of each frame and row. It holds no pointers, which spares the garbage collector.
 type index struct {
-	frames  []frameEntry
-	entries []entry
+	frames  paged[frameEntry]
+	entries paged[entry]
+	ended   map[int32]bool    // by connection
 	batches map[int32][]int32 // the rows of a frame's messages after the first
 	words   []string
 	wordIDs map[string]word
@@ -22,8 +23,9 @@ type index struct {
 type word uint32
 
 type frameEntry struct {
-	span capture.Span
-	row  int32
+	offset int64
+	length uint32
+	row    int32
 }
 
 // part locates a message: its frame, and its position in a batch counting from 1.
@@ -43,7 +45,7 @@ type entry struct {
 }
 
 func newIndex() index {
-	return index{batches: map[int32][]int32{}, words: []string{""}, wordIDs: map[string]word{"": 0}}
+	return index{ended: map[int32]bool{}, batches: map[int32][]int32{}, words: []string{""}, wordIDs: map[string]word{"": 0}}
 }
 
 func (x *index) intern(text string) word {
@@ -55,49 +57,52 @@ func (x *index) intern(text string) word {
 	return id
 }
 
-func (x *index) addFrame(span capture.Span) { x.frames = append(x.frames, frameEntry{span, -1}) }
+func (x *index) addFrame(span capture.Span) {
+	x.frames.add(frameEntry{span.Offset, uint32(span.Length), -1})
+}
 
-func (x *index) add(m *decode.Message) {
+func (x *index) add(m *decode.Message, status Status, outcome string) {
+	if m.Conn.Ended {
+		x.ended[int32(m.Conn.Number)] = true
+	}
 	here := part{frame: int32(m.Frame)}
 	if m.Pointer != "" {
 		here.item = int32(rawjson.Value(m.Pointer[1:]).Int() + 1)
 	}
-	if frame := &x.frames[m.Frame-1]; frame.row < 0 {
+	if frame := x.frames.at(m.Frame - 1); frame.row < 0 {
 		frame.row = int32(m.Entry)
 	} else {
 		x.batches[here.frame] = append(x.batches[here.frame], int32(m.Entry))
 	}
-	if m.Entry == len(x.entries) {
-		x.begin(m, here)
+	if m.Entry == x.entries.len {
+		x.begin(m, here, status, outcome)
 	} else {
-		x.extend(m, here)
+		x.extend(m, here, status, outcome)
 	}
-	e := &x.entries[m.Entry]
+	e := x.entries.at(m.Entry)
 	e.bytes += uint32(len(m.Raw) + len(m.Record.Text))
 	e.news, e.rewritten = e.news || m.News, e.rewritten || m.Record.Original.Exists()
 	x.noteExtensions(e, m)
 	if m.Story != m.Entry {
 		e.story = int32(m.Story)
-		x.carryOn(&x.entries[m.Story], m)
+		x.carryOn(x.entries.at(m.Story), m, status, outcome)
 	}
-	if call := m.Concerns; call != nil && call.Cancelled != nil && x.entries[call.Entry].status == Pending {
-		cancelled := &x.entries[call.Entry]
+	if call := m.Concerns; call != nil && call.Cancelled != nil && x.entries.at(call.Entry).status == Pending {
+		cancelled := x.entries.at(call.Entry)
 		cancelled.status, cancelled.outcome, cancelled.end = Cancelled, x.intern("cancelled"), m.Record.Time
 	}
 }
 
-func (x *index) begin(m *decode.Message, here part) {
+func (x *index) begin(m *decode.Message, here part, status Status, outcome string) {
 	method, name := title(m)
-	status, outcome := outcomeOf(m)
-	x.entries = append(x.entries, entry{
+	x.entries.add(entry{
 		time: m.Record.Time, first: here, story: int32(m.Entry), conn: int32(m.Conn.Number), kind: m.Kind, status: status,
 		from: x.intern(string(m.From)), method: x.intern(method), name: x.intern(name), outcome: x.intern(outcome),
 	})
 }
 
-func (x *index) extend(m *decode.Message, here part) {
-	e := &x.entries[m.Entry]
-	status, outcome := outcomeOf(m)
+func (x *index) extend(m *decode.Message, here part, status Status, outcome string) {
+	e := x.entries.at(m.Entry)
 	if m.Call == nil && status != Failed && e.kind == decode.Request {
 		if e.head == 0 {
 			e.head = here.frame
@@ -111,9 +116,9 @@ func (x *index) extend(m *decode.Message, here part) {
 }
 
 // carryOn lets the first row of a story show where the story stands.
-func (x *index) carryOn(root *entry, m *decode.Message) {
+func (x *index) carryOn(root *entry, m *decode.Message, status Status, outcome string) {
 	root.continued, root.storyEnd = true, m.Record.Time
-	if status, outcome, decisive := storyOutcome(m, root.status); decisive {
+	if status, outcome, decisive := storyOutcome(m, root.status, status, outcome); decisive {
 		root.status, root.outcome = status, x.intern(outcome)
 	}
 }

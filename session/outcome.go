@@ -138,7 +138,7 @@ func eventOutcome(f *capture.Frame) (Status, string) {
 }
 
 // storyOutcome returns where a later message leaves the call that it carries on, if it changes that.
-func storyOutcome(m *decode.Message, before Status) (status Status, outcome string, decisive bool) {
+func storyOutcome(m *decode.Message, before, own Status, ownOutcome string) (status Status, outcome string, decisive bool) {
 	switch {
 	case m.TaskReport != nil:
 		status, outcome = taskOutcome(m)
@@ -147,8 +147,7 @@ func storyOutcome(m *decode.Message, before Status) (status Status, outcome stri
 	case m.Method == protocol.CancelTask && m.Kind == decode.Result:
 		return Cancelled, "task cancelled", true
 	case m.Task == nil || m.Method == protocol.TaskResult:
-		status, outcome = outcomeOf(m)
-		return status, outcome, true
+		return own, ownOutcome, true
 	}
 	return NoStatus, "", false
 }

@@ -67,17 +67,17 @@ func (s *Session) Row(index int) Row {
 }
 
 func (s *Session) row(index int) Row {
-	if index >= len(s.index.entries) { // The file is being read anew.
-		return Row{Index: index, Kind: decode.Event, Parts: []decode.Place{{Entry: index}}}
+	if index >= s.index.entries.len { // The file is being read anew.
+		return Row{Index: index, Connection: 1, Story: index, Kind: decode.Event, Parts: []decode.Place{{Entry: index}}}
 	}
-	e, text := &s.index.entries[index], s.index.words
+	e, text := s.index.entries.at(index), s.index.words
 	row := Row{
 		Index: index, Connection: int(e.conn), Kind: e.kind, From: capture.Source(text[e.from]), Method: text[e.method], Name: text[e.name],
 		Status: e.status, Outcome: text[e.outcome], Time: e.time, Bytes: int(e.bytes), News: e.news, Rewritten: e.rewritten,
 		Uses: ids(text[e.uses]), Brings: ids(text[e.brings]), Story: int(e.story), Continued: e.continued,
 		Took: max(0, e.end-e.time), Total: max(0, e.end-e.time, e.storyEnd-e.time),
 	}
-	if e.status == Pending && s.decoder.Connections[e.conn-1].Ended {
+	if e.status == Pending && s.index.ended[e.conn] {
 		row.Status, row.Outcome = Unanswered, "unanswered"
 	}
 	for _, p := range []part{e.first, {frame: e.head}, e.reply} {
@@ -107,10 +107,10 @@ func (p part) place(entry int) decode.Place {
 func (s *Session) RowsOf(frame int) []int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if frame < 1 || frame > len(s.index.frames) {
+	if frame < 1 || frame > s.index.frames.len {
 		return nil
 	}
-	rows := []int{int(s.index.frames[frame-1].row)}
+	rows := []int{int(s.index.frames.at(frame - 1).row)}
 	for _, row := range s.index.batches[int32(frame)] {
 		rows = append(rows, int(row))
 	}
@@ -138,12 +138,12 @@ func (s *Session) Message(part decode.Place) (*decode.Message, error) {
 func (s *Session) Story(index int) (rows []int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if index >= len(s.index.entries) {
+	if index >= s.index.entries.len {
 		return nil
 	}
-	root := s.index.entries[index].story
-	for i := int(root); i < len(s.index.entries); i++ {
-		if s.index.entries[i].story == root || i == int(root) {
+	root := s.index.entries.at(index).story
+	for i := int(root); i < s.index.entries.len; i++ {
+		if s.index.entries.at(i).story == root || i == int(root) {
 			rows = append(rows, i)
 		}
 	}

@@ -16,6 +16,8 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/testcapture"
 	"github.com/mcparley/mcparley/session"
 )
@@ -231,5 +233,56 @@ func TestSavedCopiesReadTheSame(t *testing.T) {
 		if got := timeline(testcapture.Load(t, path)); !slices.Equal(got, want) {
 			t.Errorf("%s:\n%s", name, strings.Join(got, "\n"))
 		}
+	}
+}
+
+func TestPlaybackStandsAsTheConversationDid(t *testing.T) {
+	s, lines := load(t, conversation), strings.Split(strings.TrimSpace(conversation), "\n")
+	for _, frame := range []int{4, 0, 13, 3, len(lines)} {
+		s.ShowUntil(s.FramesBy(time.Duration(frame)*10*time.Millisecond + time.Millisecond))
+		if err := s.Load(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		then := load(t, strings.Join(lines[:frame], "\n"))
+		if !slices.Equal(timeline(s), timeline(then)) || !reflect.DeepEqual(s.Summary().Findings, then.Summary().Findings) {
+			t.Errorf("after frame %d:\n%s", frame, strings.Join(timeline(s), "\n"))
+		}
+		if frames, elapsed := s.Length(); frames != len(lines) || elapsed != 180*time.Millisecond {
+			t.Errorf("the length is %d frames and %s", frames, elapsed)
+		}
+	}
+}
+
+func TestABorrowedProbeJoinsTheConversation(t *testing.T) {
+	lines := strings.Split(strings.TrimSpace(conversation), "\n")
+	s, err := session.Open(testcapture.File(t, strings.Join(lines[2:4], "\n")), catalog.Builtin())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	if err := cmp.Or(s.Borrow(testcapture.File(t, strings.Join(lines[:2], "\n")+"\n"+`{"event":"exit","code":0}`)), s.Load(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	connections := s.Summary().Connections
+	if len(connections) != 1 || connections[0].Negotiation.Extensions[0].ByServer.Frame != 2 || s.State().Borrowed != 2 {
+		t.Errorf("got %+v", connections)
+	}
+	if frame, err := s.Frame(3); err != nil || frame.Msg.Get("method").Text() != protocol.CallTool {
+		t.Errorf("frame 3 is %+v, %v", frame, err)
+	}
+}
+
+func TestAnyPrefixOpens(t *testing.T) {
+	text, whole := testcapture.Text(conversation), timeline(load(t, conversation))
+	for end := strings.Index(text, "\n"); end < len(text); end += 37 {
+		s, err := session.Read("prefix", strings.NewReader(text[:end]), catalog.Builtin())
+		if err != nil {
+			t.Fatal(err)
+		}
+		err = s.Load(t.Context())
+		if complete := strings.Count(text[:end], "\n") - 1; err != nil || s.State().Frames < complete || s.State().Rows > len(whole)+1 {
+			t.Errorf("%d bytes give %+v, %v", end, s.State(), err)
+		}
+		_ = s.Close()
 	}
 }

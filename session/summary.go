@@ -21,21 +21,19 @@ type Connection struct {
 	Ended          bool
 }
 
-// Summary judges the session as it stands.
-func (s *Session) Summary() *Summary {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.summary == nil {
-		s.summary = &Summary{}
-		var findings []rules.Finding
-		for _, c := range s.decoder.Connections {
-			review := s.engine.Review(c)
-			s.summary.Connections = append(s.summary.Connections, Connection{review, c.Number, c.Client, c.Server, c.Messages, c.Ended})
-			findings = append(findings, review.Findings...)
-		}
-		s.summary.Findings = rules.Merge(findings)
+// Summary returns the judgement of the session as it stands. It never waits.
+func (s *Session) Summary() *Summary { return s.shown.Load().summary }
+
+func (s *Session) summarize() *Summary {
+	summary := &Summary{}
+	var findings []rules.Finding
+	for _, c := range s.decoder.Connections {
+		review := s.engine.Review(c)
+		summary.Connections = append(summary.Connections, Connection{review, c.Number, c.Client, c.Server, c.Messages, c.Ended})
+		findings = append(findings, review.Findings...)
 	}
-	return s.summary
+	summary.Findings = rules.Merge(findings)
+	return summary
 }
 
 // Worst returns the gravest severity among a row's findings, or 0.
@@ -68,8 +66,8 @@ func (s *Session) NegotiationAt(index int) (negotiation decode.Negotiation, requ
 		return negotiation, request, false
 	}
 	m, err := s.Message(request.Parts[0])
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.decoding.Lock()
+	defer s.decoding.Unlock()
 	if err != nil || request.Connection > len(s.decoder.Connections) {
 		return negotiation, request, false
 	}

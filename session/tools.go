@@ -23,9 +23,9 @@ func (s *Session) Tools() []ToolSummary {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	byName, times := map[string]*ToolSummary{}, map[string][]time.Duration{}
-	for i := range s.index.entries {
-		e := &s.index.entries[i]
-		root := &s.index.entries[e.story]
+	for i := range s.index.entries.len {
+		e := s.index.entries.at(i)
+		root := s.index.entries.at(int(e.story))
 		if root.kind != decode.Request || s.index.words[root.method] != protocol.CallTool {
 			continue
 		}
@@ -38,7 +38,7 @@ func (s *Session) Tools() []ToolSummary {
 			continue
 		}
 		tool.Calls++
-		if e.status == Failed || e.status == Pending && s.decoder.Connections[e.conn-1].Ended {
+		if e.status == Failed || e.status == Pending && s.index.ended[e.conn] {
 			tool.Failures++
 		}
 		if e.status == OK || e.status == Failed {

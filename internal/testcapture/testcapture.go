@@ -31,7 +31,8 @@ var shorthands = strings.NewReplacer(
 //
 // In all of them, ~/ is the official prefix.
 func Text(script string) string {
-	text := `{"mcparley":1,"started":"2026-10-01T10:00:00Z","transport":"stdio","label":"test"}` + "\n"
+	var text strings.Builder
+	text.WriteString(`{"mcparley":1,"started":"2026-10-01T10:00:00Z","transport":"stdio","label":"test"}` + "\n")
 	script = strings.ReplaceAll(shorthands.Replace(strings.TrimSpace(script)), "~/", protocol.Prefix)
 	number := 0
 	for line := range strings.Lines(script) {
@@ -40,9 +41,9 @@ func Text(script string) string {
 			line = fmt.Sprintf(`{"from":%q,"msg":{"jsonrpc":"2.0",%s}}`, from, line[2:])
 		}
 		number++
-		text += fmt.Sprintf(`{"t":%d,%s`+"\n", number*10_000, line[1:])
+		fmt.Fprintf(&text, `{"t":%d,%s`+"\n", number*10_000, line[1:])
 	}
-	return text
+	return text.String()
 }
 
 // File writes the capture for a script, and returns its path.

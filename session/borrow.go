@@ -1,0 +1,35 @@
+package session
+
+import (
+	"errors"
+	"io"
+
+	"github.com/mcparley/mcparley/capture"
+)
+
+// Borrow puts the probe that another recording holds before the session's own frames, and must come before Load or Follow.
+// Some hosts probe a second, short-lived copy of the server.
+func (s *Session) Borrow(path string) error {
+	reader, err := capture.Open(path)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	answered := false
+	for {
+		frame, _, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		// That copy's ending is no ending of this conversation, unless the probe caused it.
+		if answered = answered || frame.From == capture.Server && frame.Msg.Exists(); frame.Msg.Exists() || !answered {
+			frame.Number, frame.Time = len(s.borrowed)+1, 0
+			s.borrowed = append(s.borrowed, frame)
+		}
+	}
+	s.state.Borrowed, s.state.Lender = len(s.borrowed), path
+	s.publish()
+	return nil
+}
