@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -26,12 +27,22 @@ type Position struct {
 	Retry  time.Duration // how long the server wants a client to wait first
 }
 
+// Block is a stretch of a stream that ends where no event is under way. A stream's blocks add up to its bytes.
+type Block struct {
+	Text     string
+	Event         // if it makes one that is not blank
+	Overlong bool // an event passed the limit here; it comes in several blocks, none with an Event
+}
+
 // Reader reads the events of one connection.
 type Reader struct {
+	// Limit, if set, bounds the size of an event.
+	Limit int
+
 	position *Position
 	source   *bufio.Reader
-	started  bool
-	afterCR  bool
+
+	started, afterCR, midLine, underWay, skipping bool
 }
 
 // NewReader returns a reader that keeps position up to date.
@@ -41,62 +52,103 @@ func NewReader(source io.Reader, position *Position) *Reader {
 
 // Next returns the next event that is not blank, or io.EOF. An event that the stream's end cuts short is dropped.
 func (r *Reader) Next() (Event, error) {
-	var data []string
-	kind, id := "", r.position.LastID
 	for {
-		line, err := r.line()
-		if err != nil {
-			return Event{}, err
-		}
-		name, value, _ := strings.Cut(line, ":")
-		value = strings.TrimPrefix(value, " ")
-		switch {
-		case line == "":
-			r.position.LastID = id
-			if text := strings.Join(data, "\n"); strings.TrimSpace(text) != "" {
-				return Event{cmp.Or(kind, Message), text}, nil
-			}
-			kind, data = "", nil
-		case name == "data":
-			data = append(data, value)
-		case name == "event":
-			kind = value
-		case name == "id" && !strings.Contains(value, "\x00"):
-			id = value
-		case name == "retry":
-			if millis, err := strconv.ParseUint(value, 10, 32); err == nil {
-				r.position.Retry = time.Duration(millis) * time.Millisecond
-			}
+		if block, err := r.NextBlock(); err != nil || block.Type != "" {
+			return block.Event, err
 		}
 	}
 }
 
-// line reads up to CR, LF or CRLF. It never waits to see what follows a CR.
-func (r *Reader) line() (string, error) {
-	var line strings.Builder
+// NextBlock returns the next block as soon as it has arrived. With an error, it returns the bytes that were left.
+func (r *Reader) NextBlock() (Block, error) {
+	var text strings.Builder
 	for {
 		if _, err := r.source.Peek(1); err != nil {
-			return "", err
+			return Block{Text: text.String()}, err
 		}
 		arrived, _ := r.source.Peek(r.source.Buffered())
-		if r.afterCR && arrived[0] == '\n' {
-			r.afterCR = false
-			_, _ = r.source.Discard(1)
-			continue
+		length := r.scan(arrived)
+		text.Grow(length) // Doubles, where Write alone would grow a long event by a quarter at a time.
+		text.Write(arrived[:length])
+		_, _ = r.source.Discard(length)
+		switch ended := !r.underWay && !r.midLine; {
+		case r.skipping || r.Limit > 0 && text.Len() > r.Limit:
+			block := Block{Text: text.String(), Overlong: !r.skipping}
+			r.skipping = !ended
+			return block, nil
+		case ended:
+			return Block{Text: text.String(), Event: r.parse(text.String())}, nil
 		}
-		end := bytes.IndexAny(arrived, "\r\n")
-		r.afterCR = end >= 0 && arrived[end] == '\r'
-		if end < 0 {
-			line.Write(arrived)
-			_, _ = r.source.Discard(len(arrived))
-			continue
-		}
-		line.Write(arrived[:end])
-		_, _ = r.source.Discard(end + 1)
-		if !r.started {
-			r.started = true
-			return strings.TrimPrefix(line.String(), "\ufeff"), nil
-		}
-		return line.String(), nil
 	}
+}
+
+// scan takes in up to one line, ended by CR, LF or CRLF, and returns its length. It never waits to see what follows a CR.
+func (r *Reader) scan(arrived []byte) int {
+	if r.afterCR && arrived[0] == '\n' {
+		r.afterCR = false
+		return 1
+	}
+	line, _, ended := bytes.Cut(arrived, []byte("\n"))
+	line, _, r.afterCR = bytes.Cut(line, []byte("\r"))
+	if !r.midLine {
+		r.underWay = len(line) > 0 && (r.underWay || line[0] != ':')
+	}
+	switch r.midLine = !ended && !r.afterCR; {
+	case r.midLine:
+		return len(line)
+	case bytes.HasPrefix(arrived[len(line):], []byte("\r\n")):
+		r.afterCR = false
+		return len(line) + 2
+	}
+	return len(line) + 1
+}
+
+const byteOrderMark = "\ufeff"
+
+func (r *Reader) parse(block string) Event {
+	if !r.started {
+		r.started, block = true, strings.TrimPrefix(block, byteOrderMark)
+	}
+	var data []string
+	kind := ""
+	for lines := range strings.SplitSeq(block, "\n") {
+		for line := range strings.SplitSeq(lines, "\r") {
+			name, value, _ := strings.Cut(line, ":")
+			switch value = strings.TrimPrefix(value, " "); {
+			case name == "data":
+				data = append(data, value)
+			case name == "event":
+				kind = value
+			case name == "id" && !strings.Contains(value, "\x00"):
+				r.position.LastID = strings.Clone(value)
+			case name == "retry":
+				if millis, err := strconv.ParseUint(value, 10, 32); err == nil {
+					r.position.Retry = time.Duration(millis) * time.Millisecond
+				}
+			}
+		}
+	}
+	if text := strings.Join(data, "\n"); strings.TrimSpace(text) != "" {
+		return Event{cmp.Or(kind, Message), text}
+	}
+	return Event{}
+}
+
+var endedLine = regexp.MustCompile("[^\r\n]+(\r\n|\r|\n)")
+
+// WithData returns the block's text with one line of data in place of its own.
+func (b Block) WithData(data string) string {
+	replaced := false
+	return endedLine.ReplaceAllStringFunc(b.Text, func(line string) string {
+		content := strings.TrimRight(line, "\r\n")
+		name, _, _ := strings.Cut(content, ":")
+		switch {
+		case strings.TrimPrefix(name, byteOrderMark) != "data":
+			return line
+		case replaced:
+			return ""
+		}
+		replaced = true
+		return name + ": " + data + line[len(content):]
+	})
 }
