@@ -8,6 +8,8 @@ import (
 	"net/http"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/remote"
 	"github.com/mcparley/mcparley/internal/sse"
 )
 
@@ -62,13 +64,16 @@ func (attempts) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	x.number, x.sent, x.announced = dialerLog{x.conn.dialer}.NextExchange(), request.Header, false
 	frame := capture.Body(capture.Client, x.body)
-	frame.HTTP = &capture.HTTP{Exchange: x.number, Method: request.Method, URL: request.URL.String(), Headers: flatten(x.sent)}
+	if x.body != "" {
+		frame.Original, _ = x.ctx.Value(originalKey{}).(rawjson.Value)
+	}
+	frame.HTTP = &capture.HTTP{Exchange: x.number, Method: request.Method, URL: request.URL.String(), Headers: remote.Flatten(x.sent)}
 	if err := x.conn.record(frame); err != nil {
 		return nil, err
 	}
 	response, err := httpClient.Do(request)
 	if err != nil {
-		return nil, unreachable(request.URL, err)
+		return nil, remote.Unreachable(request.URL, err)
 	}
 	if x.response = response; x.challenged() {
 		// It goes on record now, since a sign-in may follow and another attempt take its place.

@@ -12,6 +12,7 @@ type call struct {
 	done  chan struct{}
 	once  sync.Once
 	reply Reply
+	parts []*call // of a relayed message or batch, one for each request in it
 }
 
 func (c *call) settle(reply Reply) {

@@ -17,10 +17,15 @@ const answerGrace = 500 * time.Millisecond
 
 var errClosed = errors.New("the connection is closed")
 
+// Recorder takes frames, as a capture.Writer does.
+type Recorder interface {
+	Append(frames ...capture.Frame) error
+}
+
 // Dialer opens connections to one target, numbering them and their HTTP exchanges within one capture.
 type Dialer struct {
 	Target  Target
-	Capture *capture.Writer
+	Capture Recorder
 	// Clock is held while Target.Authorize has a request.
 	Clock Clock
 
@@ -84,18 +89,23 @@ func (c *Conn) request(ctx context.Context, id rawjson.Value, text string) (Repl
 	defer c.calls.remove(waiting)
 	err := c.send(ctx, text, waiting)
 	if err == nil {
-		select {
-		case <-waiting.done:
-		case <-ctx.Done():
-			err = context.Cause(ctx)
-		case <-c.life.Done():
-			err = context.Cause(c.life)
-		}
+		err = c.await(ctx, waiting)
 	}
 	if waiting.answered() {
 		return waiting.reply, nil
 	}
 	return Reply{}, err
+}
+
+func (c *Conn) await(ctx context.Context, waiting *call) error {
+	select {
+	case <-waiting.done:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-c.life.Done():
+		return context.Cause(c.life)
+	}
 }
 
 // Send sends a message that gets no response.

@@ -2,18 +2,17 @@ package transport
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
 	"mime"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/remote"
 	"github.com/mcparley/mcparley/internal/sse"
 )
 
@@ -48,27 +47,6 @@ func (w *web) open(ctx context.Context, method string, address *url.URL, header 
 		return x, x.failed(err)
 	}
 	return x, nil
-}
-
-func unreachable(address *url.URL, err error) error {
-	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		err = withURL.Err
-	}
-	advice := "check that the server is running, and the URL's scheme and port"
-	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		advice = "check the host's name, and the network"
-	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		advice = "check the host's name, or have the system trust the certificate's issuer"
-	}
-	return fmt.Errorf("cannot reach %s: %w; %s", address.Host, err, advice)
-}
-
-func flatten(header http.Header) map[string]string {
-	flat := make(map[string]string, len(header))
-	for name, values := range header {
-		flat[name] = strings.Join(values, ", ")
-	}
-	return flat
 }
 
 func (x *exchange) close() {
@@ -108,7 +86,7 @@ func (x *exchange) record(body, eventType string) (rawjson.Value, error) {
 	frame.HTTP = &capture.HTTP{Exchange: x.number, Status: x.response.StatusCode}
 	if !x.announced {
 		x.announced = true
-		frame.HTTP.Headers = flatten(x.response.Header)
+		frame.HTTP.Headers = remote.Flatten(x.response.Header)
 	}
 	if eventType != sse.Message {
 		frame.HTTP.Event = eventType

@@ -8,19 +8,25 @@ import (
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
-// Handler is what a connection needs of its client. Each function must be set.
+// Handler is what a connection needs of its client. Mirror must be set, and either Relay or both Answer and Notice.
 type Handler struct {
 	// Answer returns the response to a request from the server. Each call has its own goroutine,
 	// and its context ends if the server cancels the request.
 	Answer func(ctx context.Context, request rawjson.Value) rawjson.Value
 	// Notice is given each notification. Reading waits for it.
 	Notice func(notification rawjson.Value)
+	// Relay is given each message or batch as it came, for another client to act on. Reading waits for it.
+	Relay func(message rawjson.Value)
 	// Mirror returns the Mcp-Param-* headers for the parameters of a modern tools/call.
 	Mirror func(params rawjson.Value) http.Header
 }
 
 // receive acts on a recorded message or batch. Over HTTP, owner is the call whose exchange carried it.
 func (c *Conn) receive(reply Reply, owner *call) {
+	if c.handler.Relay != nil {
+		c.relay(reply, owner)
+		return
+	}
 	if !reply.Message.IsArray() {
 		c.dispatch(reply, owner)
 	}

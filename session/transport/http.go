@@ -2,17 +2,16 @@ package transport
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/remote"
 	"github.com/mcparley/mcparley/internal/sse"
 )
 
@@ -34,10 +33,9 @@ type web struct {
 }
 
 func openHTTP(c *Conn) error {
-	address, err := url.Parse(c.dialer.Target.URL)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		// The parser's own message would quote the URL, secrets included.
-		return errors.New("the server's URL is malformed; it should look like https://example.com/mcp")
+	address, err := remote.Parse(c.dialer.Target.URL)
+	if err != nil {
+		return err
 	}
 	c.link = &web{conn: c, address: address}
 	return nil
@@ -45,15 +43,10 @@ func openHTTP(c *Conn) error {
 
 // checkRedirect follows only what keeps the method, and keeps the user's headers within their origin.
 func checkRedirect(next *http.Request, via []*http.Request) error {
-	if len(via) > mostRedirects || next.Method != via[0].Method || !sameOrigin(next.URL, via[0].URL) {
+	if len(via) > mostRedirects || next.Method != via[0].Method || !remote.SameOrigin(next.URL, via[0].URL) {
 		return http.ErrUseLastResponse
 	}
 	return nil
-}
-
-func sameOrigin(a, b *url.URL) bool {
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[a.Scheme]
-	return a.Scheme == b.Scheme && strings.EqualFold(strings.TrimSuffix(a.Host, defaultPort), strings.TrimSuffix(b.Host, defaultPort))
 }
 
 func (w *web) send(ctx context.Context, text string, waiting *call) error {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/remote"
 	"github.com/mcparley/mcparley/internal/sse"
 )
 
@@ -78,7 +79,7 @@ func (w *web) useEndpoint(x *exchange, reference string) error {
 	switch {
 	case err != nil:
 		return x.failed(errors.New("the server's endpoint event does not hold a URL"))
-	case !sameOrigin(endpoint, w.address):
+	case !remote.SameOrigin(endpoint, w.address):
 		return x.failed(fmt.Errorf("the server wants its messages sent to another origin, %s://%s; if you trust that, use it in the URL",
 			endpoint.Scheme, endpoint.Host))
 	}

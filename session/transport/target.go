@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/redact"
+	"github.com/mcparley/mcparley/internal/remote"
 )
 
 // Target says how to reach a server: by URL if that is set, else by Serve if that is, else by Command.
@@ -51,7 +52,7 @@ func (t Target) secrets() *redact.Secrets {
 	secrets.Environment(append(os.Environ(), t.Env...))
 	secrets.Command(t.Command)
 	secrets.URL(t.URL)
-	secrets.RequestHeaders(flatten(t.Header))
+	secrets.RequestHeaders(remote.Flatten(t.Header))
 	return secrets
 }
 

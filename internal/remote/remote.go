@@ -1,0 +1,51 @@
+// Package remote holds what the client and the proxy both need to know of an HTTP server.
+package remote
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// Parse reads a server's URL.
+func Parse(text string) (*url.URL, error) {
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		// The parser's own message would quote the URL, secrets included.
+		return nil, errors.New("the server's URL is malformed; it should look like https://example.com/mcp")
+	}
+	return address, nil
+}
+
+// SameOrigin reports whether two URLs have the same scheme, host and port.
+func SameOrigin(a, b *url.URL) bool {
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[a.Scheme]
+	return a.Scheme == b.Scheme && strings.EqualFold(strings.TrimSuffix(a.Host, defaultPort), strings.TrimSuffix(b.Host, defaultPort))
+}
+
+// Unreachable says why a request got no response, and what to try.
+func Unreachable(address *url.URL, err error) error {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err
+	}
+	advice := "check that the server is running, and the URL's scheme and port"
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		advice = "check the host's name, and the network"
+	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		advice = "check the host's name, or have the system trust the certificate's issuer"
+	}
+	return fmt.Errorf("cannot reach %s: %w; %s", address.Host, err, advice)
+}
+
+// Flatten returns headers as a capture holds them.
+func Flatten(header http.Header) map[string]string {
+	flat := make(map[string]string, len(header))
+	for name, values := range header {
+		flat[name] = strings.Join(values, ", ")
+	}
+	return flat
+}

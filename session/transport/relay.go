@@ -1,0 +1,78 @@
+package transport
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+type originalKey struct{}
+
+// Relay sends another client's message or batch to an HTTP server, and waits until the requests in it, which have the
+// given ids, are answered. Handler.Relay gets the answers, except an error that refuses the whole: that is returned.
+func (c *Conn) Relay(ctx context.Context, frame capture.Frame, ids []rawjson.Value) (refusal Reply, err error) {
+	ctx = context.WithValue(ctx, originalKey{}, frame.Original)
+	if len(ids) == 0 {
+		return Reply{}, c.send(ctx, frame.Content(), nil)
+	}
+	whole := &call{done: make(chan struct{})}
+	for _, id := range ids {
+		part := c.calls.add(id)
+		defer c.calls.remove(part)
+		whole.parts = append(whole.parts, part)
+	}
+	err = c.send(ctx, frame.Content(), whole)
+	if whole.answered() && whole.reply.Message.Get("error").Exists() && whole.partsWait() {
+		return whole.reply, nil
+	}
+	for _, part := range whole.parts {
+		if err == nil {
+			err = c.await(ctx, part)
+		}
+	}
+	if !whole.partsWait() {
+		return Reply{}, nil
+	}
+	return Reply{}, err
+}
+
+func (c *call) partsWait() bool {
+	return slices.ContainsFunc(c.parts, func(part *call) bool { return !part.answered() })
+}
+
+// relay passes on what another client can use, which an HTTP error's body that answers no request is not.
+func (c *Conn) relay(reply Reply, owner *call) {
+	first := reply.Message
+	if first.IsArray() {
+		first = first.Get("0")
+	}
+	envelope, refused := first.Object(), reply.Status >= http.StatusBadRequest
+	id := envelope.Get("id")
+	identified := id.Exists() && id.Kind() != rawjson.KindNull
+	switch {
+	case owner != nil && reply.Message.IsObject() && envelope.Get("error", "code").Exists() && (len(owner.parts) == 1 || refused || !identified):
+		owner.settle(reply)
+		return
+	case owner == nil && refused:
+		return
+	case !envelope.Get("method").Exists() && (!identified || !envelope.Get("result").Exists() && !envelope.Get("error").Exists()):
+		return
+	}
+	c.handler.Relay(reply.Message)
+	c.settlePart(reply.Message, reply.Status)
+	for _, item := range reply.Message.Items() {
+		c.settlePart(item, reply.Status)
+	}
+	if owner != nil && !owner.partsWait() {
+		owner.settle(reply)
+	}
+}
+
+func (c *Conn) settlePart(message rawjson.Value, status int) {
+	if envelope := message.Object(); envelope.Get("id").Exists() && !envelope.Get("method").Exists() {
+		c.calls.settle(envelope.Get("id"), Reply{message, status})
+	}
+}
