@@ -76,3 +76,10 @@ func TestAServerThatDiesIsQuoted(t *testing.T) {
 		t.Error("the probe was blamed for a server that dies anyway")
 	}
 }
+
+func TestAServersDefaultSettingsAreItsOwn(t *testing.T) {
+	u := newUser(t)
+	u.stdin = `{"id":1,"result":{"supportedVersions":[],"capabilities":{}}}` + "\n"
+	stdout, _ := u.run(0, "proxy", "--side", "server", "--with", "ui", "--", "cat")
+	u.sees(stdout, `"capabilities":{"extensions":{"`+protocol.UI+`":{}}}`)
+}

@@ -1,43 +1,99 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"fmt"
+	"net"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/auth"
+	"github.com/mcparley/mcparley/internal/loopback"
+	"github.com/mcparley/mcparley/internal/remote"
 	"github.com/mcparley/mcparley/session/proxy"
 	"github.com/mcparley/mcparley/session/transport"
 )
 
-func proxyCommand(*app) *cobra.Command {
-	var flags targetFlags
+type proxyFlags struct {
+	targetFlags
+	changes rewriteFlags
+	auth    authFlags
+	listen  string
+}
+
+func proxyCommand(a *app) *cobra.Command {
+	var flags proxyFlags
 	cmd := &cobra.Command{
-		Use:   "proxy [flags] -- COMMAND ARG...",
+		Use:   "proxy [flags] TARGET",
 		Short: "Stand between a real host and its server, and record",
-		Long: "Stand between a real host and its server, and record. Put it before the server's command in the host's configuration,\n" +
-			"then run `mcparley open` in a terminal. It changes no byte, and exits as the server does.",
-		Example: "  mcparley proxy -- node server.js\n  mcparley proxy -o today.jsonl -- python server.py",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			target, err := flags.onlyTarget(cmd, args)
+		Long: "Stand between a real host and its server, and record; `mcparley open` shows the recording as it grows.\n" +
+			"Put it before the server's command in the host's configuration, and it exits as the server does. Before a URL, it offers\n" +
+			"that server on stdio and signs in itself; with --listen it takes HTTP. Only --with and --without change a message.",
+		Example: "  mcparley proxy -- node server.js\n  mcparley proxy --without ui -- python server.py\n" +
+			"  mcparley proxy https://mcp.example.com/mcp\n  mcparley proxy --listen 8080 http://localhost:3001/mcp",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			p := proxy.Proxy{Notify: say}
+			if p.Target, err = flags.onlyTarget(cmd, args); err != nil {
+				return err
+			}
+			if p.Rewrite, err = flags.changes.rewrite(a, cmd); err != nil {
+				return err
+			}
+			listener, err := flags.prepare(&p.Target, cmd.Flags().Changed("listen"))
 			if err != nil {
 				return err
-			} else if target.URL != "" {
-				return errors.New("proxy takes a server's command after --; to look at a URL, run `mcparley URL`")
 			}
-			write, finish := recordOrWarn(flags.output, target)
+			write, finish := recordOrWarn(flags.output, p.Target)
 			defer finish()
-			status, err := proxy.Stdio(cmd.Context(), target, write, os.Stdin, os.Stdout, os.Stderr)
-			if err == nil && status != 0 {
-				return exitStatus(status)
-			}
-			return err
+			p.Record = write
+			return runProxy(cmd.Context(), p, listener)
 		},
 	}
+	cmd.Flags().StringVar(&flags.listen, "listen", "", "take HTTP at this `ADDR`: a port on 127.0.0.1, or HOST:PORT")
+	flags.changes.register(cmd)
+	cmd.Flags().StringArrayVar(&flags.headers, "header", nil, "`\"Name: value\"` to send to a URL; repeatable")
 	flags.register(cmd.Flags())
+	flags.auth.register(cmd.Flags())
+	cmd.Flags().Lookup("auth").Usage = "sign in by this `FLOW`: " + strings.Join(authChoices, ", ") + " (default browser)"
 	return cmd
+}
+
+// prepare checks that the flags suit the target, and returns a listener if they ask for one.
+func (f *proxyFlags) prepare(target *transport.Target, listens bool) (net.Listener, error) {
+	if _, err := remote.Parse(target.URL); err != nil && target.URL != "" {
+		return nil, err
+	}
+	switch {
+	case !listens:
+		f.auth.flow = cmp.Or(f.auth.flow, string(auth.Browser)) // A host gives us no terminal, yet its user is there.
+		return nil, f.auth.apply(target, say)
+	case target.URL == "":
+		return nil, errors.New("--listen is for a server with a URL; for one on stdio, have the host run `mcparley proxy -- COMMAND`")
+	}
+	if err := f.auth.refuseFlags("--listen, where the host signs in"); err != nil {
+		return nil, err
+	}
+	return loopback.Listen(f.listen)
+}
+
+func runProxy(ctx context.Context, p proxy.Proxy, listener net.Listener) error {
+	if listener != nil {
+		say(fmt.Sprintf("give the host http://%s%s, and watch with `mcparley open`", listener.Addr(), proxy.Path(p.Target.URL)))
+		return p.Serve(ctx, listener)
+	} else if p.Target.URL != "" {
+		return p.Bridge(ctx, os.Stdin, os.Stdout)
+	}
+	status, err := p.Stdio(ctx, os.Stdin, os.Stdout, os.Stderr)
+	if err == nil && status != 0 {
+		return exitStatus(status)
+	}
+	return err
 }
 
 // recordOrWarn starts a recording whose failure is said once, and never stops the traffic.

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -20,36 +19,6 @@ import (
 	"github.com/mcparley/mcparley/internal/testserver"
 	"github.com/mcparley/mcparley/session/transport"
 )
-
-func TestMain(m *testing.M) {
-	testserver.Main()
-	os.Exit(m.Run())
-}
-
-type recorder struct {
-	mu     sync.Mutex
-	frames []capture.Frame
-}
-
-func (r *recorder) record(frames ...capture.Frame) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.frames = append(r.frames, frames...)
-}
-
-func (r *recorder) wire(from capture.Source) string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	var wire strings.Builder
-	for _, frame := range r.frames {
-		if frame.From == from {
-			wire.WriteString(frame.Wire())
-		}
-	}
-	return wire.String()
-}
-
-func (r *recorder) last() capture.Frame { return r.frames[len(r.frames)-1] }
 
 func shell(script string) transport.Target {
 	return transport.Target{Command: []string{"sh", "-c", script}}
@@ -62,20 +31,13 @@ func idle(t *testing.T) io.Reader {
 	return reader
 }
 
-type writerFunc func([]byte)
-
-func (f writerFunc) Write(chunk []byte) (int, error) {
-	f(chunk)
-	return len(chunk), nil
-}
-
 func TestBytesPassUnchangedAndAreRecorded(t *testing.T) {
 	wire := " {\"id\": 1e400} \r\n\xfe\x00\n\n" + `{"a":"` + strings.Repeat("}", 3<<20) + "\"}\n{}"
 	var log recorder
 	var stdout, stderr bytes.Buffer
 	target := shell(`cat; printf "%s" "$WORD" >&2; exit 3`)
 	target.Env = []string{"WORD=bye"}
-	code, err := Stdio(t.Context(), target, log.record, strings.NewReader(wire), &stdout, &stderr)
+	code, err := Proxy{Target: target, Record: log.record}.Stdio(t.Context(), strings.NewReader(wire), &stdout, &stderr)
 	if code != 3 || err != nil || stdout.String() != wire || stderr.String() != "bye" {
 		t.Errorf("got status %d, %v, %d of %d bytes and stderr %q", code, err, stdout.Len(), len(wire), &stderr)
 	}
@@ -90,7 +52,7 @@ func TestBytesPassUnchangedAndAreRecorded(t *testing.T) {
 func TestAMessageIsRecordedBeforeItsEndIsForwarded(t *testing.T) {
 	var log recorder
 	forwarded := make(chan string, 10)
-	tap := newTap(capture.Server, &journal{record: log.record}, writerFunc(func(chunk []byte) {
+	tap := Proxy{}.newTap(capture.Server, &journal{record: log.record}, writerFunc(func(chunk []byte) {
 		forwarded <- string(chunk) + "|" + log.wire(capture.Server)
 	}))
 	for _, step := range []struct{ written, want string }{
@@ -149,7 +111,7 @@ func TestTheWholeTreeEnds(t *testing.T) {
 			target := shell(stubborn + "echo up; " + test.script)
 			target.Env = []string{"FIFO=" + fifo}
 			var log recorder
-			code, _ := Stdio(ctx, target, log.record, stdin, stdout, io.Discard)
+			code, _ := Proxy{Target: target, Record: log.record}.Stdio(ctx, stdin, stdout, io.Discard)
 			if test.want.Event = capture.Exit; log.last() != test.want || code != test.want.Code {
 				t.Errorf("the status is %d and the ending %+v", code, log.last())
 			}
@@ -171,7 +133,7 @@ func TestASlowHostLosesNoOutput(t *testing.T) {
 		}
 		received += len(chunk)
 	})
-	_, _ = Stdio(t.Context(), shell("echo a; sleep 0.1; echo b"), new(recorder).record, idle(t), slow, io.Discard)
+	_, _ = Proxy{Target: shell("echo a; sleep 0.1; echo b"), Record: new(recorder).record}.Stdio(t.Context(), idle(t), slow, io.Discard)
 	if received != 4 {
 		t.Errorf("%d bytes arrived, want 4", received)
 	}
@@ -179,7 +141,7 @@ func TestASlowHostLosesNoOutput(t *testing.T) {
 
 func TestAServerThatCannotStart(t *testing.T) {
 	var log recorder
-	_, err := Stdio(t.Context(), transport.Target{Command: []string{"/no/such/server"}}, log.record, idle(t), io.Discard, io.Discard)
+	_, err := Proxy{Target: transport.Target{Command: []string{"/no/such/server"}}, Record: log.record}.Stdio(t.Context(), idle(t), io.Discard, io.Discard)
 	if err == nil || !strings.Contains(err.Error(), "/no/such/server") || log.last().Event != capture.Fail {
 		t.Errorf("got %v and %+v", err, log.frames)
 	}
@@ -192,7 +154,7 @@ func TestTheSDKTalksThroughIt(t *testing.T) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		_, _ = Stdio(t.Context(), transport.Target{Command: testserver.Command()}, log.record, stdin, stdout, io.Discard)
+		_, _ = Proxy{Target: transport.Target{Command: testserver.Command()}, Record: log.record}.Stdio(t.Context(), stdin, stdout, io.Discard)
 	}()
 	host, err := mcp.NewClient(&mcp.Implementation{Name: "host"}, nil).Connect(t.Context(), &mcp.IOTransport{Reader: fromServer, Writer: toServer}, nil)
 	if err != nil {

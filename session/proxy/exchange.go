@@ -1,0 +1,176 @@
+package proxy
+
+import (
+	"encoding/base64"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httputil"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/remote"
+)
+
+// exchange is one request through the gateway, with its response.
+type exchange struct {
+	*gateway
+	route   route
+	request *http.Request // the client's
+	number  int
+	body    body // of the request
+	caller  *caller
+	lane    *lane
+	waiting map[string]bool // the ids of its requests that nothing has ended
+
+	status   int
+	oldStyle bool // it is the stream of HTTP+SSE
+	relaying sync.WaitGroup
+}
+
+func (x *exchange) serve(w http.ResponseWriter) {
+	var err error
+	if x.body, err = x.readBody(capture.Client, x.request.Header, x.request.Body, x.request.ContentLength); err != nil {
+		http.Error(w, "mcparley could not read the request: "+err.Error(), http.StatusBadRequest)
+		return
+	}
+	ids := requestIDs(x.body.frame.Msg)
+	x.waiting = make(map[string]bool, len(ids))
+	for _, id := range ids {
+		x.waiting[idKey(id)] = true
+	}
+	if x.caller = callerOf(x.request, x.route, x.body.frame.Msg, ids); x.route.stream != nil {
+		x.lane, x.caller.holds = x.route.stream, nil
+	} else {
+		x.lane = x.clients.enter(x.caller)
+	}
+	defer x.finish() // A response that breaks off ends ServeHTTP with a panic.
+
+	w.Header()["Content-Type"] = nil // Or net/http would guess one where the server gave none.
+	relay := httputil.ReverseProxy{
+		Rewrite: x.forward, Transport: x.upstream, ModifyResponse: x.receive, BufferPool: &buffers, ErrorLog: unlogged,
+		ErrorHandler: x.refuse,
+	}
+	relay.ServeHTTP(w, x.request)
+}
+
+// forward addresses the request to the server, and records it.
+func (x *exchange) forward(r *httputil.ProxyRequest) {
+	out := r.Out
+	out.URL, out.Host = x.route.url, x.Target.Header.Get("Host")
+	x.addressHeaders(out.Header)
+	out.Body = nil
+	if out.ContentLength != 0 {
+		out.Body = io.NopCloser(x.body.content())
+	}
+	if x.body.rest == nil {
+		text := x.body.text
+		out.ContentLength, out.TransferEncoding = int64(len(text)), nil
+		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
+	}
+	x.record(x.body.frames(&capture.HTTP{Method: out.Method, URL: out.URL.String(), Headers: remote.Flatten(out.Header)})...)
+	x.body = body{} // A stream may last for hours.
+}
+
+// addressHeaders makes the client's headers what it would have sent to the server itself, and adds the user's.
+func (x *exchange) addressHeaders(header http.Header) {
+	for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
+		if values := x.request.Header[name]; values != nil {
+			header[name] = values // ReverseProxy drops them.
+		}
+	}
+	header.Del("Connection") // An upgraded connection could not be recorded.
+	header.Del("Upgrade")
+	if strings.EqualFold(header.Get("Origin"), x.origin()) {
+		header.Set("Origin", x.address.Scheme+"://"+x.address.Host)
+	}
+	if user := x.address.User; user != nil && header["Authorization"] == nil {
+		password, _ := user.Password()
+		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
+	}
+	maps.Copy(header, x.Target.Header)
+	// An event cannot be rewritten inside a compressed stream, be it an advertisement or an endpoint.
+	mayRewrite := x.Rewrite.touches(capture.Server) || x.request.Method == http.MethodGet && x.caller.session == ""
+	narrowCodings(header, mayRewrite)
+}
+
+// origin is the proxy's own, as the client knows it.
+func (x *exchange) origin() string { return "http://" + x.request.Host }
+
+func (x *exchange) record(frames ...capture.Frame) {
+	for i := range frames {
+		if frames[i].Conn = x.lane.number; frames[i].HTTP != nil {
+			frames[i].HTTP.Exchange, frames[i].HTTP.OAuth = x.number, x.route.oauth
+		}
+	}
+	x.log.add(frames...)
+}
+
+// settle notes the responses in a recorded message.
+func (x *exchange) settle(body rawjson.Value) {
+	if len(x.waiting) == 0 {
+		return
+	}
+	for message := range messages(body) {
+		switch outcome := outcomeOf(message); {
+		case outcome == "":
+			continue
+		case outcome == "error" && len(x.waiting) == 1:
+			clear(x.waiting) // A server that refuses a request before reading it cannot know its id.
+		default:
+			delete(x.waiting, idKey(peek(message, "id")))
+		}
+		if len(x.waiting) == 0 {
+			x.conclude(outcomeOf(message) == "result")
+			return
+		}
+	}
+}
+
+// conclude ends the exchange's requests, of which the server has said all that it will here.
+func (x *exchange) conclude(succeeded bool) {
+	// A client tries again after these, and is then the same client.
+	if !slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden}, x.status) && x.status/100 != 3 && x.status < 500 {
+		x.clients.answered(x.caller, x.lane, succeeded)
+	}
+	x.release()
+}
+
+func (x *exchange) release() {
+	clear(x.waiting)
+	x.clients.leave(x.caller, x.lane)
+}
+
+func (x *exchange) clientLeft() bool { return x.request.Context().Err() != nil }
+
+// fail records a failure of the transport, unless it comes of the client's leaving.
+func (x *exchange) fail(err error) {
+	if !x.clientLeft() {
+		x.record(capture.Frame{Event: capture.Fail, Text: err.Error(), HTTP: new(capture.HTTP)})
+		x.oldStyle = false
+		x.release()
+	}
+}
+
+// refuse answers for a server that did not.
+func (x *exchange) refuse(w http.ResponseWriter, _ *http.Request, err error) {
+	if x.status == 0 {
+		err = remote.Unreachable(x.address, err)
+	}
+	x.fail(err)
+	http.Error(w, "mcparley: "+err.Error(), http.StatusBadGateway)
+}
+
+// finish records a client's leaving. Whatever else can end an exchange is on record by now.
+func (x *exchange) finish() {
+	x.relaying.Wait()
+	if x.oldStyle {
+		x.record(capture.Frame{Event: capture.Close})
+	} else if len(x.waiting) > 0 {
+		x.record(capture.Frame{Event: capture.Cancel, HTTP: new(capture.HTTP)})
+	}
+	x.release()
+}

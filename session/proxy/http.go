@@ -1,0 +1,78 @@
+package proxy
+
+import (
+	"context"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mcparley/mcparley/internal/loopback"
+	"github.com/mcparley/mcparley/internal/remote"
+)
+
+const (
+	headerLimit = 30 * time.Second // for a client to send a request's headers
+	mostIdle    = 64               // connections to the server
+)
+
+// gateway is a proxy that takes HTTP.
+type gateway struct {
+	Proxy
+	address  *url.URL
+	log      *journal
+	upstream *http.Transport
+	routes   routes
+	clients  clients
+
+	exchanges atomic.Int64
+	advised   sync.Once // of OAuth
+}
+
+// Serve passes the HTTP requests that arrive on listener to the target's URL, until ctx ends.
+func (p Proxy) Serve(ctx context.Context, listener net.Listener) error {
+	address, err := remote.Parse(p.Target.URL)
+	if err != nil {
+		return err
+	}
+	g := &gateway{Proxy: p, address: address, log: &journal{record: p.Record}, routes: routes{server: address}}
+	g.upstream = http.DefaultTransport.(*http.Transport).Clone()
+	g.upstream.DisableCompression, g.upstream.MaxIdleConnsPerHost = true, mostIdle
+	defer g.upstream.CloseIdleConnections()
+
+	server := &http.Server{
+		Handler: loopback.Guard(listener, g), ReadHeaderTimeout: headerLimit, ErrorLog: unlogged,
+		ConnContext: func(ctx context.Context, _ net.Conn) context.Context {
+			return context.WithValue(ctx, socketKey{}, new(socket))
+		},
+	}
+	defer server.Close()
+	defer g.log.end() // First, or our own leaving would be recorded as the clients'.
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-failed:
+		return err
+	}
+}
+
+// unlogged takes the messages of net/http about broken connections, which the capture tells better.
+var unlogged = log.New(io.Discard, "", 0)
+
+func (g *gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	route, found := g.routes.find(r.URL)
+	if !found {
+		http.Error(w, "mcparley passes on only the server's own URL, as "+Path(g.Target.URL), http.StatusNotFound)
+		return
+	}
+	// Otherwise net/http closes the request's body when the response begins, which can cut the response short.
+	_ = http.NewResponseController(w).EnableFullDuplex()
+	x := &exchange{gateway: g, route: route, request: r, number: int(g.exchanges.Add(1))}
+	x.serve(w)
+}

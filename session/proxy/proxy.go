@@ -1,0 +1,58 @@
+// Package proxy stands between a host and its server, and records what passes.
+package proxy
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/session/transport"
+)
+
+// longestMessage bounds what is held of one line, body or event. A longer one is forwarded, and leaves a gap.
+const longestMessage = 256 << 20
+
+// Proxy is what all the ways of standing between have in common.
+type Proxy struct {
+	Target  transport.Target
+	Rewrite Rewrite
+	// Record is given frames before their receiver is. Its calls never overlap, and it must not keep the slice.
+	Record func(...capture.Frame)
+	// Notify tells the user something. A proxy to a URL needs it.
+	Notify func(string)
+
+	longest int // in place of longestMessage
+}
+
+func (p Proxy) limit() int { return cmp.Or(p.longest, longestMessage) }
+
+func tooLong(from capture.Source, limit int) capture.Frame {
+	return capture.Frame{Event: capture.Gap, Text: fmt.Sprintf("a message from the %s was forwarded but not recorded: it has over %d bytes", from, limit)}
+}
+
+// journal records until the ending. The host's stdin cannot be interrupted, so what reads it may outlive the proxy.
+type journal struct {
+	mu     sync.Mutex
+	record func(...capture.Frame) // nil after the ending
+}
+
+func (j *journal) add(frames ...capture.Frame) {
+	if len(frames) == 0 {
+		return
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.record != nil {
+		j.record(frames...)
+	}
+}
+
+func (j *journal) end(last ...capture.Frame) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if len(last) > 0 {
+		j.record(last...)
+	}
+	j.record = nil
+}

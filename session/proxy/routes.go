@@ -1,0 +1,79 @@
+package proxy
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Path returns the path at which a listening proxy offers a server. It is not the server's own, which may hold a secret.
+func Path(server string) string {
+	if address, err := url.Parse(server); err == nil && path.Base(address.Path) == "sse" {
+		return "/sse" // Some hosts choose their transport by this.
+	}
+	return "/mcp"
+}
+
+// route is where a request goes.
+type route struct {
+	url    *url.URL
+	stream *lane  // of HTTP+SSE, if the URL is its endpoint
+	oauth  string // the step of a sign-in, if it is one
+}
+
+// metadataSteps names the documents in which a host looks for how to sign in.
+var metadataSteps = map[string]string{
+	"oauth-protected-resource":   "resource metadata",
+	"oauth-authorization-server": "server metadata",
+	"openid-configuration":       "server metadata",
+}
+
+// routes lets a request choose only among the server's URL, its sign-in metadata, and what the server itself has named.
+type routes struct {
+	server *url.URL
+
+	mu    sync.Mutex
+	named recent[route]
+}
+
+// place is the same for every spelling of a path and query.
+func place(address *url.URL) string { return address.Path + "?" + address.Query().Encode() }
+
+// name lets requests through to a URL on the server's origin.
+func (r *routes) name(address *url.URL, stream *lane) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.named.put(place(address), route{url: address, stream: stream})
+}
+
+func (r *routes) find(asked *url.URL) (route, bool) {
+	r.mu.Lock()
+	named, found := r.named.get(place(asked))
+	r.mu.Unlock()
+	if found {
+		return named, true
+	}
+	if r.isServer(asked.Path) {
+		address := *r.server
+		if asked.RawQuery != address.RawQuery {
+			address.RawQuery = strings.Trim(address.RawQuery+"&"+asked.RawQuery, "&")
+		}
+		return route{url: &address}, true
+	}
+	rest, isMetadata := strings.CutPrefix(asked.Path, "/.well-known/")
+	document, resource, _ := strings.Cut(rest, "/")
+	if !isMetadata || metadataSteps[document] == "" || !r.isServer("/"+resource) {
+		return route{}, false
+	}
+	address := &url.URL{Scheme: r.server.Scheme, Host: r.server.Host, Path: "/.well-known/" + document}
+	if resource != "" {
+		address.Path += r.server.Path // RFC 9728, 3.1
+	}
+	return route{url: address, oauth: metadataSteps[document]}, true
+}
+
+func (r *routes) isServer(path string) bool {
+	return slices.Contains([]string{r.server.Path, "/", "/mcp", "/sse"}, path)
+}

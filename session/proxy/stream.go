@@ -1,0 +1,134 @@
+package proxy
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/sse"
+)
+
+// startStream puts a relay between the server's event stream and the client.
+func (x *exchange) startStream(response *http.Response) {
+	source, coding := response.Body, codingOf(response.Header)
+	reader, writer := io.Pipe()
+	response.Body, response.ContentLength = reader, -1
+	response.Header.Del("Content-Length") // A rewrite would make it wrong.
+	x.relaying.Go(func() {
+		defer source.Close()
+		var position sse.Position
+		var err error
+		if coding == "" {
+			err = x.relayEvents(source, writer, &position)
+		} else {
+			err = x.relayCompressed(coding, source, writer, &position)
+		}
+		x.endStream(err, position)
+		writer.CloseWithError(err)
+	})
+}
+
+// relayEvents records each event and then writes it, until an error, which is io.EOF at the stream's end.
+func (x *exchange) relayEvents(source io.Reader, client io.Writer, position *sse.Position) error {
+	stream := sse.NewReader(source, position)
+	stream.Limit = x.limit()
+	for {
+		block, err := stream.NextBlock()
+		if block.Overlong {
+			x.record(tooLong(capture.Server, x.limit()))
+			x.release() // It may have been the answer.
+		} else if block.Type != "" {
+			block.Text = x.event(block)
+		}
+		if block.Text != "" {
+			if _, err := io.WriteString(client, block.Text); err != nil {
+				return err
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// event records an event, and returns the text to deliver.
+func (x *exchange) event(block sse.Block) string {
+	frame := capture.Body(capture.Server, block.Data)
+	frame.HTTP = &capture.HTTP{Status: x.status}
+	switch {
+	case block.Type != sse.Message:
+		frame.HTTP.Event = block.Type
+	case x.Rewrite.apply(&frame):
+		block.Text = block.WithData(string(frame.Msg))
+	}
+	x.record(frame)
+	if block.Type == sse.Message {
+		x.settle(frame.Msg)
+	} else if block.Type == "endpoint" {
+		x.oldStyle = x.request.Method == http.MethodGet
+		x.clients.claim(x.lane, "")
+		if endpoint := x.relocate(block.Data, x.lane); endpoint != block.Data {
+			return block.WithData(endpoint)
+		}
+	}
+	return block.Text
+}
+
+// relayCompressed forwards a stream as it came, and records the events of a copy.
+func (x *exchange) relayCompressed(coding string, source io.Reader, client io.Writer, position *sse.Position) error {
+	raw := &lagging{source: source, sink: client}
+	plain, err := decompress(coding, raw)
+	if err == nil {
+		err = x.relayEvents(plain, io.Discard, position)
+	}
+	if raw.err == nil && !errors.Is(err, io.EOF) {
+		x.record(undecodable(capture.Server, err))
+		x.release()
+	}
+	_, _ = io.Copy(io.Discard, raw)
+	return raw.err
+}
+
+// lagging passes on what was read from it only when more is asked for: by then, the events in it are on record.
+type lagging struct {
+	source io.Reader
+	sink   io.Writer
+	read   []byte
+	coming error // of the source, along with those bytes
+	err    error
+}
+
+func (l *lagging) Read(buffer []byte) (int, error) {
+	if len(l.read) > 0 {
+		_, l.err = l.sink.Write(l.read)
+		l.read = l.read[:0]
+	}
+	if l.err == nil {
+		l.err = l.coming
+	}
+	if l.err != nil {
+		return 0, l.err
+	}
+	var n int
+	n, l.coming = l.source.Read(buffer)
+	l.read = append(l.read, buffer[:n]...)
+	return n, nil
+}
+
+// endStream records an ending that is the server's fault.
+func (x *exchange) endStream(err error, position sse.Position) {
+	switch {
+	case errors.Is(err, io.ErrClosedPipe) || x.clientLeft():
+	case !errors.Is(err, io.EOF):
+		x.fail(fmt.Errorf("the server's event stream broke: %w", err))
+	case x.oldStyle:
+		x.fail(errors.New("the server ended its event stream, and with it the session; look in its logs"))
+	case len(x.waiting) > 0 && x.status == http.StatusOK && (position.LastID == "" || x.caller.era == protocol.EraModern):
+		x.fail(errors.New("the server ended the event stream before its response; look in its logs"))
+	default:
+		x.release() // A legacy client takes the stream up again by its last id.
+	}
+}
