@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/internal/home"
+	"github.com/mcparley/mcparley/internal/recordings/companion"
 )
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
@@ -17,11 +19,11 @@ func Record(header Header) (*Writer, error) {
 	if err := os.MkdirAll(home.Recordings(), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
-	name := fmt.Sprintf("%s-%.40s.jsonl", time.Now().Format("20060102-150405"), unsafeInName.ReplaceAllString(header.Label, "-"))
+	name := fmt.Sprintf("%s-%.40s.jsonl", time.Now().Format(companion.Stamp), unsafeInName.ReplaceAllString(header.Label, "-"))
 	return Create(filepath.Join(home.Recordings(), name), header)
 }
 
-// Newest returns the path of the recording that was written to last.
+// Newest returns the path of the recording that was written to last, or of its session if that one holds only a host's probe.
 func Newest() (string, error) {
 	entries, _ := os.ReadDir(home.Recordings())
 	var newest os.FileInfo
@@ -34,5 +36,6 @@ func Newest() (string, error) {
 	if newest == nil {
 		return "", fmt.Errorf("there is no recording in %s yet: name a file, or try `mcparley demo`", home.Recordings())
 	}
-	return filepath.Join(home.Recordings(), newest.Name()), nil
+	path := filepath.Join(home.Recordings(), newest.Name())
+	return cmp.Or(companion.SessionOf(path), path), nil
 }

@@ -1,0 +1,46 @@
+package recordings
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/session"
+)
+
+// Summary is a recording in one line. The names come from the peers: sanitise them before showing them.
+type Summary struct {
+	Server, Client          string // of the latest connection that gave them
+	Era                     protocol.Era
+	Version                 string
+	Errors, Warnings, Notes int
+}
+
+// Summarize reads the whole recording, unless ctx ends first. Its probe supplies what the session has not said.
+func (r Recording) Summarize(ctx context.Context, extensions *catalog.Catalog) (Summary, error) {
+	s, err := session.Open(r.Path, extensions)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer s.Close()
+	if err := s.Load(ctx); err != nil {
+		return Summary{}, err
+	}
+	summary := Summary{Era: protocol.EraUnknown}
+	if r.Probe != nil {
+		if probed, err := r.Probe.Summarize(ctx, extensions); err == nil {
+			summary = probed
+		}
+	}
+	judged := s.Summary()
+	summary.Errors, summary.Warnings, summary.Notes = judged.Count(rules.Error), judged.Count(rules.Warning), judged.Count(rules.Note)
+	for _, c := range judged.Connections {
+		summary.Server, summary.Client = cmp.Or(c.Server, summary.Server), cmp.Or(c.Client, summary.Client)
+		if c.Negotiation.Era != protocol.EraUnknown {
+			summary.Era, summary.Version = c.Negotiation.Era, c.Negotiation.Version
+		}
+	}
+	return summary, ctx.Err()
+}
