@@ -1,5 +1,116 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
 
-func pruneCommand(*app) *cobra.Command { return &cobra.Command{Use: "prune", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/mcparley/mcparley/internal/home"
+	"github.com/mcparley/mcparley/internal/recordings"
+	"github.com/mcparley/mcparley/internal/text"
+	"github.com/mcparley/mcparley/internal/words"
+)
+
+func pruneCommand(a *app) *cobra.Command {
+	var olderThan string
+	var yes, dryRun bool
+	cmd := &cobra.Command{
+		Use:     "prune --older-than AGE",
+		Short:   "Delete old recordings",
+		Long:    "List the recordings that have not been written to for a time, ask, and delete them. A live one is never deleted.",
+		Example: "  mcparley prune --older-than 30d\n  mcparley prune --older-than 12h --yes",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			age, err := parseAge(olderThan)
+			if err != nil {
+				return err
+			}
+			old, err := recordingsBefore(time.Now().Add(-age))
+			if err != nil {
+				return err
+			}
+			if err := a.print(func(page *text.Page) { listOld(page, old, olderThan) }); err != nil || len(old) == 0 {
+				return err
+			}
+			if !yes && !dryRun {
+				if yes, err = confirm("Delete " + describeAll(old) + "?"); err != nil {
+					return fmt.Errorf("nothing was deleted: %w", err)
+				}
+			}
+			outcome, err := "Nothing was deleted.", nil
+			if yes && !dryRun {
+				outcome, err = deleteAll(old)
+			}
+			return errors.Join(err, a.print(func(page *text.Page) { page.Line(0, text.Plain(outcome)) }))
+		},
+	}
+	cmd.Flags().StringVar(&olderThan, "older-than", "", "the `AGE` from which to delete, as in 30d, 2w or 12h")
+	cmd.Flags().BoolVar(&yes, "yes", false, "delete without asking")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "list, and delete nothing")
+	return cmd
+}
+
+// parseAge reads a duration, or a whole number of days or weeks.
+func parseAge(age string) (time.Duration, error) {
+	if last := len(age) - 1; last > 0 {
+		hours := map[byte]uint64{'d': 24, 'w': 7 * 24}[age[last]]
+		if count, err := strconv.ParseUint(age[:last], 10, 32); err == nil && hours > 0 {
+			age = fmt.Sprint(count*hours, "h")
+		}
+	}
+	duration, err := time.ParseDuration(age)
+	if err != nil || duration < 0 {
+		return 0, errors.New("give --older-than an age such as 30d, 2w or 12h")
+	}
+	return duration, nil
+}
+
+func recordingsBefore(limit time.Time) ([]recordings.Recording, error) {
+	all, err := (&recordings.Folder{Path: home.Recordings()}).List()
+	return slices.DeleteFunc(all, func(r recordings.Recording) bool {
+		return slices.ContainsFunc(r.Files(), func(file recordings.Recording) bool { return file.Live || file.Written.After(limit) })
+	}), err
+}
+
+func listOld(page *text.Page, old []recordings.Recording, age string) {
+	if len(old) == 0 {
+		page.Line(0, text.Plain(fmt.Sprintf("No finished recording in %s is older than %s.", home.Recordings(), age)))
+		return
+	}
+	page.Line(0, text.Plain(fmt.Sprintf("Older than %s in %s: %s", age, home.Recordings(), describeAll(old))))
+	var rows [][]text.Span
+	for _, r := range old {
+		for _, file := range r.Files() {
+			written := text.In(page.Theme.Muted, file.Written.Format("2006-01-02 15:04"))
+			rows = append(rows, []text.Span{written, text.Plain(words.Size(int(file.Size))), text.Plain(filepath.Base(file.Path))})
+		}
+	}
+	page.Table(2, rows)
+}
+
+func describeAll(all []recordings.Recording) string {
+	count, size := 0, 0
+	for _, r := range all {
+		for _, file := range r.Files() {
+			count, size = count+1, size+int(file.Size)
+		}
+	}
+	return fmt.Sprintf("%s (%s)", words.Count(count, "recording"), words.Size(size))
+}
+
+func deleteAll(old []recordings.Recording) (outcome string, err error) {
+	var deleted []recordings.Recording
+	for _, r := range old {
+		if problem := r.Delete(); problem != nil {
+			err = errors.Join(err, problem)
+		} else {
+			deleted = append(deleted, r)
+		}
+	}
+	return "Deleted " + describeAll(deleted) + ".", err
+}

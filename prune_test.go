@@ -1,0 +1,84 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/testcapture"
+)
+
+const beforePruning = "link.jsonl live.jsonl notes.jsonl old.jsonl recent.jsonl"
+
+// newHoarder returns a user with five files among their recordings, of which only old.jsonl may go after 30 days.
+func newHoarder(t *testing.T) (u *user, left func() string) {
+	u = newUser(t)
+	folder, content := filepath.Join(u.dir, "home", "recordings"), testcapture.Text(`> "id":1,"method":"ping"`)
+	u.write("home/recordings/old.jsonl", content)
+	u.write("home/recordings/recent.jsonl", content)
+	u.write("home/recordings/notes.jsonl", `{"note":"mine"}`)
+	_ = os.Symlink(filepath.Join(u.dir, u.write("elsewhere.jsonl", content)), filepath.Join(folder, "link.jsonl"))
+	live, err := capture.Create(filepath.Join(folder, "live.jsonl"), capture.Header{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = live.Close() })
+	for name, days := range map[string]int{"old": 31, "recent": 29, "notes": 31, "link": 31, "live": 31} {
+		_ = os.Chtimes(filepath.Join(folder, name+".jsonl"), time.Time{}, time.Now().AddDate(0, 0, -days))
+	}
+	return u, func() string {
+		var names []string
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		return strings.Join(names, " ")
+	}
+}
+
+func TestPruneDeletesOnlyOldFinishedCapturesWhenTold(t *testing.T) {
+	u, left := newHoarder(t)
+	u.stdin = "y\n"
+	stdout, stderr := u.run(2, "prune", "--older-than", "30d")
+	u.sees(stdout, "1 recording", "old.jsonl")
+	u.sees(stderr, "nothing was deleted", "--yes")
+	for _, age := range []string{"", "30", "-1h", "-1d", "d", "4000000000w"} {
+		_, stderr = u.run(2, "prune", "--yes", "--older-than", age)
+		u.sees(stderr, "such as 30d")
+	}
+	u.run(0, "prune", "--older-than", "5w")
+	if u.run(0, "prune", "--older-than", "30d", "--yes", "--dry-run"); left() != beforePruning {
+		t.Fatal(left())
+	}
+	if u.run(0, "prune", "--older-than", "30d", "--yes"); left() != "link.jsonl live.jsonl notes.jsonl recent.jsonl" {
+		t.Error(left())
+	}
+	if u.run(0, "prune", "--older-than", "0d", "--yes"); left() != "link.jsonl live.jsonl notes.jsonl" {
+		t.Error(left())
+	}
+}
+
+func TestPruneAsksAtATerminal(t *testing.T) {
+	u, left := newHoarder(t)
+	for _, answer := range []struct {
+		keys, shown string
+		status      int
+	}{{"\r", "Nothing was deleted", 0}, {"\x03", "interrupted", 2}, {"y\r", "Deleted 1 recording", 0}} {
+		if left() != beforePruning {
+			t.Fatal(left())
+		}
+		term := u.start(200, 24, "prune", "--older-than", "30d")
+		term.shows("old.jsonl", "[y/N]")
+		term.types(answer.keys)
+		term.shows(answer.shown)
+		term.exits(answer.status)
+	}
+	if strings.Contains(left(), "old") {
+		t.Error(left())
+	}
+}
