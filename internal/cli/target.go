@@ -4,37 +4,47 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/mcparley/mcparley/internal/hosts"
 	"github.com/mcparley/mcparley/session/transport"
 )
 
-var errNoTarget = errors.New("name a server: `-- COMMAND ARG...` to spawn one, or an http(s) URL to attach to one")
+var errNoTarget = errors.New("name a server: `-- COMMAND ARG...` to spawn one, an http(s) URL to attach to one, or --server NAME from a host's config")
 
 // targetFlags say how to reach a server and where to record.
 type targetFlags struct {
-	output  string
-	env     []string
-	headers []string
+	output         string
+	server, config string
+	env            []string
+	headers        []string
+	envHeaders     []string
 }
 
 func (f *targetFlags) register(flags *pflag.FlagSet) {
 	registerOutput(flags, &f.output)
 	flags.StringArrayVar(&f.env, "env", nil, "`NAME=VALUE` for a spawned server's environment; repeatable")
+	flags.StringArrayVar(&f.envHeaders, "header-env", nil, "`'Name: ${VARIABLE}'` to send to a URL, with its secret off the command line; repeatable")
+	flags.StringVar(&f.server, "server", "", "take the server with this `NAME` from a host's config")
+	registerConfig(flags, &f.config)
 }
 
-func isURL(argument string) bool {
-	lower := strings.ToLower(argument)
-	return strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "https://")
-}
+func isURL(argument string) bool { return hosts.IsURL(argument) }
 
-// target takes the TARGET off the end of a command's arguments. Without one, the error is errNoTarget.
+// target takes the TARGET off the end of a command's arguments, or from --server. Without one, the error is errNoTarget.
 func (f *targetFlags) target(cmd *cobra.Command, args []string) (target transport.Target, rest []string, err error) {
+	configured := cmd.Flags().Changed("server") || f.config != ""
 	switch dash, last := cmd.ArgsLenAtDash(), len(args)-1; {
+	case configured && (dash >= 0 || last >= 0 && isURL(args[last])):
+		return target, nil, errors.New("give one server: from a host's config with --server, or a command or URL")
+	case configured:
+		rest = args
 	case dash >= 0 && dash == last && isURL(args[last]):
 		target.URL, rest = args[last], args[:last]
 	case dash >= 0 && dash <= last:
@@ -48,13 +58,34 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string) (target transpor
 	}
 	if target.URL != "" && f.env != nil {
 		return target, nil, errors.New("--env is for a server that mcparley spawns; for a URL, use --header")
-	} else if target.URL == "" && f.headers != nil {
+	} else if target.Command != nil && len(f.headers)+len(f.envHeaders) > 0 {
 		return target, nil, errors.New("--header is for a URL; for a spawned server, use --env")
 	}
 	if target.Env, err = parseEnvironment(f.env); err == nil {
-		target.Header, err = parseHeaders(f.headers)
+		target.Header, err = parseHeaders(slices.Concat(f.headers, expandHeaders(f.envHeaders)))
+	}
+	if err == nil && configured {
+		target, err = f.configured(target.Env, target.Header)
 	}
 	return target, rest, err
+}
+
+// expandHeaders fills in variables. It leaves out a header whose variable is not set, as Codex does.
+func expandHeaders(templates []string) (lines []string) {
+	for _, template := range templates {
+		complete := true
+		line := os.Expand(template, func(variable string) string {
+			if os.Getenv(variable) == "" {
+				complete = false
+				say(fmt.Sprintf("--header-env: %s is not set, so its header is left out", variable))
+			}
+			return os.Getenv(variable)
+		})
+		if complete {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // Errors name a setting by its position, since its text may be a secret.

@@ -1,5 +1,77 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
 
-func wrapCommand(*app) *cobra.Command { return &cobra.Command{Use: "wrap", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/mcparley/mcparley/internal/home"
+	"github.com/mcparley/mcparley/internal/hosts"
+)
+
+func wrapCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "wrap NAME",
+		Short: "Route a host's server through the proxy",
+		Long: "Change a server's entry in a host's config, so that the host's traffic with it is recorded. `mcparley unwrap` undoes it.\n" +
+			"It knows Claude Desktop, Claude Code, Cursor, VS Code, Windsurf, Gemini CLI and Codex. Without a NAME it lists their servers.",
+		Example: "  mcparley wrap weather\n  mcparley wrap --dry-run --config .vscode/mcp.json weather",
+	}
+	flags := addEditFlags(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		server, err := flags.entry(args, hosts.Config.Entry)
+		if err != nil {
+			return err
+		}
+		program, err := lastingPath()
+		if err != nil {
+			return err
+		}
+		change, err := server.Wrap(program)
+		if err != nil {
+			return err
+		}
+		advice := []string{fmt.Sprintf("Restart %s, use the server, and run `mcparley open`. `mcparley unwrap` undoes this.", server.Host)}
+		if server.Disabled {
+			advice = append(advice, "The entry is disabled, so the host will not start it.")
+		}
+		if change.PassesHeaders() {
+			advice = append(advice, "Its headers are now on the proxy's command line, where other users of this machine can see them.")
+		}
+		if home.Confined() {
+			advice = append(advice, "The host must have your MCPARLEY_HOME too, or its recordings go to the usual folder.")
+		}
+		return flags.apply(a, server, change, "is wrapped already", advice...)
+	}
+	return cmd
+}
+
+// throwaway matches where `go run` puts a program: in a temporary folder, or in the build cache.
+var throwaway = regexp.MustCompile(`/go-build\d+/b\d+/|/[0-9a-f]{64}-d/`)
+
+// lastingPath returns the path by which a host can start this program from now on.
+func lastingPath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if throwaway.MatchString(filepath.ToSlash(self)) {
+		return "", errors.New("`go run` throws this program away, so a host could not start it; run `go install .`, and then `mcparley wrap`")
+	}
+	// A package manager's link outlives the version that it points to.
+	if link, err := exec.LookPath(filepath.Base(self)); err == nil && filepath.IsAbs(link) && sameFile(link, self) {
+		return link, nil
+	}
+	return self, nil
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,84 @@
+package hosts
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/redact"
+)
+
+// Change is an edit to a config that has not been made yet.
+type Change struct{ from, to Server }
+
+// Empty reports whether the entry is as it should be already.
+func (c *Change) Empty() bool { return c.from.file.text == c.to.file.text }
+
+// PassesHeaders reports whether the change moves headers to a command line, which other users of the machine can read.
+func (c *Change) PassesHeaders() bool { return !c.from.Wrapped && len(c.to.real.headers) > 0 }
+
+// Diff returns the entry's members that go and those that come, with secrets masked.
+// It does not quote the file, whose lines may hold other entries' secrets.
+func (c *Change) Diff() (removed, added []string) {
+	return c.from.membersUnlike(c.to), c.to.membersUnlike(c.from)
+}
+
+func (s Server) membersUnlike(other Server) (lines []string) {
+	e, secrets := s.edit(), s.secrets()
+	var shown []string
+	for _, m := range e.syntax.members(e.text, e.keys) {
+		if value := s.entry.Get(m.key); !slices.Contains(shown, m.key) && !value.Equal(other.entry.Get(m.key)) {
+			shown, lines = append(shown, m.key), append(lines, secrets.Text(e.syntax.assign(m.key, masked(e, secrets, m.key, value))))
+		}
+	}
+	return lines
+}
+
+func masked(e *editor, secrets *redact.Secrets, key string, value rawjson.Value) string {
+	var texts []string
+	var pairs []pair
+	for name, child := range value.Children() {
+		text := child.Text()
+		if !child.IsString() {
+			text = string(child)
+		}
+		texts = append(texts, text)
+		if key != "env_http_headers" { // That one holds only the names of variables.
+			text = secrets.RequestHeaders(map[string]string{name: text})[name]
+		}
+		pairs = append(pairs, pair{name, text})
+	}
+	switch {
+	case value.IsObject():
+		return e.mapOf(pairs)
+	case value.IsArray():
+		return listOf(quoteAll(secrets.Command(texts)))
+	case slices.Contains(urlKeys, key):
+		return quote(secrets.URL(value.Text()))
+	case value.IsString():
+		return quote(secrets.Command([]string{value.Text()})[0])
+	}
+	return string(value)
+}
+
+// Apply writes the change.
+func (c *Change) Apply() error {
+	if c.Empty() {
+		return nil
+	}
+	if c.to.Wrapped {
+		if err := c.keepReceipt(); err != nil {
+			return fmt.Errorf("cannot keep what unwrap will need, so %s is left as it is: %w", c.from.File, err)
+		}
+	}
+	if err := c.from.file.save(c.to.file.text); err != nil {
+		if !c.from.Wrapped {
+			c.from.dropReceipt()
+		}
+		return fmt.Errorf("cannot change %s: %w", c.from.File, err)
+	}
+	if !c.to.Wrapped {
+		c.from.dropReceipt()
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+package hosts
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// file is one config, as it was when read.
+type file struct {
+	host    *host
+	machine machine
+	path    string
+	project string // the folder that its relative paths start from
+	stored  string // its bytes
+	text    string
+	content rawjson.Value
+}
+
+func readText(path string) (stored, text string, err error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", "", fmt.Errorf("%s is not a regular file", path)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", "", err
+	}
+	text, _, err = transform.String(unicode.BOMOverride(transform.Nop), string(content))
+	return string(content), text, err
+}
+
+// readFile reads the config of a host, or with nil, of the host that its path or its shape points to.
+func (m machine) readFile(path string, owner *host) (*file, error) {
+	stored, text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	f := &file{host: owner, machine: m, path: path, project: m.dir, stored: stored, text: text}
+	if f.host == nil {
+		f.host = m.hostAt(path)
+	}
+	reader := syntaxOf(path, text)
+	if f.host != nil {
+		reader = f.host.syntax
+	}
+	if f.content, err = reader.parse(text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if f.host == nil {
+		f.host = hostShaped(reader, f.content)
+	}
+	if folder, inProject := cutEnding(path, f.host.project); inProject && !slices.Contains(f.host.user(m), path) {
+		f.project = folder
+	}
+	return f, nil
+}
+
+func cutEnding(path, ending string) (folder string, found bool) {
+	folder, found = strings.CutSuffix(path, filepath.FromSlash("/"+ending))
+	return folder, found && ending != ""
+}
+
+func (m machine) hostAt(path string) *host {
+	for _, h := range known {
+		for _, ending := range append([]string{h.project}, h.endings...) {
+			if _, found := cutEnding(path, ending); found {
+				return h
+			}
+		}
+	}
+	return nil
+}
+
+var tomlServers = regexp.MustCompile(`(?m)^[ \t\[]*mcp_servers\b`)
+
+func syntaxOf(path, text string) syntax {
+	if filepath.Ext(path) == ".toml" || tomlServers.MatchString(text) {
+		return tomlSyntax{}
+	}
+	return jsonc{}
+}
+
+// hostShaped goes by the syntax, then the key of the servers, then a host's own keys and variables.
+func hostShaped(written syntax, content rawjson.Value) *host {
+	var best *host
+	bestScore := -1
+	for _, h := range known {
+		score := 0
+		if servers := content.Get(h.root); servers.Exists() {
+			if score++; h.telltale != nil && h.telltale.MatchString(string(servers)) {
+				score++
+			}
+		}
+		if h.syntax == written && score > bestScore {
+			best, bestScore = h, score
+		}
+	}
+	return best
+}
+
+// localServers returns the servers that the file keeps for the current project alone.
+func (f *file) localServers() (servers []Server) {
+	if !f.host.local {
+		return nil
+	}
+	for _, folder := range f.machine.projects() {
+		for _, key := range slices.Compact([]string{filepath.ToSlash(folder), folder}) {
+			servers = append(servers, f.serversAt("projects", key, f.host.root)...)
+		}
+	}
+	return servers
+}
+
+func (f *file) serversAt(keys ...string) (servers []Server) {
+	// Of two entries with one name the last counts.
+	places := map[string]int{}
+	for name, entry := range f.content.Get(keys...).Members() {
+		if _, seen := places[name]; !seen {
+			places[name], servers = len(servers), append(servers, Server{})
+		}
+		servers[places[name]] = f.server(append(slices.Clip(keys), name), entry)
+	}
+	return servers
+}
+
+// save replaces the file's text in one step. Its byte-order mark, permissions, owner and any link to it stay.
+func (f *file) save(text string) error {
+	path, err := filepath.EvalSymlinks(f.path)
+	if err != nil {
+		return err
+	}
+	// Renaming over a file would get round its being read-only.
+	original, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	info, err := original.Stat()
+	if err := errors.Join(err, original.Close()); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".mcparley-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.WriteString(strings.TrimSuffix(f.stored, f.text) + text)
+	keepOwner(draft, info)
+	if err := errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if now, _, err := readText(path); err != nil || now != f.stored {
+		return errors.New("another program has just changed it; try again")
+	}
+	return os.Rename(draft.Name(), path)
+}

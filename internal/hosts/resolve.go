@@ -1,0 +1,192 @@
+package hosts
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/joho/godotenv"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/mcparley/mcparley/session/transport"
+)
+
+// resolver fills in the placeholders of one entry.
+type resolver struct {
+	file    *file
+	given   map[string]string // by --env
+	used    map[string]bool   // those of them that filled a placeholder
+	missing []string          // a line for each placeholder without a value
+	notes   []string
+}
+
+// Target returns how to reach the real server. Env, as NAME=VALUE, and header add to the entry or override it, and env
+// also gives placeholders their values. The notes are what the user should know of the result.
+func (s Server) Target(env []string, header http.Header) (target transport.Target, notes []string, err error) {
+	if s.problem != nil {
+		return target, nil, s.problem
+	}
+	r := &resolver{file: s.file, given: map[string]string{}, used: map[string]bool{}}
+	for _, setting := range env {
+		name, value, _ := strings.Cut(setting, "=")
+		r.given[name] = value
+	}
+	if s.real.url == "" {
+		target, err = r.local(s.real, header)
+	} else {
+		target, err = r.remote(s.real, header)
+	}
+	if len(r.missing) > 0 {
+		err = fmt.Errorf("it has placeholders without a value:\n  %s", strings.Join(r.missing, "\n  "))
+	}
+	if err != nil {
+		return target, nil, s.errorf("%w", err)
+	}
+	if key := s.signInKey(); key != "" {
+		r.notes = append(r.notes, fmt.Sprintf("the entry's %q is not read; sign in with mcparley's own flags, or --header", key))
+	}
+	return target, r.notes, nil
+}
+
+func (r *resolver) local(d definition, header http.Header) (target transport.Target, err error) {
+	if len(header) > 0 {
+		return target, errors.New("--header is for a URL; for a spawned server, use --env")
+	}
+	for _, word := range d.command {
+		target.Command = append(target.Command, r.require(word, "the command"))
+	}
+	target.Dir = r.path(r.require(d.dir, "cwd"))
+	env := map[string]string{}
+	if d.envFile != "" {
+		if env, err = readEnvFile(r.path(r.require(d.envFile, "envFile"))); err != nil {
+			return target, fmt.Errorf("envFile: %w", err)
+		}
+	}
+	inEnv := r.file.host.variables
+	if r.file.machine.os == "windows" {
+		inEnv.pattern = cmp.Or(inEnv.windowsEnv, inEnv.pattern)
+	}
+	for _, setting := range d.env {
+		if _, overridden := r.given[setting.name]; overridden {
+			continue
+		}
+		value, unset := r.expand(inEnv, setting.value)
+		for _, p := range unset {
+			if inEnv.emptyInEnv {
+				value = strings.ReplaceAll(value, p.written, "")
+				r.notes = append(r.notes, p.explain("env "+setting.name+" is not set, so it is empty"))
+			} else {
+				r.missing = append(r.missing, p.explain("env "+setting.name))
+			}
+		}
+		env[setting.name] = value
+	}
+	maps.Copy(env, r.given)
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		target.Env = append(target.Env, name+"="+env[name])
+	}
+	return target, nil
+}
+
+func (r *resolver) remote(d definition, header http.Header) (target transport.Target, err error) {
+	target.URL, target.Header = r.require(d.url, "the URL"), http.Header{}
+	for i, h := range slices.Concat(d.headers, d.envHeaders) {
+		if header.Values(h.name) != nil {
+			continue
+		}
+		notation, optional := r.file.host.variables, false
+		if i >= len(d.headers) {
+			notation, optional = namedVariables, h.name != "Authorization"
+		}
+		value, unset := r.expand(notation, h.value)
+		if optional && len(unset) > 0 {
+			r.notes = append(r.notes, unset[0].explain("header "+h.name+" is not set, so the header is left out"))
+			continue
+		}
+		for _, p := range unset {
+			r.missing = append(r.missing, fmt.Sprintf("%s, or --header '%s: VALUE'", p.explain("header "+h.name), h.name))
+		}
+		if !httpguts.ValidHeaderFieldName(h.name) || !httpguts.ValidHeaderFieldValue(value) {
+			return target, fmt.Errorf("header %q has a character that HTTP does not allow", h.name)
+		}
+		target.Header.Set(h.name, value)
+	}
+	maps.Copy(target.Header, header)
+	for _, name := range slices.Sorted(maps.Keys(r.given)) {
+		if !r.used[name] {
+			return target, fmt.Errorf("--env %s fills no placeholder of this remote server; to send a header, use --header", name)
+		}
+	}
+	if !IsURL(target.URL) {
+		return target, errors.New("mcparley reaches only URLs that start http:// or https://")
+	}
+	return target, nil
+}
+
+// placeholder is one that has no value.
+type placeholder struct{ written, name string }
+
+func (p placeholder) explain(place string) string {
+	return fmt.Sprintf("%s in %s: give --env %s=VALUE", p.written, place, p.name)
+}
+
+func (r *resolver) supplied(name string) (string, bool) {
+	value, found := r.given[name]
+	r.used[name] = found
+	return value, found
+}
+
+// expand substitutes once, and leaves what it cannot as written.
+func (r *resolver) expand(v variables, text string) (expanded string, unset []placeholder) {
+	if v.pattern == nil {
+		return text, nil
+	}
+	expanded = v.pattern.ReplaceAllStringFunc(text, func(written string) string {
+		inside := strings.Join(v.pattern.FindStringSubmatch(written)[1:], "")
+		if value, found := v.value(r, inside); found {
+			return value
+		}
+		unset = append(unset, placeholder{written, suppliedAs(inside)})
+		return written
+	})
+	return expanded, unset
+}
+
+func (r *resolver) require(text, place string) string {
+	expanded, unset := r.expand(r.file.host.variables, text)
+	for _, p := range unset {
+		r.missing = append(r.missing, p.explain(place))
+	}
+	return expanded
+}
+
+// path makes a path in the entry absolute.
+func (r *resolver) path(path string) string {
+	if rest, atHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); atHome {
+		return filepath.Join(r.file.machine.home, rest)
+	} else if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(r.file.project, path)
+}
+
+func readEnvFile(path string) (map[string]string, error) {
+	_, text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	// Hosts take a dollar sign literally, and godotenv would expand it.
+	env, err := godotenv.Unmarshal(strings.ReplaceAll(text, "$", "\x00"))
+	if err != nil {
+		return nil, fmt.Errorf("%s has a line that is not NAME=VALUE, or an unclosed quote", path) // Its error quotes the secrets.
+	}
+	for name, value := range env {
+		env[name] = strings.ReplaceAll(value, "\x00", "$")
+	}
+	return env, nil
+}
