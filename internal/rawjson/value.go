@@ -83,6 +83,9 @@ func (v Value) Text() string {
 	if !v.IsString() {
 		return ""
 	}
+	if strings.IndexByte(string(v), '\\') < 0 {
+		return strings.TrimSuffix(string(v[1:]), `"`)
+	}
 	return gjson.Parse(string(v)).Str
 }
 
@@ -106,8 +109,14 @@ func (v Value) Int() int {
 // Members yields an object's members in order, and nothing for any other value.
 func (v Value) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		if v.IsObject() {
-			gjson.Parse(string(v)).ForEach(func(key, member gjson.Result) bool { return yield(key.Str, Value(member.Raw)) })
+		if !v.IsObject() {
+			return
+		}
+		for key, rest := cut(v[1:]); key.Exists(); key, rest = cut(rest) {
+			var member Value
+			if member, rest = cut(rest); !yield(key.Text(), member) {
+				return
+			}
 		}
 	}
 }
@@ -115,12 +124,12 @@ func (v Value) Members() iter.Seq2[string, Value] {
 // Items yields an array's items, and nothing for any other value.
 func (v Value) Items() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
-		if v.IsArray() {
-			index := -1
-			gjson.Parse(string(v)).ForEach(func(_, item gjson.Result) bool {
-				index++
-				return yield(index, Value(item.Raw))
-			})
+		if !v.IsArray() {
+			return
+		}
+		item, rest := cut(v[1:])
+		for index := 0; item.Exists() && yield(index, item); index++ {
+			item, rest = cut(rest)
 		}
 	}
 }

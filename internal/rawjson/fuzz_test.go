@@ -1,0 +1,54 @@
+package rawjson
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+// generic rebuilds a value as encoding/json would.
+func generic(v Value) any {
+	switch v.Kind() {
+	case KindObject:
+		object := map[string]any{}
+		for key, member := range v.Members() {
+			object[key] = generic(member)
+		}
+		return object
+	case KindArray:
+		array := []any{}
+		for _, item := range v.Items() {
+			array = append(array, generic(item))
+		}
+		return array
+	case KindString:
+		return v.Text()
+	case KindNumber:
+		return json.Number(v)
+	case KindBoolean:
+		return v.IsTrue()
+	}
+	return nil
+}
+
+func FuzzReadsAsTheStandardLibraryDoes(f *testing.F) {
+	f.Add(` { "a\\" : [ 1.0 , -2e3,true, null , { } , [ ] , "\"]" ] , "" : {"\u00e9":"\\\\"}, "a":"\ud83d\ude00" }`)
+	f.Add(`[[["`)
+	f.Fuzz(func(t *testing.T, text string) {
+		Value(text).Len() // Invalid text may give nonsense, but no panic.
+		v, err := Parse(text)
+		if err != nil {
+			return
+		}
+		var want any
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.UseNumber()
+		if err := decoder.Decode(&want); err != nil || !reflect.DeepEqual(generic(v), want) {
+			t.Errorf("got %#v, want %#v, %v", generic(v), want, err)
+		}
+		if canonical := v.Canonical(); canonical.Canonical() != canonical || !json.Valid([]byte(canonical)) {
+			t.Errorf("the canonical form is %s", canonical)
+		}
+	})
+}
