@@ -107,8 +107,8 @@ func TestAWrappedServerIsRecordedOnce(t *testing.T) {
 
 	u.asHost(u.read(".mcp.json"))
 	u.run(0, "check", "--server", "weather")
-	if made, _ := os.ReadDir(filepath.Join(u.dir, "home", "recordings")); len(made) != 2 {
-		t.Errorf("the host and check made %d recordings", len(made))
+	if made, _ := filepath.Glob(filepath.Join(u.dir, "home/recordings/*")); len(made) != 2 || strings.Count(fmt.Sprint(made), "-weather") != 2 {
+		t.Errorf("the host and check made %v", made)
 	}
 	for _, want := range []string{"Restart Claude Code", "is not wrapped"} {
 		stdout, _ = u.run(0, "unwrap", "weather")

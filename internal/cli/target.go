@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -20,7 +21,7 @@ var errNoTarget = errors.New("name a server: `-- COMMAND ARG...` to spawn one, a
 
 // targetFlags say how to reach a server and where to record.
 type targetFlags struct {
-	output         string
+	output, label  string
 	server, config string
 	env            []string
 	headers        []string
@@ -29,6 +30,7 @@ type targetFlags struct {
 
 func (f *targetFlags) register(flags *pflag.FlagSet) {
 	registerOutput(flags, &f.output)
+	flags.StringVar(&f.label, "label", "", "`NAME` for the recording (default: the server's entry, command or host)")
 	flags.StringArrayVar(&f.env, "env", nil, "`NAME=VALUE` for a spawned server's environment; repeatable")
 	flags.StringArrayVar(&f.envHeaders, "header-env", nil, "`'Name: ${VARIABLE}'` to send to a URL, with its secret off the command line; repeatable")
 	flags.StringVar(&f.server, "server", "", "take the server with this `NAME` from a host's config")
@@ -67,6 +69,7 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string) (target transpor
 	if err == nil && configured {
 		target, err = f.configured(target.Env, target.Header)
 	}
+	target.Label = cmp.Or(f.label, target.Label)
 	return target, rest, err
 }
 

@@ -32,7 +32,7 @@ func wrapCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		change, err := server.Wrap(program)
+		change, err := server.Wrap(program, "--label="+server.Name)
 		if err != nil {
 			return err
 		}

@@ -50,6 +50,7 @@ func (s Server) Target(env []string, header http.Header) (target transport.Targe
 	if key := s.signInKey(); key != "" {
 		r.notes = append(r.notes, fmt.Sprintf("the entry's %q is not read; sign in with mcparley's own flags, or --header", key))
 	}
+	target.Label = s.Name
 	return target, r.notes, nil
 }
 

@@ -2,6 +2,7 @@
 package transport
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"net/url"
@@ -18,6 +19,8 @@ import (
 
 // Target says how to reach a server: by URL if that is set, else by Serve if that is, else by Command.
 type Target struct {
+	Label string // names its recordings; by default, its command or host does
+
 	Command []string
 	Env     []string // NAME=value, added to our own environment
 	Dir     string
@@ -37,11 +40,11 @@ type Target struct {
 func (t Target) Describe() capture.Header {
 	if t.URL == "" {
 		var secrets redact.Secrets
-		return capture.Header{Transport: "stdio", Command: t.Command, Label: label(secrets.Command(t.Command))}
+		return capture.Header{Transport: "stdio", Command: t.Command, Label: cmp.Or(t.Label, label(secrets.Command(t.Command)))}
 	}
 	header := capture.Header{Transport: "http", URL: t.URL}
 	if address, err := url.Parse(t.URL); err == nil {
-		header.Label = address.Host
+		header.Label = cmp.Or(t.Label, address.Host)
 	}
 	return header
 }
