@@ -1,22 +1,25 @@
 package decode
 
 import (
+	"container/list"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 )
 
 // Limits on what one connection remembers. Past one, Connection.Overflow says so.
 const (
 	maxDeclarations = 1_000
+	maxExtensions   = 1_000
 	maxPending      = 100_000
 	maxTools        = 100_000
 	maxTasks        = 100_000
-	maxCapabilities = 1 << 20 // bytes
+	maxCapabilities = 1 << 20 // bytes in one declaration
+	maxDeclared     = 8 << 20 // bytes in all of them
+	maxLookBack     = 16      // earlier connections that a new one is compared with
 	maxName         = 300     // bytes kept of a name
 )
 
@@ -28,6 +31,8 @@ type Connection struct {
 	Ended    bool
 	Damaged  bool   // a record could not be read, so something may be missing
 	Overflow string // what there was too much of
+	Resumed  bool   // its client went on to get through on a later connection
+	Revision int    // grows whenever something is learnt of it, even from a later connection
 
 	Era            protocol.Era
 	Version        string
@@ -39,6 +44,7 @@ type Connection struct {
 	Supported    []string // versions that the server has listed
 	ServerModern bool     // the server has shown that it speaks a modern revision
 	Agreed       bool     // a handshake, or a modern request other than the probe, has gone through
+	OnSSE        bool     // it runs over the HTTP+SSE transport of 2024-11-05
 
 	Flows []string // the ways of signing in that the authorization server offers
 
@@ -46,18 +52,21 @@ type Connection struct {
 	Views map[string]bool // every URI that a tool has pointed at
 	Tasks []*Task
 
-	calls
 	declarations
 	stories
-	usage    map[string]*Usage
-	previous *Connection // the one before it in the capture
+	pending        pending
+	exchanges      map[int]*exchange
+	names          map[capture.Source]string
+	sessionVersion string
+	usage          map[string]*Usage
+	previous       *Connection // the one before it in the capture
 }
 
 func newConnection(number int, extensions *catalog.Catalog) *Connection {
 	return &Connection{
 		Number: number, Catalog: extensions, Era: protocol.EraUnknown,
 		Tools: map[string]Tool{}, Views: map[string]bool{}, usage: map[string]*Usage{},
-		calls: calls{pending: map[callKey]*Call{}, exchanges: map[int]*exchange{}},
+		pending: pending{queues: map[callKey]*list.List{}}, exchanges: map[int]*exchange{}, names: map[capture.Source]string{},
 		declarations: declarations{
 			known: map[declarationKey]*Declaration{}, advertised: map[string][]Advertisement{}, firstSaid: map[Advertisement]*Advertisement{},
 		},
@@ -73,95 +82,33 @@ func (c *Connection) full(size, limit int, what string) bool {
 	return size >= limit
 }
 
-// requestEra goes by a request's shape, and by its connection where the shape says nothing.
-func (c *Connection) requestEra(m *Message) protocol.Era {
-	switch {
-	case m.Method == protocol.Initialize:
-		return protocol.EraLegacy
-	case m.Method == protocol.Discover, m.Meta.Get(protocol.MetaCapabilities).Exists():
-		return protocol.EraModern
-	case c.Session != nil, c.Handshake != nil && !c.Agreed:
-		return protocol.EraLegacy
-	case m.Meta.Get(protocol.MetaVersion).Exists():
-		return protocol.EraModern
-	case c.Era == protocol.EraModern && !c.ServerModern && (c.Probe != nil && c.Probe.Reply.Kind != Result):
-		return protocol.EraUnknown // A probe alone makes no modern conversation.
-	}
-	return c.Era
-}
-
-// settleEra updates the era, the version and the parties' names.
-func (c *Connection) settleEra(m *Message) {
-	switch {
-	case m.Kind == Request && m.From == capture.Client:
-		c.propose(m)
-	case m.IsResponse() && m.From == capture.Server:
-		c.conclude(m)
+// predecessors yields the connections just before this one, latest first.
+func (c *Connection) predecessors(yield func(*Connection) bool) {
+	for earlier, n := c.previous, 0; earlier != nil && n < maxLookBack && yield(earlier); n++ {
+		earlier = earlier.previous
 	}
 }
 
-func (c *Connection) propose(m *Message) {
-	call := m.Call
-	switch m.Method {
-	case protocol.Discover:
-		c.Probe = call
-	case protocol.Initialize:
-		c.Handshake = call
-		name(&c.Client, m.Body.Get("clientInfo"))
+// identify notes the names that the parties give.
+func (c *Connection) identify(m *Message) {
+	party, info := &c.Client, m.Meta.Get(protocol.MetaClientInfo)
+	if m.From == capture.Server {
+		party, info = &c.Server, m.Meta.Get(protocol.MetaServerInfo)
 	}
-	if c.Client == "" {
-		name(&c.Client, m.Meta.Get(protocol.MetaClientInfo))
+	if m.Method == protocol.Initialize {
+		info = m.Body.Get(string(m.From) + "Info")
+	} else if *party != "" {
+		return
 	}
-	if !c.Agreed && call.Version != "" {
-		c.Era, c.Version = call.Era, call.Version
-	} else if c.Era == protocol.EraUnknown {
-		c.Era = call.Era
-	}
-}
-
-func (c *Connection) conclude(m *Message) {
-	if c.Server == "" {
-		name(&c.Server, m.Meta.Get(protocol.MetaServerInfo))
-	}
-	switch modern := m.Call != nil && m.Call.Era == protocol.EraModern; {
-	case m.Kind == Error && m.Body.Get("data", "supported").IsArray() && (m.Code() == protocol.CodeUnsupportedVersion || m.Method == protocol.Initialize):
-		c.support(m.Body.Get("data", "supported"))
-	case m.Kind == Error:
-		c.ServerModern = c.ServerModern || modern && m.Code() == protocol.CodeMissingCapability
-	case m.Method == protocol.Initialize:
-		session := m.Place
-		c.Session, c.Agreed, c.Era = &session, true, protocol.EraLegacy
-		c.Version = keep(m.Body.Get("protocolVersion").Text())
-		name(&c.Server, m.Body.Get("serverInfo"))
-	case m.Method == protocol.Discover:
-		c.support(m.Body.Get("supportedVersions"))
-		if !c.Agreed && c.ServerModern {
-			c.Era = protocol.EraModern
-			if m.Call != nil {
-				c.Version = m.Call.Version
-			}
-		}
-	case modern && (m.ResultType() != "" || c.ServerModern):
-		c.ServerModern, c.Agreed, c.Era = true, true, protocol.EraModern
-		if m.Call.Version != "" {
-			c.Version = m.Call.Version
-		}
-	case c.Era == protocol.EraUnknown && m.Call != nil && !m.Record.Bodiless && m.ResultType() == "":
-		c.Era = protocol.EraLegacy
-	}
-}
-
-func (c *Connection) support(versions rawjson.Value) {
-	c.Supported = versions.Clone().Texts()
-	for _, version := range c.Supported {
-		c.ServerModern = c.ServerModern || protocol.IsModern(version)
-	}
-}
-
-func name(party *string, info rawjson.Value) {
 	if info.IsObject() {
-		*party = keep(strings.TrimSpace(info.Get("name").Text() + " " + info.Get("version").Text()))
+		name := info.Get("name").Text()
+		*party, c.names[m.From] = keep(strings.TrimSpace(name+" "+info.Get("version").Text())), keep(name)
 	}
+}
+
+// shares reports whether another connection may have the same program on a side, in whatever version.
+func (c *Connection) shares(other *Connection, side capture.Source) bool {
+	return c.names[side] == other.names[side] || c.names[side] == "" || other.names[side] == ""
 }
 
 // keep returns a copy of a name that is safe to remember: bounded, and not holding its message in memory.

@@ -13,12 +13,12 @@ type Decoder struct {
 
 	current map[int]*Connection // by the frames' conn
 	entries int
-	fields  []field
+	traces  traces
 }
 
 // New returns a decoder that knows the catalogue's extensions.
 func New(extensions *catalog.Catalog) *Decoder {
-	return &Decoder{Catalog: extensions, current: map[int]*Connection{}, fields: fieldsOf(extensions)}
+	return &Decoder{Catalog: extensions, current: map[int]*Connection{}, traces: tracesOf(extensions)}
 }
 
 // Decode hands each message of a frame to visit, with its connection as that message left it.
@@ -32,12 +32,15 @@ func (d *Decoder) Decode(frame *capture.Frame, visit func(*Message)) {
 		}
 		if m.IsRPC() {
 			c.Messages++
+			c.identify(m)
 			c.readDeclaration(m)
 			c.settleEra(m)
 			c.readTools(m)
 		}
 		c.follow(m)
 		d.mark(m)
+		c.Revision++
+		c.OnSSE = c.OnSSE || frame.HTTP != nil && frame.HTTP.Event == "endpoint"
 		c.Ended = c.Ended || frame.Event == capture.Exit || frame.Event == capture.Close
 		c.Damaged = c.Damaged || m.Kind == Unreadable || frame.Event == capture.Gap
 		visit(m)
@@ -47,10 +50,10 @@ func (d *Decoder) Decode(frame *capture.Frame, visit func(*Message)) {
 // connection finds a message's connection. A file without conn fields starts one at each restart.
 func (d *Decoder) connection(m *Message) *Connection {
 	c := d.current[m.Record.Conn]
-	if c == nil && !m.IsRPC() && m.Record.From == "" && m.Record.Event == "" && len(d.Connections) > 0 {
+	if m.Record.Damage != "" && len(d.Connections) > 0 {
 		return d.Connections[len(d.Connections)-1] // A damaged record does not say whose it is.
 	}
-	if c == nil || m.Kind == Request && m.From == capture.Client && (c.Ended || c.Session != nil && m.Method == protocol.Initialize) {
+	if c == nil || c.restartedBy(m) {
 		c = newConnection(len(d.Connections)+1, d.Catalog)
 		if len(d.Connections) > 0 {
 			c.previous = d.Connections[len(d.Connections)-1]
@@ -59,4 +62,11 @@ func (d *Decoder) connection(m *Message) *Connection {
 		d.Connections = append(d.Connections, c)
 	}
 	return c
+}
+
+func (c *Connection) restartedBy(m *Message) bool {
+	if m.Kind != Request || m.From != capture.Client {
+		return false
+	}
+	return c.Ended || c.Session != nil && m.Method == protocol.Initialize
 }

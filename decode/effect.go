@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/protocol"
 )
 
@@ -52,7 +53,7 @@ func (a *Agreement) effectFor(era protocol.Era, client Presence, byClient *Adver
 	if !extension.DefinedFor(era) && (proof == nil || extension.CoreIn == era) {
 		return Off, fmt.Sprintf("It is not defined for the %s era.", era)
 	}
-	clientMust, serverMust := extension.Client.MustAdvertise, extension.Server.MustAdvertise
+	clientMust, serverMust := extension.Requires(capture.Client, era), extension.Requires(capture.Server, era)
 	switch {
 	case client == Absent && clientMust && a.Server == Absent && proof == nil:
 		return Off, "Neither side advertises it."

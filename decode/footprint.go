@@ -1,13 +1,12 @@
 package decode
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
 // Mark is a trace of an extension in a message.
@@ -24,35 +23,13 @@ type Usage struct {
 	Messages int
 	First    Mark
 	ByServer *Mark // the first proof that the server has the extension
-}
 
-// field is a catalog.Field made ready for matching against every message.
-type field struct {
-	catalog.Field
-	extension *catalog.Extension
-	body, top string          // the first two steps of At
-	rest      rawjson.Pointer // the others
-	needle    string          // text that any match contains
-}
-
-func fieldsOf(extensions *catalog.Catalog) (fields []field) {
-	for _, extension := range extensions.All() {
-		for _, described := range extension.Footprint.Fields {
-			keys := described.At.Keys()
-			f := field{Field: described, extension: extension, body: keys[0], top: keys[1], rest: rawjson.Pointer("").To(keys[2:]...)}
-			// An encoder may escape a slash, so look only for what follows the last.
-			if last := keys[len(keys)-1]; len(keys) > 2 && last != "*" {
-				f.needle = last[strings.LastIndex(last, "/")+1:] + `"`
-			}
-			fields = append(fields, f)
-		}
-	}
-	return fields
+	counted int // the connection's revision when Messages last grew
 }
 
 // mark finds the footprints in a message and adds them to its connection's usage.
 func (d *Decoder) mark(m *Message) {
-	if web := m.Record.HTTP; web != nil && web.OAuth != "" {
+	if signingIn(m.Record) {
 		d.markSignIn(m)
 	}
 	if !m.IsRPC() {
@@ -62,12 +39,12 @@ func (d *Decoder) mark(m *Message) {
 		d.markDemands(m)
 	} else {
 		d.markNames(m)
-		d.markFields(m)
+		d.markFields(m, "")
+		if m.Method != "" {
+			d.markFields(m, m.Method)
+		}
 	}
-	era := m.Conn.Era
-	if m.Call != nil {
-		era = m.Call.Era
-	}
+	era := m.Era()
 	// Where the same names are core features, or may be, they show no extension.
 	m.Marks = slices.DeleteFunc(m.Marks, func(mark Mark) bool {
 		return mark.Extension.CoreIn != "" && (mark.Extension.CoreIn == era || era == protocol.EraUnknown)
@@ -79,54 +56,52 @@ func (d *Decoder) mark(m *Message) {
 }
 
 func (d *Decoder) markNames(m *Message) {
-	resultType := m.ResultType()
-	for _, extension := range d.Catalog.All() {
-		mark := Mark{Extension: extension}
-		switch {
-		case m.Kind == Notification && extension.Notifies(m.Method):
-			mark.Place, mark.What, mark.Offer = m.To("method"), keep(m.Method), true
-		case m.Kind == Request && extension.Method(m.Method) != nil:
-			mark.Place, mark.What, mark.Method = m.To("method"), m.Call.Method, extension.Method(m.Method)
-		case m.Kind == Result && slices.Contains(extension.Footprint.ResultTypes, resultType):
-			mark.Place, mark.What, mark.Offer = m.InBody("resultType"), "a result of type "+resultType, true
-		case m.Kind == Result && extension.Method(m.Method) != nil:
-			mark.Place, mark.What = m.InBody(), "an answer to "+m.Method
-		default:
-			continue
+	if m.Kind == Notification {
+		for _, extension := range d.traces.notifying {
+			if extension.Notifies(m.Method) {
+				m.Marks = append(m.Marks, Mark{Place: m.To("method"), Extension: extension, What: keep(m.Method), Offer: true})
+			}
 		}
-		m.Marks = append(m.Marks, mark)
+		return
 	}
-	// A method that several extensions define belongs to those that the server advertises.
-	if len(m.Marks) > 1 {
-		server := m.Conn.ServerIn(protocol.EraUnknown)
-		unadvertised := func(mark Mark) bool { return server.Find(mark.Extension.ID) == nil }
-		if advertised := slices.DeleteFunc(slices.Clone(m.Marks), unadvertised); len(advertised) > 0 {
-			m.Marks = advertised
-		}
-		m.Marks = m.Marks[:1]
+	if extension := owner(m, d.traces.resultTypes[m.ResultType()]); extension != nil {
+		m.Marks = append(m.Marks, Mark{Place: m.InBody("resultType"), Extension: extension, What: "a result of type " + m.ResultType(), Offer: true})
+	}
+	switch extension := owner(m, d.traces.methods[m.Method]); {
+	case extension == nil:
+	case m.Kind == Request:
+		m.Marks = append(m.Marks, Mark{
+			Place: m.To("method"), Extension: extension, What: m.Call.Method, Method: extension.Method(m.Method), Offer: m.From == capture.Server,
+		})
+	default:
+		m.Marks = append(m.Marks, Mark{Place: m.InBody(), Extension: extension, What: "an answer to " + m.Method})
 	}
 }
 
-func (d *Decoder) markFields(m *Message) {
-	body := m.bodyKey()
-	for i := range d.fields {
-		f := &d.fields[i]
-		if f.body != body || f.Method != "" && f.Method != m.Method {
-			continue
+// owner chooses among the extensions that define a name: best one that the server offers it under, then one that it advertises.
+func owner(m *Message, candidates []*catalog.Extension) *catalog.Extension {
+	if len(candidates) == 0 {
+		return nil
+	}
+	claim := func(extension *catalog.Extension) int {
+		advertisement, method := m.Conn.ServerIn(m.Era()).Find(extension.ID), extension.Method(m.Method)
+		switch {
+		case advertisement == nil:
+			return 0
+		case method != nil && !method.EnabledBy(advertisement.Settings):
+			return 1
 		}
-		top := m.Body.Get(f.top)
-		if !top.Exists() || !strings.Contains(string(top), f.needle) {
-			continue
-		}
-		for at, value := range top.Find(f.rest) {
-			if value.Kind() != rawjson.KindNull && strings.HasPrefix(strings.ReplaceAll(value.Text(), " ", ""), f.StartsWith) {
-				what := f.Offers
-				if what == "" {
-					what = string(f.At)
-				}
-				m.Marks = append(m.Marks, Mark{Place: m.InBody(f.top).Join(at), Extension: f.extension, What: what, Offer: !f.Passive})
-				break
-			}
+		return 2
+	}
+	return slices.MaxFunc(candidates, func(a, b *catalog.Extension) int { return claim(a) - claim(b) })
+}
+
+func (d *Decoder) markFields(m *Message, method string) {
+	fields := d.traces.fields[method]
+	for i := range fields {
+		f := &fields[i]
+		if at, found := f.find(m); found {
+			m.Marks = append(m.Marks, Mark{Place: at, Extension: f.extension, What: cmp.Or(f.Offers, string(f.At)), Offer: !f.Passive})
 		}
 	}
 }
@@ -139,21 +114,20 @@ func (d *Decoder) markDemands(m *Message) {
 }
 
 func (c *Connection) tally(m *Message) {
-	counted := ""
 	for _, mark := range m.Marks {
 		id := mark.Extension.ID
 		usage := c.usage[id]
 		if usage == nil {
-			if c.full(len(c.usage), maxDeclarations, "extensions in use") {
+			if c.full(len(c.usage), maxExtensions, "extensions") {
 				continue
 			}
-			usage = &Usage{First: mark}
+			usage = &Usage{First: mark, counted: -1}
 			c.usage[id] = usage
 		}
-		if id != counted {
+		if usage.counted != c.Revision {
 			usage.Messages++
 		}
-		if counted = id; usage.ByServer == nil && m.From == capture.Server {
+		if usage.counted = c.Revision; usage.ByServer == nil && m.From == capture.Server {
 			usage.ByServer = &mark
 		}
 	}

@@ -3,10 +3,6 @@
 package decode
 
 import (
-	"errors"
-	"strconv"
-	"strings"
-
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
@@ -83,12 +79,28 @@ func (m *Message) IsResponse() bool { return m.Kind == Result || m.Kind == Error
 // IsRPC reports whether m is a JSON-RPC message.
 func (m *Message) IsRPC() bool { return m.Kind <= Error }
 
+// Era returns the era of m's request, and that of its connection if it has none.
+func (m *Message) Era() protocol.Era {
+	if m.Call != nil {
+		return m.Call.Era
+	}
+	return m.Conn.Era
+}
+
 // Code returns an error's code, and 0 for any other message.
 func (m *Message) Code() int {
 	if m.Kind != Error {
 		return 0
 	}
 	return m.Body.Get("code").Int()
+}
+
+// Status returns the status of the HTTP response that brought m, and 0 if none did.
+func (m *Message) Status() int {
+	if m.Record.HTTP == nil {
+		return 0
+	}
+	return m.Record.HTTP.Status
 }
 
 // ResultType returns a result's resultType, and "" if it has none.
@@ -119,85 +131,4 @@ func (m *Message) Demanded() rawjson.Value {
 		return m.Body.Get("data", "requiredCapabilities")
 	}
 	return ""
-}
-
-// Split returns the messages of a frame, with only what can be told from the frame alone.
-func Split(frame *capture.Frame) []*Message {
-	if frame.Msg.IsArray() && frame.Msg.Len() > 0 && (frame.HTTP == nil || frame.HTTP.OAuth == "") {
-		var batch []*Message
-		for index, item := range frame.Msg.Items() {
-			batch = append(batch, parse(frame, item, rawjson.Pointer("/"+strconv.Itoa(index))))
-		}
-		return batch
-	}
-	return []*Message{parse(frame, frame.Msg, "")}
-}
-
-func parse(frame *capture.Frame, raw rawjson.Value, at rawjson.Pointer) *Message {
-	m := &Message{Place: Place{Frame: frame.Number, Pointer: at}, Record: frame, From: frame.From, Raw: raw}
-	switch {
-	case frame.Damage != "":
-		m.Kind, m.Flaw = Unreadable, frame.Damage
-	case frame.Event != "" || frame.From != capture.Client && frame.From != capture.Server && frame.From != capture.Stderr:
-		m.Kind = Event
-	case frame.From == capture.Stderr:
-		m.Kind = Stderr
-	case frame.HTTP != nil && frame.HTTP.OAuth != "":
-		m.Kind = Transport
-	case raw.Exists():
-		m.readEnvelope()
-	default:
-		m.Kind, m.Flaw = Noise, "is not JSON"
-		if _, err := rawjson.Parse(frame.Text); errors.Is(err, rawjson.ErrTooDeep) {
-			m.Kind, m.Flaw = Unreadable, err.Error()
-		}
-	}
-	if m.Kind == Noise && excused(frame) {
-		m.Kind, m.Flaw = Transport, ""
-	}
-	return m
-}
-
-// excused reports whether a frame need not hold a message.
-func excused(frame *capture.Frame) bool {
-	if web := frame.HTTP; web != nil && (web.Event != "" || web.Status > 200) {
-		return true
-	}
-	return strings.TrimSpace(frame.Content()) == ""
-}
-
-func (m *Message) readEnvelope() {
-	envelope := m.Raw.Object()
-	method, result, failure := envelope.Get("method"), envelope.Get("result"), envelope.Get("error")
-	m.ID = envelope.Get("id")
-	switch {
-	case method.IsString() && m.ID.Exists():
-		m.Kind = Request
-	case method.IsString():
-		m.Kind = Notification
-	case failure.IsObject() && (m.ID.Exists() || envelope.Get("jsonrpc").Exists()):
-		m.Kind = Error
-	case result.Exists() && (m.ID.Exists() || envelope.Get("jsonrpc").Exists()):
-		m.Kind = Result
-	default:
-		m.Kind, m.Flaw = Noise, "is JSON, but no request, notification or response"
-		return
-	}
-	body := envelope.Get(m.bodyKey())
-	m.Method, m.Body = method.Text(), body.Object()
-	m.Meta = m.Body.Get("_meta").Object()
-
-	idKind := m.ID.Kind()
-	switch {
-	case envelope.Get("jsonrpc").Text() != "2.0":
-		m.Flaw = `lacks "jsonrpc":"2.0"`
-	case result.Exists() && failure.Exists():
-		m.Flaw = "has both a result and an error"
-	case (m.Kind == Request || m.Kind == Result) && idKind != rawjson.KindString && idKind != rawjson.KindNumber:
-		m.Flaw = "has no string or number for an id"
-	case m.Kind == Error && !m.Record.Bodiless && (m.Body.Get("code").Kind() != rawjson.KindNumber || !m.Body.Get("message").IsString()):
-		m.Flaw = "has an error without a numeric code and a message"
-	case body.Exists() && !body.IsObject():
-		m.Flaw = "has " + m.bodyKey() + " of type " + string(body.Kind()) + ", where MCP requires an object"
-	}
 }

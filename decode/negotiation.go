@@ -77,17 +77,18 @@ func (c *Connection) Negotiation() Negotiation {
 
 // NegotiationFor returns what held for one request, read again with Split, as of the frame of its reply.
 func (c *Connection) NegotiationFor(request *Message, asOf int) Negotiation {
-	era, version, clients := c.Era, c.Version, []*Declaration(nil)
-	if site, capabilities, ok := stated(request); ok && len(capabilities) < maxCapabilities {
-		own := declare(request, site, capabilities, c.Catalog)
-		era, clients = own.Era(), []*Declaration{own}
-		if site == SiteMeta {
-			version = request.Meta.Get(protocol.MetaVersion).Text()
-		} else if c.Era != protocol.EraLegacy {
-			version = request.Body.Get("protocolVersion").Text()
-		}
-	} else if c.Handshake != nil && c.Session != nil && c.Handshake.Client != nil {
-		era, clients = protocol.EraLegacy, []*Declaration{c.Handshake.Client}
+	era, version, clients := c.requestEra(request), c.Version, []*Declaration(nil)
+	site, capabilities, ok := stated(request, era)
+	if ok && len(capabilities) < maxCapabilities {
+		clients = []*Declaration{declare(request, site, capabilities, c.Catalog)}
+	}
+	switch {
+	case era == protocol.EraModern:
+		version = request.Meta.Get(protocol.MetaVersion).Text()
+	case site == SiteInitialize:
+		version = cmp.Or(c.sessionVersion, request.Body.Get("protocolVersion").Text())
+	case era == protocol.EraLegacy:
+		version, clients = cmp.Or(c.sessionVersion, version), c.handshakeDeclarations()
 	}
 	return c.negotiate(era, version, clients, c.serverHistory(era, asOf))
 }
@@ -100,15 +101,16 @@ func (c *Connection) negotiate(era protocol.Era, version string, clients, server
 	if len(clients) > 0 {
 		n.Client = clients[len(clients)-1]
 	}
+	history := append([]*Declaration{c.inherited()}, servers...)
 	byID := maps.Clone(c.advertised)
 	for id := range c.usage {
 		if byID[id] == nil {
 			byID[id] = []Advertisement{}
 		}
 	}
-	for _, d := range clients {
-		for _, advertisement := range d.Advertisements {
-			if len(byID[advertisement.ID]) == 0 {
+	if n.Client != nil { // It may be past the limits of what the connection remembers.
+		for _, advertisement := range n.Client.Advertisements {
+			if len(byID[advertisement.ID]) == 0 && len(byID) < maxExtensions {
 				byID[advertisement.ID] = []Advertisement{advertisement}
 			}
 		}
@@ -116,7 +118,7 @@ func (c *Connection) negotiate(era protocol.Era, version string, clients, server
 	for _, id := range slices.SortedFunc(maps.Keys(byID), officialFirst) {
 		a := Agreement{Extension: c.Catalog.Get(id), Advertisements: slices.Clip(byID[id]), ByServer: n.Server.Find(id), Server: presence(n.Server, id)}
 		if a.ByServer != nil {
-			a.earlierByServer = cmp.Or(lastDifferent(servers, a.ByServer), lastDifferent([]*Declaration{c.inherited()}, a.ByServer))
+			a.earlierByServer = lastDifferent(history, a.ByServer)
 		}
 		if usage := c.usage[id]; usage != nil {
 			a.Usage = *usage

@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/mcparley/mcparley/capture"
@@ -37,7 +36,8 @@ func (c *Connection) follow(m *Message) {
 			m.Story = m.Call.Story
 		}
 		if m.ResultType() == protocol.InputRequired && m.Call != nil {
-			c.awaiting = append(c.awaiting[max(0, len(c.awaiting)-maxAwaitingInput):], awaiting{m.Call, keep(m.Body.Get("requestState").Text())})
+			c.awaiting = c.awaiting[max(0, len(c.awaiting)-maxAwaitingInput):]
+			c.awaiting = append(c.awaiting, awaiting{m.Call, keep(m.Body.Get("requestState").Text())})
 		}
 	}
 	if m.IsRPC() {
@@ -49,7 +49,7 @@ func (c *Connection) follow(m *Message) {
 }
 
 func (c *Connection) followRequest(m *Message) {
-	if token := m.Meta.Get("progressToken"); token.Exists() && len(c.tokens) < maxPending {
+	if token := m.Meta.Get("progressToken"); token.Exists() && m.Call.queued != nil {
 		m.Call.token = keyOf(m.From, token.Clone())
 		c.tokens[m.Call.token] = m.Call
 	}
@@ -71,8 +71,7 @@ func (c *Connection) followNotification(m *Message) {
 		m.Concerns = c.tokens[keyOf(m.From.Peer(), m.Body.Get("progressToken"))]
 	}
 	if id := m.Meta.Get(protocol.MetaSubscription); id.Exists() && m.Concerns == nil {
-		key := keyOf(capture.Client, id)
-		m.Concerns = cmp.Or(c.pending[key], c.pending[key.retyped()])
+		m.Concerns = c.pending.like(keyOf(capture.Client, id))
 	}
 	if m.Concerns != nil {
 		m.Story = m.Concerns.Story

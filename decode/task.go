@@ -2,6 +2,7 @@ package decode
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -29,7 +30,9 @@ type Task struct {
 	Story     int
 	Status    string
 	Interval  time.Duration // how often the server wants to be polled
-	Released  bool          // the requester cancelled it, fetched its result or was told that it is gone
+	Released  bool          // the requester cancelled it, fetched its result, took it to a later connection or was told that it is gone
+
+	endedAt int // the frame that first gave a terminal status
 }
 
 // Ended reports whether the task's status is terminal.
@@ -70,8 +73,17 @@ func (c *Connection) followTask(m *Message) {
 		task.update(m)
 	}
 	m.Story = task.Story
-	task.Released = task.Released || m.Method == protocol.CancelTask || m.IsResponse() && m.Method == protocol.TaskResult ||
-		m.Method == protocol.GetTask && m.Code() == protocol.CodeInvalidParams
+	task.Released = task.Released || releases(m)
+}
+
+func releases(m *Message) bool {
+	switch m.Method {
+	case protocol.CancelTask:
+		return true
+	case protocol.TaskResult:
+		return m.IsResponse()
+	}
+	return m.Method == protocol.GetTask && m.Code() == protocol.CodeInvalidParams
 }
 
 func isTaskMethod(method string) bool {
@@ -80,12 +92,12 @@ func isTaskMethod(method string) bool {
 
 func taskReport(m *Message) *Report {
 	switch {
-	case m.Record.Bodiless:
+	case m.Record.Bodiless, m.Body == nil:
 	case m.Kind == Notification && (m.Method == protocol.TaskChanged || m.Method == protocol.TaskStatus),
 		m.Kind == Result && m.Method == protocol.GetTask,
 		m.Kind == Result && m.Method == protocol.CancelTask && m.Body.Get("status").Exists():
 		return &Report{Place: m.InBody(), State: m.Body}
-	case m.Kind == Result && m.Body.Get("task").IsObject() && m.Body.Get("task", "taskId").Exists():
+	case m.Kind == Result && m.Body.Get("task", "taskId").Exists() && mayYieldTask(m):
 		return &Report{Place: m.InBody("task"), State: m.Body.Get("task").Object(), Creates: true}
 	case m.ResultType() == protocol.TaskHandle:
 		return &Report{Place: m.InBody(), State: m.Body, Creates: true}
@@ -93,16 +105,34 @@ func taskReport(m *Message) *Report {
 	return nil
 }
 
+// mayYieldTask tells a nested handle from the like-named data of some other method.
+func mayYieldTask(m *Message) bool {
+	return slices.Contains([]string{"", protocol.CallTool, protocol.Sample, protocol.Elicit}, m.Method) || m.ResultType() == protocol.TaskHandle
+}
+
 func (c *Connection) task(id string, m *Message) *Task {
-	task := c.tasks[id]
-	if task == nil {
-		task = &Task{ID: id, Story: m.Story, Core: c.Era != protocol.EraModern}
-		if id != "" && !c.full(len(c.Tasks), maxTasks, "tasks") {
-			c.tasks[id] = task
-			c.Tasks = append(c.Tasks, task)
+	if task := c.tasks[id]; task != nil {
+		return task
+	}
+	task := &Task{ID: id, Story: m.Story, Core: m.Era() != protocol.EraModern}
+	if id != "" && !c.full(len(c.Tasks), maxTasks, "tasks") {
+		c.tasks[id], c.Tasks = task, append(c.Tasks, task)
+		if m.Kind == Request {
+			c.takeOver(task)
 		}
 	}
 	return task
+}
+
+// takeOver carries on a task that began on an earlier connection, if one did.
+func (c *Connection) takeOver(task *Task) {
+	for earlier := range c.predecessors {
+		if begun := earlier.tasks[task.ID]; begun != nil {
+			task.Tool, task.Client, begun.Released = begun.Tool, begun.Client, true
+			earlier.Revision++
+			return
+		}
+	}
 }
 
 func (t *Task) update(m *Message) {
@@ -110,7 +140,7 @@ func (t *Task) update(m *Message) {
 	status := keep(report.State.Get("status").Text())
 	if report.Creates {
 		if t.Handle != nil { // The server has given the id to a new task.
-			t.Status, t.Released = "", false
+			t.Status, t.Released, t.endedAt = "", false, 0
 		}
 		handle := report.Place
 		t.Handle, t.Story, t.Requester = &handle, m.Story, m.From.Peer()
@@ -119,7 +149,13 @@ func (t *Task) update(m *Message) {
 		}
 		status = cmp.Or(t.Status, status) // A notification may overtake the handle.
 	}
+	if m.Call != nil && m.Call.Frame < t.endedAt && !Terminal(status) {
+		status = "" // The poll was under way when the news of the end came.
+	}
 	report.Previous, t.Status = t.Status, cmp.Or(status, t.Status)
+	if t.Ended() && t.endedAt == 0 {
+		t.endedAt = m.Frame
+	}
 	if interval := cmp.Or(report.State.Get("pollIntervalMs"), report.State.Get("pollInterval")).Int(); interval > 0 {
 		t.Interval = time.Duration(interval) * time.Millisecond
 	}

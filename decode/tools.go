@@ -3,6 +3,7 @@ package decode
 import (
 	"iter"
 	"strconv"
+	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -41,22 +42,25 @@ func (c *Connection) readTools(m *Message) {
 		return
 	}
 	for at, definition := range m.ListedTools() {
-		tool := Tool{Headers: headerParameters(definition.Get("inputSchema"), "")}
+		name, tool := definition.Get("name").Text(), Tool{Headers: headerParameters(definition.Get("inputSchema"), "")}
 		for _, key := range protocol.ViewKeys {
 			if view := definition.At(key).Text(); view != "" && tool.View == "" {
 				tool.View, tool.ViewAt = keep(view), at.Join(key)
 			}
 		}
-		if !c.full(len(c.Tools)+len(c.Views), maxTools, "tools") {
-			c.Views[tool.View] = true
-			c.Tools[keep(definition.Get("name").Text())] = tool
+		if name != "" && !c.full(max(len(c.Tools), len(c.Views)), maxTools, "tools") {
+			c.Tools[keep(name)], c.Views[tool.View] = tool, true
 		}
 	}
 }
 
 func headerParameters(schema rawjson.Value, at rawjson.Pointer) (found []HeaderParameter) {
+	const keyword = "x-mcp-header"
+	if !strings.Contains(string(schema), keyword) {
+		return nil
+	}
 	for name, property := range schema.Get("properties").Members() {
-		if header := property.Get("x-mcp-header").Text(); header != "" {
+		if header := property.Get(keyword).Text(); header != "" {
 			found = append(found, HeaderParameter{protocol.HeaderParam + header, at.To(name)})
 		}
 		found = append(found, headerParameters(property, at.To(name))...)

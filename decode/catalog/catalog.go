@@ -28,7 +28,7 @@ var builtin = sync.OnceValue(func() *Catalog {
 	var extensions []*Extension
 	for _, name := range names {
 		text, _ := files.ReadFile(name)
-		extension, err := read(name, text)
+		extension, _, err := read(name, text)
 		if err != nil {
 			panic(err)
 		}
@@ -46,10 +46,9 @@ func (c *Catalog) With(extensions ...*Extension) *Catalog {
 	for _, extension := range next.byID {
 		next.all = append(next.all, extension)
 	}
-	order := []Standing{Official, Experimental, Vendor}
 	slices.SortFunc(next.all, func(a, b *Extension) int {
 		if a.Standing != b.Standing {
-			return slices.Index(order, a.Standing) - slices.Index(order, b.Standing)
+			return slices.Index(standings, a.Standing) - slices.Index(standings, b.Standing)
 		}
 		return strings.Compare(a.ID, b.ID)
 	})

@@ -20,6 +20,9 @@ const (
 	Unknown      Standing = "unknown"
 )
 
+// standings are those that a file may claim, in the order of listing.
+var standings = []Standing{Official, Experimental, Vendor}
+
 // Extension is what one file says of an extension. docs/describing-extensions.md explains each field.
 type Extension struct {
 	ID                string         `yaml:"id"`
@@ -63,6 +66,12 @@ type Method struct {
 	Optional  bool   `yaml:"optional"`
 	Probe     bool   `yaml:"probe"`
 	Cacheable bool   `yaml:"cacheable"`
+	Stream    bool   `yaml:"stream"`
+}
+
+// EnabledBy reports whether a server's settings cover the method.
+func (m *Method) EnabledBy(settings rawjson.Value) bool {
+	return m.Setting == "" || settings.Get(m.Setting).IsTrue()
 }
 
 // Field is a place in a message that an extension fills.
@@ -80,6 +89,13 @@ func (e *Extension) Role(side capture.Source) *Role {
 		return &e.Client
 	}
 	return &e.Server
+}
+
+// Requires reports whether a side has to advertise the extension in an era.
+// A legacy server need not where clients find out with a probe, since its SDK may drop the advertisement.
+func (e *Extension) Requires(side capture.Source, era protocol.Era) bool {
+	probed := side == capture.Server && era == protocol.EraLegacy && slices.ContainsFunc(e.Footprint.Methods, func(m Method) bool { return m.Probe })
+	return e.Role(side).MustAdvertise && !probed
 }
 
 // DefinedFor reports whether the extension is written for an era.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
@@ -36,6 +37,8 @@ func (s *Schema) UnmarshalJSON(text []byte) error {
 // JSON returns the schema's text, which is absent if there is none.
 func (s Schema) JSON() rawjson.Value { return s.text }
 
+const schemaURL = "schema:///settings"
+
 func compile(text rawjson.Value) (*jsonschema.Schema, error) {
 	document, err := jsonschema.UnmarshalJSON(strings.NewReader(string(text)))
 	if err != nil {
@@ -43,38 +46,59 @@ func compile(text rawjson.Value) (*jsonschema.Schema, error) {
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(noLoader{})
-	if err := compiler.AddResource("schema:///settings", document); err != nil {
+	if err := compiler.AddResource(schemaURL, document); err != nil {
 		return nil, err
 	}
-	return compiler.Compile("schema:///settings")
+	return compiler.Compile(schemaURL)
 }
+
+var errOutside = errors.New("the schema refers to another document, and nothing is ever fetched; put the definition under $defs")
 
 type noLoader struct{}
 
-func (noLoader) Load(string) (any, error) {
-	return nil, errors.New("a $ref never leaves the file; put the definition under $defs")
-}
+func (noLoader) Load(string) (any, error) { return nil, errOutside }
 
-func (s Schema) check() error {
+// check says what is wrong with the schema itself, and where in it.
+func (s Schema) check() (rawjson.Pointer, error) {
 	if s.compiled == nil {
-		return nil
+		return "", nil
 	}
-	_, err := s.compiled()
-	var invalid *jsonschema.SchemaValidationError
-	if errors.As(err, &invalid) {
+	schema, err := s.compiled()
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if found := violations(invalid.Err); len(found) > 0 {
-			return fmt.Errorf("not a JSON Schema: at %s, %s", found[0].Pointer, found[0].Problem)
+			return found[0].Pointer, fmt.Errorf("not a JSON Schema: %s", found[0].Problem)
 		}
 	}
-	return err
+	if _, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		return "", errOutside
+	}
+	if err != nil {
+		return "", errors.New(strings.ReplaceAll(err.Error(), schemaURL, ""))
+	}
+	if loops(schema.Validate(map[string]any{})) {
+		return "", errors.New("a $ref leads back to itself")
+	}
+	return "", nil
+}
+
+func loops(err error) bool {
+	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return false
+	}
+	_, cycle := failure.ErrorKind.(*kind.RefCycle)
+	return cycle || slices.ContainsFunc(failure.Causes, func(cause *jsonschema.ValidationError) bool { return loops(cause) })
 }
 
 // Validate returns how settings break the schema.
 func (s Schema) Validate(settings rawjson.Value) []Violation {
-	if s.compiled == nil || s.check() != nil {
+	if s.compiled == nil {
 		return nil
 	}
-	schema, _ := s.compiled()
+	schema, err := s.compiled()
+	if err != nil {
+		return nil
+	}
 	instance, err := jsonschema.UnmarshalJSON(strings.NewReader(string(settings)))
 	if err != nil {
 		return nil
@@ -83,8 +107,8 @@ func (s Schema) Validate(settings rawjson.Value) []Violation {
 }
 
 func violations(err error) (found []Violation) {
-	var failure *jsonschema.ValidationError
-	if !errors.As(err, &failure) {
+	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
 		return nil
 	}
 	if len(failure.Causes) == 0 {

@@ -35,9 +35,9 @@ var advertMisplaced = Rule{
 					search.in(d.Capabilities.Get("experimental").Object(), func() decode.Place { return d.To("experimental") })
 				}
 			},
-			review: func(c *decode.Connection, n decode.Negotiation, report report) {
+			review: func(_ *decode.Connection, n decode.Negotiation, report report) {
 				for s := range strays.all {
-					if slices.ContainsFunc(n.Extensions, func(a decode.Agreement) bool { return a.Extension.ID == s.extension && a.By(s.side.Peer()) != nil }) {
+					if agreement(n, s.extension).By(s.side.Peer()) != nil {
 						report(s)
 					}
 				}
@@ -84,20 +84,21 @@ func (s misplacement) inMap(extensions rawjson.Value, at decode.Place) {
 
 func (s misplacement) found(id string, at decode.Place, report report) {
 	m, extension := s.m, s.m.Conn.Catalog.Get(id)
-	counted, era := m.Declared, m.Conn.Era
+	counted, era := m.Declared, m.Era()
 	if m.Kind == decode.Request {
-		counted, era = m.Call.Client, m.Call.Era
+		counted = m.Call.Client
 	}
+	unseenHandshake := counted == nil && era != protocol.EraModern
 	isFootprint := slices.ContainsFunc(extension.Footprint.Fields, func(f catalog.Field) bool {
 		return (m.Pointer + f.At).Contains(at.Pointer) || at.Pointer.Contains(m.Pointer+f.At)
 	})
-	if counted.Find(id) != nil || isFootprint {
+	if counted.Find(id) != nil || unseenHandshake || isFootprint {
 		return
 	}
 	keys := at.Pointer[len(m.Pointer):].Keys()
 	report(sighting{
 		at: at, side: m.From, extension: id,
-		message: fmt.Sprintf("The %s has %s under %s, where it advertises nothing, so the %s will not see it.",
+		message: fmt.Sprintf("The %s has %s under %s, where it does not count, so the %s will not see it.",
 			m.From, short(id), clip(strings.ReplaceAll(strings.Join(keys[:len(keys)-1], "."), protocol.Prefix, "")), m.From.Peer()),
 		fix: "Move it. " + strings.TrimSuffix(howToAdvertise(m.From, extension, era), droppedBySDK),
 	})

@@ -32,7 +32,7 @@ var advertVaries = Rule{
 					continue
 				}
 				report(sighting{at: later.FirstUse(), side: client, extension: id,
-					message: fmt.Sprintf("The client's %s varies: this request %s. Each request gets only what it declares.", short(id), change)})
+					message: fmt.Sprintf("The client varies what it says of %s: this request %s. Each request gets only what it declares.", short(id), change)})
 				break
 			}
 		}

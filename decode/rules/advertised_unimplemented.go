@@ -18,9 +18,13 @@ var advertisedUnimplemented = Rule{
 			return
 		}
 		for _, mark := range m.Call.Marks {
-			extension := mark.Extension
-			entitled := extension.DefinedFor(m.Call.Era) && (!extension.Client.MustAdvertise || m.Call.Client.Find(extension.ID) != nil)
-			if mark.Method != nil && !mark.Method.Optional && entitled && enabled(mark.Method, m.Conn.ServerIn(m.Call.Era).Find(extension.ID)) {
+			extension, method := mark.Extension, mark.Method
+			advertisement := m.Conn.ServerIn(m.Call.Era).Find(extension.ID)
+			if method == nil || method.Optional || advertisement == nil || !method.EnabledBy(advertisement.Settings) {
+				continue
+			}
+			declared := !extension.Client.MustAdvertise || m.Call.Client.Find(extension.ID) != nil
+			if declared && extension.DefinedFor(m.Call.Era) {
 				report(sighting{at: m.InBody("code"), side: server, extension: extension.ID, subject: m.Method, byItsText: true,
 					message: fmt.Sprintf("The server advertises %s but answers %s with \"method not found\", so clients that rely on it fail.", short(extension.ID), m.Method)})
 			}

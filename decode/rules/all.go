@@ -34,6 +34,7 @@ func All() []*Rule {
 		&capabilityUndeclared,
 		&authRequired,
 		&statelessForgets,
+		&fallbackBroken,
 
 		// Apps and Tasks
 		&uiMIMEUnsupported,
@@ -68,6 +69,7 @@ func All() []*Rule {
 		&headerMismatch,
 		&serverExited,
 		&transportFailed,
+		&httpError,
 		&deprecatedFeature,
 		&captureIncomplete,
 		&limitReached,

@@ -19,33 +19,51 @@ var authRequired = Rule{
 	Fix:      "Sign in, or send a token that the server accepts in the Authorization header.",
 	Link:     spec + "basic/authorization#error-handling",
 	start: func() check {
-		var refused *sighting
-		challenge := ""
-		return check{
-			message: func(m *decode.Message, _ report) {
-				if web := m.Record.HTTP; web != nil && unauthorized(web.Status) && web.Headers != nil {
-					challenge, _ = web.Header("WWW-Authenticate")
-				}
-				switch {
-				case m.Kind == decode.Result && m.From == server:
-					refused = nil
-				case m.Call == nil || !unauthorized(m.Call.Reply.Status):
-				case refused != nil:
-					refused.also = append(refused.also, int32(m.Entry))
-				default:
-					refused = &sighting{at: m.Place, side: client, message: fmt.Sprintf(
-						"The server refused %s with HTTP %d, and nothing got through afterwards.", clip(m.Call.Title()), m.Call.Reply.Status)}
-				}
-			},
-			review: func(c *decode.Connection, n decode.Negotiation, report report) {
-				if refused != nil {
-					s := *refused
-					s.message += accepted(challenge, c.Flows, n)
-					report(s)
-				}
-			},
-		}
+		var w authWatch
+		return check{message: w.observe, review: w.review}
 	},
+}
+
+type authWatch struct {
+	refused   *sighting // the first refusal since a request last got through
+	latest    decode.Place
+	challenge string
+}
+
+func (w *authWatch) observe(m *decode.Message, _ report) {
+	if m.From != server || m.Record.HTTP != nil && m.Record.HTTP.OAuth != "" {
+		return
+	}
+	if !unauthorized(m.Status()) {
+		if m.IsResponse() && m.Call != nil && m.Call.Frame > w.latest.Frame {
+			w.refused = nil
+		}
+		return
+	}
+	if challenge, given := m.Record.HTTP.Header("WWW-Authenticate"); given {
+		w.challenge = challenge
+	}
+	what := "the client"
+	if m.Call != nil {
+		what = clip(m.Call.Title())
+	} else if m.Conn.Agreed {
+		return // Only the optional stream, a notification or the session's end was refused.
+	}
+	if w.refused == nil {
+		w.refused = &sighting{at: m.Place, side: client,
+			message: fmt.Sprintf("The server refused %s with HTTP %d, and nothing got through afterwards.", what, m.Status())}
+	} else if m.Entry != w.latest.Entry {
+		w.refused.also = append(w.refused.also, int32(m.Entry))
+	}
+	w.latest = m.Place
+}
+
+func (w *authWatch) review(c *decode.Connection, n decode.Negotiation, report report) {
+	if w.refused != nil && !c.Resumed {
+		s := *w.refused
+		s.message += accepted(w.challenge, c.Flows, n)
+		report(s)
+	}
 }
 
 // accepted words what a server has said of the credentials that it wants.

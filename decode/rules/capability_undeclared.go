@@ -16,24 +16,36 @@ var capabilityUndeclared = Rule{
 	Fix:      "Check the client's capabilities before asking. Do without, or in the modern era refuse with -32021.",
 	Link:     spec + "basic/patterns/mrtr#server-requirements-basic-workflow",
 	start: stateless(check{message: func(m *decode.Message, report report) {
-		if m.From != server || m.Call == nil || m.Call.Client == nil || m.Record.Bodiless {
+		if m.From != server || m.Record.Bodiless {
 			return
 		}
-		judge := func(at decode.Place, request rawjson.Value) {
-			lack := undeclared(m.Call.Client, request)
-			if lack != "" && (m.Task == nil || m.Task.Client == nil && m.Kind == decode.Request || undeclared(m.Task.Client, request) != "") {
-				report(sighting{at: at.To("method"), side: server, subject: lack,
-					message: fmt.Sprintf("The server asks for %s, which the client did not declare and cannot answer.", lack)})
-			}
-		}
 		if m.Kind == decode.Request {
-			judge(m.Place, m.Raw)
+			judgeAsking(m.Place, m.Raw, report, m.Call.Client)
 		}
 		requests, at := m.InputRequests()
 		for key, request := range requests.Members() {
-			judge(at.To(key), request)
+			switch {
+			case m.Task == nil:
+				judgeAsking(at.To(key), request, report, receiving(m))
+			case m.Call == nil:
+				judgeAsking(at.To(key), request, report, m.Task.Client)
+			default: // The server may go by the poll, or by the request that began the task.
+				judgeAsking(at.To(key), request, report, m.Task.Client, m.Call.Client)
+			}
 		}
 	}}),
+}
+
+// judgeAsking reports a server's request that none of the client's declarations allows.
+func judgeAsking(at decode.Place, request rawjson.Value, report report, declarations ...*decode.Declaration) {
+	lack := ""
+	for _, d := range declarations {
+		if lack = undeclared(d, request); lack == "" {
+			return
+		}
+	}
+	report(sighting{at: at.To("method"), side: server, subject: lack,
+		message: fmt.Sprintf("The server asks for %s, which the client did not declare and cannot answer.", lack)})
 }
 
 // undeclared names the capability that a server's request needs and a client is known to lack, or returns "".

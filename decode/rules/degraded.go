@@ -3,8 +3,10 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/protocol"
 )
 
@@ -20,16 +22,18 @@ var degraded = Rule{
 		fallbacks := map[string]string{}
 		return check{
 			message: func(m *decode.Message, _ report) {
-				for i, mark := range m.Marks {
-					id, receiver := mark.Extension.ID, m.From.Peer()
-					repeated := i > 0 && m.Marks[i-1].Extension == mark.Extension && m.Marks[i-1].Offer
-					if mark.Offer && !repeated && mark.Extension.Role(receiver).MustAdvertise && receiving(m).Lacks(id) {
-						offers.add(sighting{at: mark.Place, side: receiver, extension: id,
-							message: fmt.Sprintf("The %s offers %s, but the %s does not advertise %s and cannot use it.", m.From, mark.What, receiver, short(id))})
-						noteFallback(m, id, fallbacks)
+				var offered []*catalog.Extension
+				for _, mark := range m.Marks {
+					if !mark.Offer || slices.Contains(offered, mark.Extension) || !receiverLacks(m, mark.Extension) {
+						continue
 					}
+					id, receiver := mark.Extension.ID, m.From.Peer()
+					offered = append(offered, mark.Extension)
+					offers.add(sighting{at: mark.Place, side: receiver, extension: id,
+						message: fmt.Sprintf("The %s offers %s, but the %s does not advertise %s and cannot use it.", m.From, mark.What, receiver, short(id))})
+					noteFallback(m, id, fallbacks)
 				}
-				if m.Conn.Tools[calledTool(m)].View != "" && receiving(m).Lacks(protocol.UI) {
+				if tool, _, _ := m.ToolResult(); m.Conn.Tools[tool].View != "" && receiving(m).Lacks(protocol.UI) {
 					noteFallback(m, protocol.UI, fallbacks)
 				}
 			},
@@ -39,7 +43,7 @@ var degraded = Rule{
 					s.message += " " + cmp.Or(fallbacks[s.extension], "No fallback was seen.")
 					s.fix = howToAdvertise(s.side, extension, n.Era)
 					if extension.Fallback != "" {
-						s.fix += " Without it: " + extension.Fallback
+						s.fix += " Until then, expect this: " + extension.Fallback
 					}
 					report(s)
 				}
@@ -48,10 +52,14 @@ var degraded = Rule{
 	},
 }
 
+func receiverLacks(m *decode.Message, extension *catalog.Extension) bool {
+	return extension.Requires(m.From.Peer(), m.Era()) && receiving(m).Lacks(extension.ID)
+}
+
 // receiving returns the capabilities of a message's receiver, or nil if they are unknown.
 func receiving(m *decode.Message) *decode.Declaration {
 	if m.From == client {
-		return m.Conn.ServerIn(m.Conn.Era)
+		return m.Conn.ServerIn(m.Era())
 	}
 	if call := cmp.Or(m.Call, m.Concerns); call != nil {
 		return call.Client
@@ -60,12 +68,6 @@ func receiving(m *decode.Message) *decode.Declaration {
 		return m.Conn.Handshake.Client
 	}
 	return nil
-}
-
-// calledTool returns the tool whose final result a message brings, or "".
-func calledTool(m *decode.Message) string {
-	tool, _, _ := m.ToolResult()
-	return tool
 }
 
 func noteFallback(m *decode.Message, id string, fallbacks map[string]string) {

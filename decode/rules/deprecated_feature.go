@@ -14,21 +14,23 @@ var deprecatedFeature = Rule{
 	Fix:      "Follow the migration path in the specification's list of deprecated features.",
 	Link:     spec + "deprecated",
 	start: func() check {
-		onSSE := false
+		reported, logsAsked := false, false
 		return check{message: func(m *decode.Message, report report) {
-			onSSE = onSSE || m.Record.HTTP != nil && m.Record.HTTP.Event == "endpoint"
-			if !m.IsRPC() || m.Conn.Era != protocol.EraModern || !m.Conn.ServerModern {
+			if !m.IsRPC() || m.Era() != protocol.EraModern || !m.Conn.ServerModern {
 				return
 			}
 			used := func(feature string, at decode.Place, instead string) {
 				report(sighting{at: at, side: m.From, subject: feature, fix: instead,
 					message: fmt.Sprintf("The %s uses %s, which is deprecated since %s and may be removed.", m.From, feature, protocol.Modern)})
 			}
-			if onSSE && m.Kind == decode.Result {
-				onSSE = false
+			switch {
+			case m.Conn.OnSSE && m.Kind == decode.Result && !reported:
+				reported = true
 				used("the HTTP+SSE transport", m.Place, "Serve Streamable HTTP.")
-			}
-			if m.Kind == decode.Notification && m.Method == protocol.Log {
+			case m.Kind == decode.Request && m.Meta.Get(protocol.MetaLogLevel).Exists():
+				logsAsked = true
+				used("logging", m.InBody("_meta", protocol.MetaLogLevel), "Read the server's stderr, or its OpenTelemetry output.")
+			case m.Kind == decode.Notification && m.Method == protocol.Log && !logsAsked:
 				used("logging", m.To("method"), "Log to stderr, or through OpenTelemetry.")
 			}
 			requests, at := m.InputRequests()

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,11 +25,10 @@ type Review struct {
 
 // judge holds the rules' state for one connection.
 type judge struct {
-	conn    *decode.Connection
-	checks  []running
-	ledger  ledger
-	current *running
-	review  *Review // nil if a message has come since
+	checks   []running
+	ledger   ledger
+	review   Review
+	reviewed int // the connection's revision at that review
 }
 
 type running struct {
@@ -42,7 +40,7 @@ type running struct {
 func (e *Engine) judge(conn *decode.Connection) *judge {
 	j := e.judges[conn]
 	if j == nil {
-		j = &judge{conn: conn, ledger: ledger{catalog: conn.Catalog}}
+		j = &judge{ledger: ledger{catalog: conn.Catalog}, reviewed: -1}
 		for _, rule := range e.rules {
 			if rule.start != nil {
 				j.checks = append(j.checks, running{rule.start(), rule, j.ledger.reporter(rule)})
@@ -56,104 +54,57 @@ func (e *Engine) judge(conn *decode.Connection) *judge {
 // Observe shows the next message to the rules.
 func (e *Engine) Observe(m *decode.Message) {
 	j := e.judge(m.Conn)
-	j.review = nil
-	defer j.survive(m.Place)
-	request, response := m.Kind == decode.Request, m.IsResponse() && m.Call != nil
-	for i := range j.checks {
-		c := &j.checks[i]
-		j.current = c
-		if c.message != nil {
-			c.message(m, c.report)
-		}
-		if request && c.request != nil {
-			c.request(m, c.report)
-		}
-		if response && c.response != nil {
-			c.response(m, c.report)
-		}
-		if m.Fresh && c.declaration != nil {
-			c.declaration(m, c.report)
-		}
-		if c.advertisement != nil {
-			for _, advertisement := range m.Advertises {
-				c.advertisement(m, advertisement, c.report)
-			}
+	j.each(0, m.Place, func(c *running) { c.observe(m) })
+}
+
+func (c *running) observe(m *decode.Message) {
+	if c.message != nil {
+		c.message(m, c.report)
+	}
+	if c.request != nil && m.Kind == decode.Request {
+		c.request(m, c.report)
+	}
+	if c.response != nil && m.IsResponse() && m.Call != nil {
+		c.response(m, c.report)
+	}
+	if c.declaration != nil && m.Fresh {
+		c.declaration(m, c.report)
+	}
+	if c.advertisement != nil {
+		for _, advertisement := range m.Advertises {
+			c.advertisement(m, advertisement, c.report)
 		}
 	}
 }
 
-// survive turns a rule's panic into a finding, and retires that rule.
-func (j *judge) survive(at decode.Place) {
-	if problem := recover(); problem != nil {
-		j.current.check = check{}
-		j.ledger.reporter(&internalError)(sighting{at: at, subject: j.current.rule.ID,
-			message: fmt.Sprintf("The rule %s failed and was switched off for this connection: %v.", j.current.rule.ID, problem)})
+// each runs the checks from the given one on. One that panics becomes a finding and is retired; the others go on.
+func (j *judge) each(next int, at decode.Place, run func(*running)) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			failed := &j.checks[next]
+			failed.check = check{}
+			j.ledger.add(&internalError, sighting{at: at, subject: failed.rule.ID,
+				message: fmt.Sprintf("The rule %s failed and was switched off for this connection: %v.", failed.rule.ID, problem)})
+			j.each(next+1, at, run)
+		}
+	}()
+	for ; next < len(j.checks); next++ {
+		run(&j.checks[next])
 	}
 }
 
 // Review judges a connection as it stands.
 func (e *Engine) Review(conn *decode.Connection) Review {
 	j := e.judge(conn)
-	if j.review == nil {
+	if j.reviewed != conn.Revision {
 		negotiation, overall := conn.Negotiation(), ledger{catalog: conn.Catalog}
-		for i := range j.checks {
-			if j.current = &j.checks[i]; j.current.review != nil {
-				func() {
-					defer j.survive(decode.Place{Frame: 1})
-					j.current.review(conn, negotiation, overall.reporter(j.current.rule))
-				}()
+		j.each(0, decode.Place{Frame: 1}, func(c *running) {
+			if c.review != nil {
+				c.review(conn, negotiation, overall.reporter(c.rule))
 			}
-		}
+		})
 		findings := Merge(causesOnly(slices.Concat(j.ledger.snapshot(), overall.snapshot())))
-		j.review = &Review{negotiation, verdicts(negotiation, findings), findings}
+		j.review, j.reviewed = Review{negotiation, verdicts(negotiation, findings), findings}, conn.Revision
 	}
-	return *j.review
-}
-
-// causesOnly drops each finding that is a symptom of another.
-func causesOnly(findings []Finding) []Finding {
-	type symptom struct {
-		rule      *Rule
-		extension string
-	}
-	explained := map[symptom]bool{}
-	for _, cause := range findings {
-		for _, rule := range cause.Rule.replaces {
-			for _, extension := range append([]string{cause.Extension}, cause.explains...) {
-				explained[symptom{rule, extension}] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(findings, func(f Finding) bool { return explained[symptom{f.Rule, f.Extension}] })
-}
-
-// Merge makes one finding of those that several connections share, and puts the gravest first.
-func Merge(findings []Finding) []Finding {
-	merged, position := []Finding{}, map[findingKey]int{}
-	overruled := map[string]bool{}
-	for _, f := range findings {
-		overruled[f.overrules] = true
-	}
-	for _, f := range findings {
-		if overruled[f.Rule.ID] {
-			continue
-		}
-		key := findingKey{f.Rule, f.Side, f.Extension, f.Subject}
-		if index, seen := position[key]; seen {
-			merged[index].Count += f.Count
-			merged[index].Entries = append(merged[index].Entries, f.Entries...) // A snapshot has no spare room, so this copies.
-			continue
-		}
-		position[key] = len(merged)
-		merged = append(merged, f)
-	}
-	for i := range merged {
-		if !slices.IsSorted(merged[i].Entries) {
-			merged[i].Entries = slices.Sorted(slices.Values(merged[i].Entries))
-		}
-	}
-	slices.SortStableFunc(merged, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Rule.Severity, a.Rule.Severity), cmp.Compare(a.Frame, b.Frame))
-	})
-	return merged
+	return j.review
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/mcparley/mcparley/decode"
@@ -28,6 +29,8 @@ type eraWatch struct {
 	downgrade *sighting // the server chose another legacy version, and the client has not gone on
 }
 
+const fallBack = "Have the client fall back to initialize, or upgrade the server."
+
 func (e *eraWatch) observe(m *decode.Message, report report) {
 	if m.From == client && m.IsRPC() {
 		e.downgrade = nil
@@ -35,33 +38,61 @@ func (e *eraWatch) observe(m *decode.Message, report report) {
 	if m.Method == protocol.Initialize && m.IsRPC() {
 		e.observeHandshake(m, report)
 	}
-	if m.From != server || m.Call == nil || m.Kind == decode.Request || m.Call.Era != protocol.EraModern || m.Record.Bodiless {
-		return
+	if m.IsResponse() && m.From == server && m.Call != nil && m.Call.Era == protocol.EraModern && !m.Record.Bodiless {
+		e.observeAnswer(m)
 	}
-	const fallBack = "Have the client fall back to initialize, or upgrade the server."
-	switch reply, title := m.Call.Reply, m.Call.Method; {
-	case reply.Code == protocol.CodeUnsupportedVersion:
-		e.unagreed = &sighting{at: m.InBody(), side: client, fix: "Have the client retry with a version from the server's list, or upgrade the server.",
-			message: fmt.Sprintf("The client asks for %s and the server supports only %s, so nothing can work.", m.Call.Version, versions(m.Conn))}
-	case m.Conn.ServerModern && m.Kind == decode.Result:
+}
+
+// observeAnswer looks at what a modern request was answered with.
+func (e *eraWatch) observeAnswer(m *decode.Message) {
+	c, call := m.Conn, m.Call
+	unagreed := func(message string) {
+		e.unagreed = &sighting{at: m.InBody(), side: client, fix: fallBack, message: message}
+	}
+	switch {
+	case m.Code() == protocol.CodeUnsupportedVersion:
+		e.unagreed = noCommonVersion(call, c)
+	case c.ServerModern && m.Kind == decode.Result:
 		e.unagreed = nil
-	case m.Conn.ServerModern || m.Method == protocol.Discover || m.Call.Client == nil:
-	case m.Kind == decode.Result && m.ResultType() == "":
-		e.unagreed = &sighting{at: m.InBody(), side: client, fix: fallBack,
-			message: fmt.Sprintf("The client speaks %s, but the server answers %s in the legacy shape, so it ignores the extensions in _meta and strict clients reject its results.", m.Call.Version, clip(title))}
-	case m.Kind == decode.Error && legacyAnswer(m.Conn.Probe):
-		e.unagreed = &sighting{at: m.InBody(), side: client, fix: fallBack,
-			message: fmt.Sprintf("The probe showed a legacy server, but the client went on in %s and %s was refused.", m.Call.Version, clip(title))}
+	case c.ServerModern, m.Method == protocol.Discover, call.Client == nil:
+	case m.Kind == decode.Result:
+		unagreed(fmt.Sprintf("The client speaks %s, but the server answers %s in the legacy shape, so it ignores the extensions in _meta and strict clients reject its results.",
+			clip(call.Version), clip(m.Method)))
+	case legacyAnswer(c.Probe):
+		unagreed(fmt.Sprintf("The probe showed a legacy server, but the client went on in %s and %s was refused.", clip(call.Version), clip(m.Method)))
+	case wantsHandshake(call.Reply):
+		unagreed(fmt.Sprintf("The client speaks %s, but the server refused %s as a legacy one does without a handshake (%s).",
+			clip(call.Version), clip(m.Method), refusal(call.Reply)))
 	}
+}
+
+func noCommonVersion(call *decode.Call, c *decode.Connection) *sighting {
+	return &sighting{at: call.Reply.Place, side: client, fix: "Have the client retry with a version from the server's list, or upgrade the older side.",
+		message: fmt.Sprintf("The client asks for %s and the server supports only %s, so nothing can work.", clip(call.Version), versions(c))}
+}
+
+// Codes that the legacy SDKs use for a request outside any session.
+const (
+	codeServerError    = -32000
+	codeNotInitialized = -32002
+	codeInvalidRequest = -32600
+)
+
+func wantsHandshake(reply decode.Reply) bool {
+	if reply.Status == http.StatusBadRequest {
+		return reply.Code == codeServerError || reply.Code == codeInvalidRequest
+	}
+	return reply.Code == codeNotInitialized
 }
 
 func (e *eraWatch) observeHandshake(m *decode.Message, report report) {
 	switch version := m.Body.Get("protocolVersion").Text(); {
-	case protocol.IsModern(version) && version[0] == '2':
+	case protocol.IsModern(version) && version[0] == '2': // Other text, such as "latest", is no revision at all.
 		report(sighting{at: m.InBody("protocolVersion"), side: m.From, subject: "initialize",
 			message: fmt.Sprintf("The %s names %s in initialize, but that version has no handshake, so the conversation is a legacy one.", m.From, clip(version)),
 			fix:     "Name " + protocol.Legacy + " or earlier in initialize. For the modern era, use server/discover and _meta on each request."})
-	case m.Kind == decode.Result && m.Call != nil && version != m.Call.Version && !protocol.IsModern(m.Call.Version):
+	case m.Kind != decode.Result, m.Call == nil, version == "":
+	case version != m.Call.Version && !protocol.IsModern(m.Call.Version):
 		e.downgrade = &sighting{at: m.InBody("protocolVersion"), side: client,
 			message: fmt.Sprintf("The client asked for %s, the server answered with %s, and the client left.", m.Call.Version, clip(version))}
 	}
@@ -69,34 +100,50 @@ func (e *eraWatch) observeHandshake(m *decode.Message, report report) {
 
 func (e *eraWatch) review(c *decode.Connection, _ decode.Negotiation, report report) {
 	switch {
+	case c.Resumed:
 	case e.downgrade != nil && c.Ended:
 		report(*e.downgrade)
 	case c.Agreed:
 	case refusedForItsVersion(c):
 		report(sighting{at: c.Handshake.Reply.To("error"), side: client,
-			message: fmt.Sprintf("The client opens with initialize for %s, but the server supports only %s, so they never connect.", c.Handshake.Version, versions(c))})
+			message: fmt.Sprintf("The client opens with initialize for %s, but the server supports only %s, so they never connect.", clip(c.Handshake.Version), versions(c))})
 	case c.Handshake != nil:
 	case e.unagreed != nil:
 		report(*e.unagreed)
-	case c.Ended && !c.ServerModern && legacyAnswer(c.Probe):
+	case !c.Ended, c.Probe == nil:
+	case c.ServerModern && c.Probe.Reply.Kind == decode.Result && unlisted(c, c.Probe):
+		report(*noCommonVersion(c.Probe, c))
+	case !c.ServerModern && legacyAnswer(c.Probe):
 		report(sighting{at: c.Probe.Reply.Place, side: client,
 			message: "The probe showed a legacy server, and the client left without trying initialize.",
-			fix:     "Have the client fall back to initialize, or upgrade the server. Some hosts do so in a second copy of the server: look for another recording."})
+			fix:     fallBack + " Some hosts do so in a second copy of the server: look for another recording."})
 	}
 }
 
 // legacyAnswer reports whether a probe got an answer that need not come from a modern server.
 func legacyAnswer(probe *decode.Call) bool {
-	return probe != nil && (probe.Reply.Kind == decode.Error || probe.Reply.Kind == decode.Result) && !aboutTheEnvelope(probe.Reply)
+	if probe == nil || probe.Client == nil || aboutTheEnvelope(probe) {
+		return false
+	}
+	return probe.Reply.Kind == decode.Error || probe.Reply.Kind == decode.Result
 }
 
 func refusedForItsVersion(c *decode.Connection) bool {
 	if c.Handshake == nil || c.Handshake.Reply.Kind != decode.Error {
 		return false
 	}
-	code := c.Handshake.Reply.Code
-	unlisted := c.Supported != nil && !slices.Contains(c.Supported, c.Handshake.Version)
-	return code == protocol.CodeUnsupportedVersion || unlisted && (code == protocol.CodeMethodNotFound || code == protocol.CodeInvalidParams)
+	switch c.Handshake.Reply.Code {
+	case protocol.CodeUnsupportedVersion:
+		return true
+	case protocol.CodeMethodNotFound, protocol.CodeInvalidParams, protocol.CodeHeaderMismatch, codeInvalidRequest:
+		return unlisted(c, c.Handshake)
+	}
+	return false
+}
+
+// unlisted reports whether the server has listed its versions, and a call's is not among them.
+func unlisted(c *decode.Connection, call *decode.Call) bool {
+	return c.Supported != nil && call.Version != "" && !slices.Contains(c.Supported, call.Version)
 }
 
 func versions(c *decode.Connection) string {

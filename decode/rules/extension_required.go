@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/mcparley/mcparley/decode"
@@ -23,7 +24,7 @@ var extensionRequired = Rule{
 			response: func(m *decode.Message, _ report) {
 				for id, settings := range m.Demanded().Get("extensions").Members() {
 					declared := m.Call.Client.Find(id)
-					if declared != nil && covers(declared.Settings, settings) || len(retried) > maxPerRule {
+					if declared != nil && covers(declared.Settings, settings) {
 						continue
 					}
 					lack := "did not declare " + short(id)
@@ -32,10 +33,15 @@ var extensionRequired = Rule{
 					}
 					refusals.add(sighting{at: m.InBody("data", "requiredCapabilities", "extensions", id), side: client, extension: id, subject: m.Call.Title(),
 						message: fmt.Sprintf("The server refused %s because the request %s, which is correct behaviour.", clip(m.Call.Title()), lack)})
-					retried[attempt{strings.Clone(id), m.Call.Title()}] += 0
+					if len(retried) < maxPerRule {
+						retried[attempt{strings.Clone(id), m.Call.Title()}] += 0
+					}
+				}
+				if m.Kind != decode.Result {
+					return
 				}
 				for earlier, frame := range retried {
-					if frame == 0 && m.Kind == decode.Result && m.Call.Client.Find(earlier.extension) != nil && earlier.call == m.Call.Title() {
+					if frame == 0 && m.Call.Client.Find(earlier.extension) != nil && earlier.call == m.Call.Title() {
 						retried[earlier] = m.Frame
 					}
 				}
@@ -61,15 +67,23 @@ func covers(declared, demanded rawjson.Value) bool {
 	if declared.Kind() != demanded.Kind() {
 		return false
 	}
-	for key, value := range demanded.Members() {
-		if !covers(declared.Get(key), value) {
-			return false
+	switch {
+	case demanded.IsObject():
+		members := maps.Collect(declared.Members())
+		for key, value := range demanded.Members() {
+			if !covers(members[key], value) {
+				return false
+			}
 		}
-	}
-	for _, item := range demanded.Items() {
-		if disjoint(declared, "["+item+"]") || declared.Len() == 0 {
-			return false
+	case demanded.IsArray():
+		items := itemSet(declared)
+		for item := range itemSet(demanded) {
+			if !items[item] {
+				return false
+			}
 		}
+	default:
+		return declared.Equal(demanded)
 	}
-	return demanded.IsObject() || demanded.IsArray() || declared.Equal(demanded)
+	return true
 }

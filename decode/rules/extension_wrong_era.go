@@ -17,7 +17,7 @@ var extensionWrongEra = Rule{
 		for _, a := range n.Extensions {
 			if first := cmp.Or(a.ByClient, a.ByServer); first != nil && !a.Extension.DefinedFor(n.Era) {
 				report(sighting{at: first.Place, side: first.Side, extension: first.ID,
-					message: fmt.Sprintf("%s is advertised under %s, but is defined only for the %s era, so advertising it promises nothing.",
+					message: fmt.Sprintf("%s is advertised under %s, but is defined only for the %s era, so the entry turns nothing on.",
 						short(first.ID), cmp.Or(n.Version, "this version"), a.Extension.Eras[0])})
 			}
 		}

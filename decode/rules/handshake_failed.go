@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"net/http"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -21,7 +22,10 @@ var handshakeFailed = Rule{
 		if reply.Kind != decode.Error && reply.Kind != decode.Transport || unauthorized(reply.Status) {
 			return
 		}
-		s := sighting{at: reply.Place, side: server, message: fmt.Sprintf("The server refused initialize with %s, so the client never connects.", refusal(reply))}
+		if c.Resumed && reply.Status >= http.StatusBadRequest {
+			return // The client fell back to another transport.
+		}
+		s := sighting{at: reply.Place, side: server, message: fmt.Sprintf("The server refused initialize with %s, so this connection never opened.", refusal(reply))}
 		if reply.Kind == decode.Transport {
 			s.fix = "Check the URL: its path is often /mcp, or /sse for an older server. Then read the log of the server, and of any gateway before it."
 		} else if reply.Code == protocol.CodeMethodNotFound {

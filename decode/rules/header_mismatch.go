@@ -2,10 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/redact"
 )
 
 var headerMismatch = Rule{
@@ -15,30 +18,24 @@ var headerMismatch = Rule{
 	Fix:      "Derive the Mcp-* headers from the body of each request. If the client does, look for a gateway that drops or rewrites them.",
 	Link:     spec + "basic/transports/streamable-http#server-validation",
 	start: func() check {
-		seen := false
+		var faulty *decode.Call // the latest request that was found wanting; its refusal is no second fault
 		return check{
 			request: func(m *decode.Message, report report) {
-				web := m.Record.HTTP
-				if web == nil || len(web.Headers) == 0 || m.From != client || m.Call.Era != protocol.EraModern || m.Record.Bodiless || m.Record.Redacted {
+				if !mirrorsItsBody(m) {
 					return
 				}
 				for _, want := range mirrored(m) {
-					problem := ""
-					if got, sent := web.Header(want.header); !sent {
-						problem = "lacks the header " + want.header
-					} else if !want.matches(got) {
-						problem = fmt.Sprintf("has %s: %s where the body says %s", want.header, clip(got), clip(want.text))
-					} else {
-						continue
+					if problem := want.problemIn(m.Record.HTTP); problem != "" {
+						faulty = m.Call
+						report(sighting{at: m.Place, side: client, subject: want.header,
+							message: fmt.Sprintf("%s %s, so the server must refuse it.", clip(m.Method), problem)})
+						return
 					}
-					seen = true
-					report(sighting{at: m.Place, side: client, subject: want.header,
-						message: fmt.Sprintf("%s %s, so the server must refuse it.", clip(m.Method), problem)})
-					return
 				}
 			},
 			response: func(m *decode.Message, report report) {
-				if m.Code() == protocol.CodeHeaderMismatch && m.Call.Era != protocol.EraLegacy && !seen {
+				explained := faulty != nil && faulty.Frame >= m.Call.Frame
+				if m.Code() == protocol.CodeHeaderMismatch && m.Call.Era != protocol.EraLegacy && !explained {
 					report(sighting{at: m.InBody(), side: client,
 						message: fmt.Sprintf("The server refused %s because its headers and body disagree: %s.", clip(m.Call.Title()), quote(m.Call.Reply.Text))})
 				}
@@ -47,15 +44,29 @@ var headerMismatch = Rule{
 	},
 }
 
+// mirrorsItsBody reports whether a request needs the headers, and was recorded well enough to compare them.
+func mirrorsItsBody(m *decode.Message) bool {
+	frame := m.Record
+	recorded := frame.HTTP != nil && len(frame.HTTP.Headers) > 0 && !frame.Bodiless && !frame.Redacted
+	return recorded && m.From == client && m.Call.Era == protocol.EraModern && !m.Conn.OnSSE
+}
+
 // mirror is a header that a request's body calls for.
 type mirror struct {
 	header, text string
 	number       rawjson.Value // set for a number, of which any spelling will do
 }
 
-func (m mirror) matches(value string) bool {
+func (m mirror) problemIn(web *capture.HTTP) string {
+	value, sent := web.Header(m.header)
 	number, err := rawjson.Parse(value)
-	return protocol.DecodeHeader(value) == m.text || err == nil && number.Equal(m.number)
+	switch {
+	case !sent:
+		return "lacks the header " + clip(m.header)
+	case protocol.DecodeHeader(value) == m.text, err == nil && number.Equal(m.number), strings.Contains(value, redact.Mask):
+		return ""
+	}
+	return fmt.Sprintf("has %s: %s where the body says %s", clip(m.header), clip(value), clip(m.text))
 }
 
 func mirrored(m *decode.Message) (headers []mirror) {

@@ -15,6 +15,9 @@ var idIrregular = Rule{
 	Fix:      "Use a prefix, one slash and a name, once the extension has such an identifier.",
 	Link:     metaSpec,
 	start: stateless(check{advertisement: func(m *decode.Message, a decode.Advertisement, report report) {
+		if m.Declared.To("experimental").Pointer.Contains(a.Pointer) {
+			return // The grammar does not bind the keys of experimental.
+		}
 		problem := catalog.Malformed(a.ID)
 		if problem == "" && strings.HasSuffix(a.ID, "/") {
 			problem = "has an empty name"

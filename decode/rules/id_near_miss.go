@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
@@ -32,18 +33,11 @@ func reviewNearMisses(c *decode.Connection, n decode.Negotiation, report report)
 	}
 	for _, a := range rows {
 		written := cmp.Or(a.ByClient, a.ByServer)
-		if written == nil || a.ByClient != nil && a.ByServer != nil || c.Catalog.Has(written.ID) || catalog.Malformed(written.ID) != "" {
+		alone := (a.ByClient == nil) != (a.ByServer == nil)
+		if !alone || c.Catalog.Has(written.ID) || catalog.Malformed(written.ID) != "" {
 			continue
 		}
-		candidates := c.Catalog.All()
-		if written.Side == client { // Between two unknown spellings, the server's is taken for the right one.
-			for _, other := range rows {
-				if other.ByServer != nil {
-					candidates = append(slices.Clip(candidates), other.Extension)
-				}
-			}
-		}
-		for _, intended := range candidates {
+		for _, intended := range slices.Concat(c.Catalog.All(), likelierSpellings(written, rows)) {
 			if how := slip(written.ID, intended); how != "" && !advertises[written.Side][intended.ID] {
 				report(sighting{
 					at: written.Place, side: written.Side, extension: written.ID, explains: []string{intended.ID},
@@ -55,4 +49,22 @@ func reviewNearMisses(c *decode.Connection, n decode.Negotiation, report report)
 			}
 		}
 	}
+}
+
+// likelierSpellings returns the peer's identifiers that would be the right one of a pair with the written one:
+// the more conventional of the two, and among equals the server's.
+func likelierSpellings(written *decode.Advertisement, rows []decode.Agreement) (likelier []*catalog.Extension) {
+	odd := func(id string) bool {
+		return readsForward(id) || id != strings.ToLower(id) || catalog.Malformed(id) != ""
+	}
+	mine := odd(written.ID)
+	for _, other := range rows {
+		if other.By(written.Side.Peer()) == nil {
+			continue
+		}
+		if theirs := odd(other.Extension.ID); mine && !theirs || mine == theirs && written.Side == client {
+			likelier = append(likelier, other.Extension)
+		}
+	}
+	return likelier
 }

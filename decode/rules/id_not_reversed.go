@@ -3,12 +3,19 @@ package rules
 import (
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/mcparley/mcparley/decode"
 )
 
-var forwardDomain = regexp.MustCompile(`(?i)^([^./]{3,})(\.[^./]+)*\.(com|org|net|io|dev|ai|app|co)/`)
+var (
+	endsInDomain = regexp.MustCompile(`(?i)^[^/]+\.(com|org|net|io|dev|ai|app|co)/`)
+	// Any label of two letters is taken for a country's.
+	startsWithDomain = regexp.MustCompile(`(?i)^([a-z]{2}|com|org|net|dev|app|edu|gov|xyz|info|tech|cloud)\.`)
+)
+
+func readsForward(id string) bool {
+	return endsInDomain.MatchString(id) && !startsWithDomain.MatchString(id)
+}
 
 var idNotReversed = Rule{
 	ID:       "id-not-reversed",
@@ -17,8 +24,7 @@ var idNotReversed = Rule{
 	Fix:      "Reverse the domain, on both sides at once.",
 	Link:     metaSpec,
 	start: stateless(check{advertisement: func(m *decode.Message, a decode.Advertisement, report report) {
-		match := forwardDomain.FindStringSubmatch(a.ID)
-		if match != nil && !slices.Contains([]string{"com", "org", "net", "dev", "app", "edu", "gov"}, match[1]) && !m.Conn.Catalog.Has(a.ID) {
+		if readsForward(a.ID) && !m.Conn.Catalog.Has(a.ID) {
 			report(sighting{at: a.Place, side: a.Side, extension: a.ID,
 				message: fmt.Sprintf("The prefix of %s reads like a forward domain; by convention it is reversed.", clip(a.ID))})
 		}

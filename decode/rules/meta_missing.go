@@ -15,7 +15,7 @@ var metaMissing = Rule{
 	Fix:      "Put " + protocol.MetaVersion + " and " + protocol.MetaCapabilities + " in the _meta of every request; nothing carries over.",
 	Link:     metaSpec,
 	start: stateless(check{request: func(m *decode.Message, report report) {
-		if m.From != client || m.Call.Era != protocol.EraModern || m.Conn.Session != nil || m.Record.Bodiless {
+		if m.From != client || m.Call.Era != protocol.EraModern || m.Record.Bodiless {
 			return
 		}
 		var missing []string

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/mcparley/mcparley/decode"
-	"github.com/mcparley/mcparley/decode/catalog"
 )
 
 var methodUnadvertised = Rule{
@@ -16,20 +15,20 @@ var methodUnadvertised = Rule{
 	replaces: []*Rule{&oneSided},
 	start: stateless(check{request: func(m *decode.Message, report report) {
 		for _, mark := range m.Marks {
-			if mark.Method == nil || mark.Method.Probe || m.From != client {
+			if mark.Method == nil || m.From != client {
 				continue
 			}
 			extension, id, offered := mark.Extension, mark.Extension.ID, m.Conn.ServerIn(m.Call.Era)
 			s := sighting{at: mark.Place, side: client, extension: id}
 			switch {
-			case extension.Server.MustAdvertise && offered.Lacks(id):
+			case extension.Requires(server, m.Call.Era) && offered.Lacks(id):
 				s.message = fmt.Sprintf("The client calls %s, but the server does not advertise %s and may well refuse it.", m.Method, short(id))
 				s.fix = "Check the server's capabilities before calling. If the server does have the extension: " + howToAdvertise(server, extension, m.Call.Era)
 			case extension.Client.MustAdvertise && m.Call.Client.Lacks(id):
 				s.message = fmt.Sprintf("The client calls %s without declaring %s, so the server has to refuse it.", m.Method, short(id))
 				s.fix = howToAdvertise(client, extension, m.Call.Era)
-			case offered.Find(id) != nil && !enabled(mark.Method, offered.Find(id)):
-				s.message = fmt.Sprintf("The client calls %s, but the server's %s does not have %s: true, so it may well refuse.", m.Method, short(id), mark.Method.Setting)
+			case offered.Find(id) != nil && !mark.Method.EnabledBy(offered.Find(id).Settings):
+				s.message = fmt.Sprintf("The client calls %s, but the server's settings for %s lack %s: true, so it may well refuse.", m.Method, short(id), mark.Method.Setting)
 				s.fix = fmt.Sprintf("Call %s only when the server's settings have %s: true.", m.Method, mark.Method.Setting)
 			default:
 				continue
@@ -37,9 +36,4 @@ var methodUnadvertised = Rule{
 			report(s)
 		}
 	}}),
-}
-
-// enabled reports whether a server's advertisement covers a method.
-func enabled(method *catalog.Method, byServer *decode.Advertisement) bool {
-	return byServer != nil && (method.Setting == "" || byServer.Settings.Get(method.Setting).IsTrue())
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/protocol"
 )
 
 var oneSided = Rule{
@@ -14,20 +16,27 @@ var oneSided = Rule{
 	Link:     negotiationSpec,
 	start: stateless(check{review: func(_ *decode.Connection, n decode.Negotiation, report report) {
 		for _, a := range n.Extensions {
-			var only *decode.Advertisement
-			switch {
-			case a.Effect != decode.Off || !a.Extension.DefinedFor(n.Era):
-			case a.Client == decode.Absent && a.Extension.Client.MustAdvertise:
-				only = a.ByServer
-			case a.Server == decode.Absent && (a.Extension.Server.MustAdvertise || a.Usage.ByServer == nil):
-				only = a.ByClient
+			if a.Effect != decode.Off || !a.Extension.DefinedFor(n.Era) {
+				continue
 			}
-			if only != nil {
-				lacking := only.Side.Peer()
-				report(sighting{at: only.Place, side: lacking, extension: only.ID,
-					message: fmt.Sprintf("Only the %s advertises %s, so it is off; nothing was seen to be lost.", only.Side, short(only.ID)),
-					fix:     fmt.Sprintf("If the %s should have it: %s", lacking, howToAdvertise(lacking, a.Extension, n.Era))})
+			switch id := a.Extension.ID; {
+			case a.ByServer != nil && a.Client == decode.Absent && a.Extension.Requires(client, n.Era):
+				report(onlyBy(a.ByServer, a.Extension, n.Era))
+			case a.ByClient == nil || a.Server != decode.Absent:
+			case a.Extension.Requires(server, n.Era):
+				report(onlyBy(a.ByClient, a.Extension, n.Era))
+			case a.Usage.ByServer == nil:
+				s := onlyBy(a.ByClient, a.Extension, n.Era)
+				s.message = fmt.Sprintf("The client advertises %s and the server shows no sign of it, so it is off; nothing was seen to be lost.", short(id))
+				report(s)
 			}
 		}
 	}}),
+}
+
+func onlyBy(only *decode.Advertisement, extension *catalog.Extension, era protocol.Era) sighting {
+	lacking := only.Side.Peer()
+	return sighting{at: only.Place, side: lacking, extension: only.ID,
+		message: fmt.Sprintf("Only the %s advertises %s, so it is off; nothing was seen to be lost.", only.Side, short(only.ID)),
+		fix:     fmt.Sprintf("None is needed, unless the %s should have it. %s", lacking, howToAdvertise(lacking, extension, era))}
 }

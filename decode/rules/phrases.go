@@ -20,7 +20,7 @@ const (
 	appsSpec        = "https://github.com/modelcontextprotocol/ext-apps/blob/main/specification/2026-01-26/apps.mdx"
 	tasksSpec       = "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md"
 	negotiationSpec = spec + "basic/versioning#extension-negotiation"
-	metaSpec        = spec + "basic#_meta"
+	metaSpec        = spec + "basic#meta"
 	evolutionGuide  = "https://modelcontextprotocol.io/extensions/overview#evolution"
 )
 
@@ -41,6 +41,8 @@ func quote(text string) string { return `"` + clip(strings.TrimSpace(text)) + `"
 func howToAdvertise(side capture.Source, extension *catalog.Extension, era protocol.Era) string {
 	entry := fmt.Sprintf("%s: %s", quote(extension.ID), cmp.Or(extension.Role(side).Default, "{}").Canonical())
 	switch {
+	case era == protocol.EraLegacy && extension.UnderExperimental:
+		return fmt.Sprintf("Add %s to the %s's capabilities.experimental.", entry, side)
 	case era == protocol.EraLegacy && side == client:
 		return "Add " + entry + " to capabilities.extensions in initialize." + droppedBySDK
 	case era == protocol.EraLegacy:
@@ -65,8 +67,14 @@ func refusal(reply decode.Reply) string {
 }
 
 // aboutTheEnvelope reports whether an error refuses a request before looking at what it asks for.
-func aboutTheEnvelope(reply decode.Reply) bool {
-	return reply.Code == protocol.CodeHeaderMismatch || reply.Code == protocol.CodeUnsupportedVersion || unauthorized(reply.Status)
+func aboutTheEnvelope(call *decode.Call) bool {
+	switch call.Reply.Code {
+	case protocol.CodeHeaderMismatch, protocol.CodeUnsupportedVersion:
+		return true
+	case protocol.CodeInvalidParams:
+		return call.Era == protocol.EraModern && (call.Client == nil || call.Version == "")
+	}
+	return unauthorized(call.Reply.Status)
 }
 
 func unauthorized(status int) bool {

@@ -23,10 +23,14 @@ var rejectionMalformed = Rule{
 				message: fmt.Sprintf("The server refused %s with -32021 but no requiredCapabilities object, so the client cannot tell what to declare.", clip(m.Call.Title()))})
 			return
 		}
+		if m.Code() == 0 || aboutTheEnvelope(m.Call) {
+			return
+		}
 		for _, mark := range m.Call.Marks {
 			id := mark.Extension.ID
 			used := mark.Method != nil || m.Method == protocol.Listen
-			if used && mark.Extension.Client.MustAdvertise && m.Call.Client.Lacks(id) && m.Conn.ServerIn(m.Call.Era).Find(id) != nil && !aboutTheEnvelope(m.Call.Reply) {
+			lacking := mark.Extension.Client.MustAdvertise && m.Call.Client.Lacks(id)
+			if used && lacking && m.Conn.ServerIn(m.Call.Era).Find(id) != nil {
 				report(sighting{at: m.InBody("code"), side: server, extension: id, byItsText: true,
 					message: fmt.Sprintf("The server has %s, but refused an undeclared %s with %d instead of -32021, so the client cannot tell what to declare.",
 						short(id), m.Method, m.Code())})

@@ -15,11 +15,12 @@ var responseUnmatched = Rule{
 	Fix:      "Answer each request once, under its own id, and never answer a notification. Parsing a large id as a float changes it.",
 	Link:     spec + "basic#responses",
 	start: stateless(check{message: func(m *decode.Message, report report) {
-		if c := m.Conn; !m.IsResponse() || m.Call != nil || m.Method != "" || c.Probe == nil && c.Handshake == nil || c.Damaged || c.Overflow != "" {
+		if !m.IsResponse() || m.Call != nil || m.Method != "" || m.Status() >= http.StatusBadRequest {
 			return
 		}
-		refusedByHTTP := m.Record.HTTP != nil && m.Record.HTTP.Status >= http.StatusBadRequest
-		if m.ID.Exists() && m.ID.Kind() != rawjson.KindNull && !refusedByHTTP {
+		c := m.Conn
+		sawAll := (c.Probe != nil || c.Handshake != nil) && !c.Damaged && c.Overflow == ""
+		if sawAll && m.ID.Exists() && m.ID.Kind() != rawjson.KindNull {
 			report(sighting{at: m.To("id"), side: m.From,
 				message: fmt.Sprintf("The %s sent a response with the id %s, for which no request waits, so it is dropped.", m.From, clip(m.ID))})
 		}

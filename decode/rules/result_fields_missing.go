@@ -18,37 +18,61 @@ var resultFieldsMissing = Rule{
 	When:     "A result from a server known to be modern lacks resultType, or a cacheable one lacks ttlMs or cacheScope. Strict hosts reject it, and show no tools.",
 	Fix:      `Add "resultType": "complete" to every result, and to lists and reads "ttlMs": 0 and "cacheScope": "private", or better values. If the server only claims ` + protocol.Modern + ", stop listing that version.",
 	Link:     spec + "server/utilities/caching#cacheable-results",
-	start: stateless(check{response: func(m *decode.Message, report report) {
-		if m.Kind != decode.Result || m.From != server || m.Record.Bodiless || !m.Conn.ServerModern || m.Call.Era != protocol.EraModern || m.Call.Client == nil {
-			return
+	start: func() check {
+		var results tally // A server may show only later that it is modern.
+		return check{
+			response: func(m *decode.Message, _ report) {
+				if m.Kind != decode.Result || m.From != server || m.Record.Bodiless || !asksForModern(m.Call) {
+					return
+				}
+				if s := missingFields(m); s.message != "" {
+					results.add(s)
+				}
+			},
+			review: func(c *decode.Connection, _ decode.Negotiation, report report) {
+				for s := range results.all {
+					if c.ServerModern {
+						report(s)
+					}
+				}
+			},
 		}
-		var missing []string
-		if !m.Body.Get("resultType").Exists() {
-			missing = append(missing, "resultType")
+	},
+}
+
+// asksForModern reports whether a request has the modern shape, and does not name a legacy revision in it.
+func asksForModern(call *decode.Call) bool {
+	namesLegacy := slices.Contains(protocol.Versions, call.Version) && !protocol.IsModern(call.Version)
+	return call.Era == protocol.EraModern && call.Client != nil && !namesLegacy
+}
+
+func missingFields(m *decode.Message) (s sighting) {
+	var missing []string
+	if !m.Body.Get("resultType").Exists() {
+		missing = append(missing, "resultType")
+	}
+	cached := slices.Contains(cacheable, m.Method)
+	for _, mark := range m.Call.Marks {
+		if mark.Method != nil && mark.Method.Cacheable {
+			cached, s.extension, s.byItsText = true, mark.Extension.ID, missing == nil
 		}
-		s := sighting{side: server}
-		cached := slices.Contains(cacheable, m.Method)
-		for _, mark := range m.Call.Marks {
-			if mark.Method != nil && mark.Method.Cacheable {
-				cached, s.extension, s.byItsText = true, mark.Extension.ID, missing == nil
-			}
+	}
+	if cached && (missing != nil || m.ResultType() == protocol.Complete) {
+		if m.Body.Get("ttlMs").Kind() != rawjson.KindNumber {
+			missing = append(missing, "ttlMs")
 		}
-		if cached && (missing != nil || m.ResultType() == protocol.Complete) {
-			if m.Body.Get("ttlMs").Kind() != rawjson.KindNumber {
-				missing = append(missing, "ttlMs")
-			}
-			if !m.Body.Get("cacheScope").IsString() {
-				missing = append(missing, "cacheScope")
-			}
+		if !m.Body.Get("cacheScope").IsString() {
+			missing = append(missing, "cacheScope")
 		}
-		if missing != nil {
-			s.at, s.subject = m.InBody(), missing[0]
-			cost := "reject it"
-			if m.Method == protocol.ListTools {
-				cost = "reject it and show no tools"
-			}
-			s.message = fmt.Sprintf("The result of %s lacks %s, so strict hosts %s.", clip(m.Method), words.List(missing), cost)
-			report(s)
-		}
-	}}),
+	}
+	if missing == nil {
+		return sighting{}
+	}
+	cost := "reject it"
+	if m.Method == protocol.ListTools {
+		cost = "reject it and show no tools"
+	}
+	s.at, s.side, s.subject = m.InBody(), server, missing[0]
+	s.message = fmt.Sprintf("The result of %s lacks %s, so strict hosts %s.", clip(m.Method), words.List(missing), cost)
+	return s
 }

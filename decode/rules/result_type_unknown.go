@@ -17,8 +17,10 @@ var resultTypeUnknown = Rule{
 	replaces: []*Rule{&degraded, &oneSided},
 	start: stateless(check{response: func(m *decode.Message, report report) {
 		given, name := m.Body.Get("resultType"), m.ResultType()
-		if m.Kind != decode.Result || !given.Exists() || name == protocol.Complete || name == protocol.InputRequired ||
-			m.Call.Era != protocol.EraModern || m.Call.Client == nil {
+		if m.Kind != decode.Result || m.Call.Era != protocol.EraModern || m.Call.Client == nil {
+			return
+		}
+		if !given.Exists() || name == protocol.Complete || name == protocol.InputRequired {
 			return
 		}
 		s := sighting{at: m.InBody("resultType"), side: server, subject: clip(given),

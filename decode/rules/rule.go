@@ -108,3 +108,13 @@ func (f *Finding) Touches(entry int) bool {
 	_, found := slices.BinarySearch(f.Entries, int32(entry))
 	return found
 }
+
+// agreement returns how an extension fared, or the zero Agreement if it left no trace.
+func agreement(n decode.Negotiation, id string) decode.Agreement {
+	for _, a := range n.Extensions {
+		if a.Extension.ID == id {
+			return a
+		}
+	}
+	return decode.Agreement{}
+}

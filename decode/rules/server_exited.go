@@ -12,6 +12,7 @@ var serverExited = Rule{
 	When:     "The server's process ended by itself, with a failure. The finding quotes its last lines of stderr.",
 	Fix:      "Run the server's command by hand. Hosts give it another PATH, working folder and environment than a shell does.",
 	Link:     spec + "basic/transports/stdio#unexpected-termination",
+	replaces: []*Rule{&transportFailed},
 	start: withLastWords(func(m *decode.Message, lastWords string, report report) {
 		if m.Record.Code == 0 && m.Record.Signal == "" {
 			return

@@ -13,35 +13,45 @@ var settingsDisjoint = Rule{
 	When:     "Both sides give a non-empty list under the same setting, and the lists share no value. The extension is negotiated, but the sides may have nothing in common to use it with.",
 	Fix:      "Add one of the peer's values to either list.",
 	Link:     negotiationSpec,
+	replaces: []*Rule{&settingsUnmet},
 	start: stateless(check{review: func(c *decode.Connection, n decode.Negotiation, report report) {
+		compared := map[[2]string]bool{}
 		for _, d := range c.Counted() {
 			for _, mine := range d.Advertisements {
-				theirs := n.Server.Find(mine.ID)
-				if theirs == nil {
-					continue
-				}
-				for _, difference := range rawjson.Diff(mine.Settings, theirs.Settings) {
-					if disjoint(difference.Left, difference.Right) {
-						name := clip(difference.Pointer[1:])
-						report(sighting{at: mine.Join(difference.Pointer), side: client, extension: mine.ID, subject: name,
-							message: fmt.Sprintf("For %s, the client's %s is %s and the server's is %s, so they have no value in common to work with.",
-								short(mine.ID), name, clip(difference.Left), clip(difference.Right))})
-					}
+				if theirs, key := n.Server.Find(mine.ID), [2]string{mine.ID, string(mine.Settings)}; theirs != nil && !compared[key] {
+					compared[key] = true
+					reportDisjoint(mine, theirs.Settings, report)
 				}
 			}
 		}
 	}}),
 }
 
-func disjoint(left, right rawjson.Value) bool {
-	values := map[rawjson.Value]bool{}
-	for _, item := range left.Items() {
-		values[item.Canonical()] = true
+func reportDisjoint(mine decode.Advertisement, theirs rawjson.Value, report report) {
+	for _, difference := range rawjson.Diff(mine.Settings, theirs) {
+		if disjoint(difference.Left, difference.Right) {
+			name := clip(difference.Pointer[1:])
+			report(sighting{at: mine.Join(difference.Pointer), side: client, extension: mine.ID, subject: name,
+				message: fmt.Sprintf("For %s, the client's %s is %s and the server's is %s, so they have no value in common to work with.",
+					short(mine.ID), name, clip(difference.Left), clip(difference.Right))})
+		}
 	}
-	for _, item := range right.Items() {
-		if values[item.Canonical()] {
+}
+
+func disjoint(left, right rawjson.Value) bool {
+	lefts, rights := itemSet(left), itemSet(right)
+	for item := range rights {
+		if lefts[item] {
 			return false
 		}
 	}
-	return len(values) > 0 && right.IsArray() && right.Len() > 0
+	return len(lefts) > 0 && len(rights) > 0
+}
+
+func itemSet(list rawjson.Value) map[rawjson.Value]bool {
+	set := map[rawjson.Value]bool{}
+	for _, item := range list.Items() {
+		set[item.Canonical()] = true
+	}
+	return set
 }

@@ -14,11 +14,10 @@ var settingsUnmet = Rule{
 	When:     "Settings are valid, but lack a value that the extension's description says it needs. The extension is off, although it is advertised.",
 	Fix:      "Add the value to the settings.",
 	Link:     negotiationSpec,
-	replaces: []*Rule{&settingsDisjoint},
 	start: stateless(check{advertisement: func(m *decode.Message, a decode.Advertisement, report report) {
 		if at, needed := unmet(m, a); at != "" && a.ID != protocol.UI {
 			report(sighting{at: a.Place, side: a.Side, extension: a.ID,
-				message: fmt.Sprintf("The %s advertises %s, but its %s lacks %s, so the extension is off.", a.Side, short(a.ID), at[1:], needed),
+				message: fmt.Sprintf("The %s advertises %s, but its setting %s lacks %s, so the extension is off.", a.Side, short(a.ID), at[1:], needed),
 				fix:     fmt.Sprintf("Give %s in %s.", needed, at[1:])})
 		}
 	}}),

@@ -27,13 +27,15 @@ func reserved(id string) bool {
 // slip says what kind of mistake would turn the intended identifier into the written one, or "" if none would.
 func slip(written string, intended *catalog.Extension) string {
 	const longestIdentifier = 256
+	const shortestPrefix = 8 // Shorter ones, such as openai and openapi, are close by chance.
 	if family(written) == family(intended.ID) || len(written) > longestIdentifier || len(intended.ID) > longestIdentifier {
 		return ""
 	}
 	prefix, name, prefixed := strings.Cut(strings.ToLower(written), "/")
 	wantPrefix, wantName, _ := strings.Cut(strings.ToLower(intended.ID), "/")
 	if !prefixed {
-		prefix, name = "", prefix
+		dot := strings.LastIndex(prefix, ".") // A dot may stand for the slash.
+		prefix, name = prefix[:max(dot, 0)], prefix[dot+1:]
 	}
 	flipped := strings.Split(prefix, ".")
 	slices.Reverse(flipped)
@@ -43,11 +45,11 @@ func slip(written string, intended *catalog.Extension) string {
 		return "a slip of letter case"
 	case prefix == wantPrefix && renamed:
 		return "a mistaken name"
-	case prefix == wantPrefix && typo(name, wantName), sameName && typo(prefix, wantPrefix):
+	case prefix == wantPrefix && typo(name, wantName), sameName && len(wantPrefix) >= shortestPrefix && typo(prefix, wantPrefix):
 		return "a typo"
 	case sameName && strings.Join(flipped, ".") == wantPrefix:
 		return "a flipped prefix"
-	case sameName && reserved(intended.ID) && (!prefixed || reserved(written) || prefix == "modelcontextprotocol" || prefix == "mcp"):
+	case sameName && reserved(intended.ID) && (reserved(written) || slices.Contains([]string{"", "mcp", "modelcontextprotocol"}, prefix)):
 		return "a wrong prefix"
 	}
 	return ""

@@ -21,9 +21,11 @@ var taskMalformed = Rule{
 	Fix:      "Send a flat task with taskId, status, createdAt, lastUpdatedAt and ttlMs. In tasks/get, add result, error or inputRequests as the status requires.",
 	Link:     tasksSpec + "#task-status",
 	start: stateless(check{message: func(m *decode.Message, report report) {
-		modern := m.Conn.Era == protocol.EraModern && m.Conn.ServerModern && (m.Call == nil || m.Call.Era == protocol.EraModern)
-		if m.TaskReport == nil || m.From != server || !modern || m.Method == protocol.CancelTask && m.ResultType() != protocol.TaskHandle {
+		if m.TaskReport == nil || m.From != server || m.Era() != protocol.EraModern || !m.Conn.ServerModern {
 			return
+		}
+		if m.Method == protocol.CancelTask && m.ResultType() != protocol.TaskHandle {
+			return // An acknowledgement that says too much is no task.
 		}
 		if problem := taskProblem(m); problem != "" {
 			report(sighting{at: m.TaskReport.Place, side: server, extension: protocol.Tasks, subject: problem,
@@ -37,12 +39,12 @@ func taskProblem(m *decode.Message) string {
 	status := state.Get("status").Text()
 	payload, known := payloads[status]
 	switch {
-	case m.TaskReport.Pointer == m.InBody("task").Pointer || state.Get("task").IsObject() && status == "":
+	case m.TaskReport.Pointer == m.InBody("task").Pointer, state.Get("task").IsObject() && status == "":
 		return "is nested under task, as in 2025-11-25"
 	case !state.Get("ttlMs").Exists() && state.Get("ttl").Exists():
 		return "has ttl, as in 2025-11-25, in place of ttlMs"
 	case m.ResultType() == protocol.TaskHandle && m.Call != nil && m.Method != protocol.CallTool:
-		return "answers " + clip(m.Method) + ` with resultType "task", which only tools/call may`
+		return "answers " + clip(m.Method) + ` with resultType "task" (only tools/call may)`
 	}
 	var missing []string
 	for _, name := range []string{"taskId", "status", "createdAt", "lastUpdatedAt", "ttlMs"} {

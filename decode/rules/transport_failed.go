@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"net/http"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
@@ -12,7 +11,7 @@ import (
 var transportFailed = Rule{
 	ID:       "transport-failed",
 	Severity: Warning,
-	When:     "The server could not be started or reached, or a request was lost to the network or to an HTTP error, and nothing got through afterwards.",
+	When:     "The server could not be started or reached, or a request was lost to the network, and nothing got through afterwards.",
 	Fix:      "Check the command or the URL, that the server is running, and any gateway before it.",
 	Link:     spec + "basic/transports",
 	start: func() check {
@@ -24,14 +23,12 @@ var transportFailed = Rule{
 					failure = nil
 				case m.Record.Event == capture.Fail && (m.Call != nil || m.Record.HTTP == nil):
 					failure = &sighting{at: m.Place, side: server, message: fmt.Sprintf("The connection failed: %s.", quote(m.Record.Text))}
-				case m.Kind == decode.Transport && m.Call != nil && m.Call.Reply.Status >= http.StatusInternalServerError && m.Call != m.Conn.Handshake:
-					failure = &sighting{at: m.Place, side: server, message: fmt.Sprintf("%s was lost to %s.", clip(m.Call.Title()), refusal(m.Call.Reply))}
 				case m.Kind == decode.Request && m.Method == protocol.Initialize:
 					failure = nil // The client is trying another way.
 				}
 			},
-			review: func(_ *decode.Connection, _ decode.Negotiation, report report) {
-				if failure != nil {
+			review: func(c *decode.Connection, _ decode.Negotiation, report report) {
+				if failure != nil && !c.Resumed {
 					report(*failure)
 				}
 			},

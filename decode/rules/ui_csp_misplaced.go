@@ -18,7 +18,7 @@ var uiCSPMisplaced = Rule{
 		for _, key := range []string{"csp", "permissions"} {
 			if tool.Get("_meta", "ui", key).Len() > 0 {
 				report(sighting{at: at.To("_meta", "ui", key), side: server, extension: protocol.UI, subject: name,
-					message: fmt.Sprintf("%s has %s on the tool, where hosts ignore it, so its view is denied what that asks for.", name, key)})
+					message: fmt.Sprintf("The tool %s has %s, which hosts read only on the view's resource, so the view does not get what it asks for.", name, key)})
 				return
 			}
 		}

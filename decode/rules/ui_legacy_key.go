@@ -18,13 +18,15 @@ var uiLegacyKey = Rule{
 		const vendorKey = rawjson.Pointer("/_meta/openai~1outputTemplate")
 		flatKey := protocol.ViewKeys[1]
 		current, flat := tool.At(protocol.ViewKeys[0]).Text(), tool.At(flatKey).Text()
-		s := sighting{at: at.Join(flatKey), side: server, extension: protocol.UI, subject: name}
+		s := sighting{at: at.Join(flatKey), side: server, extension: protocol.UI}
 		switch {
 		case current == "" && flat != "":
-			s.message = name + " points at its view only with the deprecated key ui/resourceUri, which hosts may stop reading."
+			s.subject, s.message = "flat", name+" points at its view only with the deprecated key ui/resourceUri, which hosts may stop reading."
 		case current == "" && tool.At(vendorKey).IsString():
-			s.at, s.message = at.Join(vendorKey), name+" points at its view only with openai/outputTemplate, which other hosts do not read."
+			s.subject, s.at = "vendor", at.Join(vendorKey)
+			s.message = name + " points at its view only with openai/outputTemplate, which other hosts do not read."
 		case flat != "" && flat != current:
+			s.subject = name
 			s.message = fmt.Sprintf("%s points at %s and, with the flat key, at %s, so hosts will differ in what they show.", name, clip(current), clip(flat))
 		default:
 			return

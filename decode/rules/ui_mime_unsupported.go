@@ -17,7 +17,7 @@ var uiMIMEUnsupported = Rule{
 	start: stateless(check{advertisement: func(m *decode.Message, a decode.Advertisement, report report) {
 		if at, _ := unmet(m, a); at != "" && a.ID == protocol.UI {
 			report(sighting{at: a.Join(at), side: a.Side, extension: a.ID,
-				message: fmt.Sprintf("The client cannot render Apps, which show as text: its mimeTypes is %s, and lacks %s.", clip(a.Settings.At(at)), protocol.AppMIME)})
+				message: fmt.Sprintf("Apps show as text, because the client's mimeTypes is %s and lacks %s.", clip(a.Settings.At(at)), protocol.AppMIME)})
 		}
 	}}),
 }

@@ -2,12 +2,13 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
 )
+
+const maxViewsRead = 100_000
 
 var uiNeverRead = Rule{
 	ID:       "ui-never-read",
@@ -21,7 +22,7 @@ var uiNeverRead = Rule{
 		read := map[string]bool{}
 		return check{
 			request: func(m *decode.Message, _ report) {
-				if m.Method == protocol.ReadResource && strings.HasPrefix(m.Call.Name, viewScheme) {
+				if m.Method == protocol.ReadResource && strings.HasPrefix(m.Call.Name, viewScheme) && len(read) < maxViewsRead {
 					read[m.Call.Name] = true
 				}
 				if m.Method != protocol.CallTool {
@@ -33,11 +34,11 @@ var uiNeverRead = Rule{
 				}
 			},
 			review: func(_ *decode.Connection, n decode.Negotiation, report report) {
-				on := slices.ContainsFunc(n.Extensions, func(a decode.Agreement) bool {
-					return a.Extension.ID == protocol.UI && (a.Effect == decode.On || a.Effect == decode.Partial)
-				})
+				if effect := agreement(n, protocol.UI).Effect; effect != decode.On && effect != decode.Partial {
+					return
+				}
 				for s := range calls.all {
-					if on && !read[s.subject] {
+					if !read[s.subject] && len(read) < maxViewsRead {
 						report(s)
 					}
 				}

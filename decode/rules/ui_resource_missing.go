@@ -10,7 +10,7 @@ var uiResourceMissing = Rule{
 	Link:     appsSpec + "#behavior",
 	start: eachViewRead(func(m *decode.Message) (decode.Place, string) {
 		if m.Kind == decode.Error {
-			if aboutTheEnvelope(m.Call.Reply) || m.Demanded().Exists() {
+			if aboutTheEnvelope(m.Call) || m.Demanded().Exists() || m.Call.Cancelled != nil {
 				return m.Place, ""
 			}
 			return m.InBody(), "cannot be read (" + refusal(m.Call.Reply) + ")"

@@ -26,7 +26,7 @@ func verdict(a decode.Agreement, findings []Finding) Verdict {
 	for _, f := range findings {
 		switch {
 		case f.Extension != a.Extension.ID && !slices.Contains(f.explains, a.Extension.ID):
-		case f.Rule.Severity > Note:
+		case f.Rule.Severity > Note, f.Rule == &unconfirmedBreach:
 			return Verdict{f.Message, f.Rule.Severity}
 		case f.Rule.aside != "":
 			asides = "; " + f.Rule.aside
@@ -36,7 +36,9 @@ func verdict(a decode.Agreement, findings []Finding) Verdict {
 	case a.Effect != decode.On:
 		return Verdict{Text: a.Reason}
 	case a.Usage.ByServer == nil:
-		return Verdict{Text: "Negotiated; no use of it was seen."}
+		return Verdict{Text: "Negotiated; no use of it was seen" + asides + "."}
+	case a.ByClient == nil && a.ByServer == nil:
+		return Verdict{Text: "In use, which takes no negotiation" + asides + "."}
 	}
 	return Verdict{Text: "Negotiated and served correctly" + asides + "."}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/words"
 )
 
@@ -64,17 +65,24 @@ func Extension(e *catalog.Extension) Page {
 
 func role(e *catalog.Extension, side capture.Source) string {
 	r, text := e.Role(side), "Need not advertise it."
-	if r.MustAdvertise && e.UnderExperimental {
+	switch {
+	case !r.MustAdvertise:
+	case e.UnderExperimental:
 		text = "Must advertise it, under extensions or experimental."
-	} else if r.MustAdvertise {
+	case !e.Requires(side, protocol.EraLegacy):
+		text = "Must advertise it in the modern era."
+	default:
 		text = "Must advertise it."
 	}
 	var settings []string
+	required := r.Settings.JSON().Get("required").Texts()
+	for _, name := range required {
+		settings = append(settings, name+" (required)")
+	}
 	for name := range r.Settings.JSON().Get("properties").Members() {
-		if slices.Contains(r.Settings.JSON().Get("required").Texts(), name) {
-			name += " (required)"
+		if !slices.Contains(required, name) {
+			settings = append(settings, name)
 		}
-		settings = append(settings, name)
 	}
 	if settings != nil {
 		text += " Settings: " + words.List(settings) + "."
@@ -91,6 +99,9 @@ func role(e *catalog.Extension, side capture.Source) string {
 func footprint(f catalog.Footprint) string {
 	var traces []string
 	for _, method := range f.Methods {
+		if method.Setting != "" {
+			method.Name += " (with " + method.Setting + ")"
+		}
 		traces = append(traces, method.Name)
 	}
 	traces = append(traces, f.Notifications...)

@@ -12,6 +12,7 @@ client:
     required: [mimeTypes]
     properties:
       mimeTypes: {type: array, items: {type: string}}
+  strict: true
   needs:
     /mimeTypes: text/html;profile=mcp-app
   default:

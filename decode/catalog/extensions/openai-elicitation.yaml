@@ -1,0 +1,16 @@
+id: openai/elicitation
+title: OpenAI forms
+link: https://github.com/openai/mcp-extensions/blob/main/docs/spec.md#openai-form-elicitation
+about: The host draws richer forms than core elicitation has. A legacy server asks for one with a method of its own.
+fallback: The server asks with core elicitation, or does without.
+client:
+  settings:
+    properties:
+      form: {type: object}
+  default:
+    form: {}
+server:
+  mustAdvertise: false
+footprint:
+  methods:
+    - {name: openai/elicitation/create}

@@ -1,0 +1,171 @@
+package decode
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+type declarationKey struct {
+	side         capture.Source
+	site         Site
+	capabilities rawjson.Value
+}
+
+// declarations is the history of what the two sides have stated on one connection.
+type declarations struct {
+	known        map[declarationKey]*Declaration
+	distinct     []*Declaration                   // the same, in order
+	advertised   map[string][]Advertisement       // by extension, with identical ones collapsed into the first
+	firstSaid    map[Advertisement]*Advertisement // by wording
+	size         int                              // of the distinct ones, in bytes
+	latestClient *Declaration
+	servers      []statement // each change in what the server states
+}
+
+// statement is a declaration as one message repeated it.
+type statement struct {
+	*Declaration
+	frame int
+}
+
+func (c *Connection) readDeclaration(m *Message) {
+	era := protocol.EraUnknown
+	if m.Kind == Request {
+		era = m.Call.Era
+	}
+	site, capabilities, ok := stated(m, era)
+	if ok && !c.full(len(capabilities), maxCapabilities, "bytes of capabilities") {
+		if m.Declared = c.known[declarationKey{m.From, site, capabilities}]; m.Declared == nil {
+			m.Declared = declare(m, site, capabilities, c.Catalog)
+			c.collect(m)
+		}
+		if m.From == capture.Client {
+			c.followClient(m)
+		} else {
+			c.followServer(m)
+		}
+	}
+	if m.Kind == Request {
+		c.equip(m)
+	}
+}
+
+// collect remembers a declaration that is new, and those of its advertisements that are.
+func (c *Connection) collect(m *Message) {
+	d := m.Declared
+	if c.full(len(c.distinct), maxDeclarations, "different sets of capabilities") || c.full(c.size, maxDeclared, "bytes of capabilities") {
+		return
+	}
+	m.Fresh, c.size = true, c.size+len(d.Capabilities)
+	c.known[declarationKey{d.Side, d.Site, d.Capabilities}], c.distinct = d, append(c.distinct, d)
+	for _, a := range d.Advertisements {
+		if c.advertised[a.ID] == nil && c.full(len(c.advertised), maxExtensions, "extensions") {
+			continue
+		}
+		if wording := a.wording(); c.firstSaid[wording] == nil {
+			c.firstSaid[wording] = &a
+			c.advertised[a.ID], m.Advertises = append(c.advertised[a.ID], a), append(m.Advertises, a)
+		}
+	}
+}
+
+func (c *Connection) followClient(m *Message) {
+	d := m.Declared
+	m.News, c.latestClient = d.newsAfter(c.latestClient), d
+	if m.Method != protocol.Discover && d.firstUse == nil {
+		first := m.Place
+		d.firstUse = &first
+	}
+}
+
+func (c *Connection) followServer(m *Message) {
+	d, before := m.Declared, c.ServerIn(protocol.EraUnknown)
+	m.News = d.newsAfter(before)
+	if before != d && !c.full(len(c.servers), maxDeclarations, "changes in the server's capabilities") {
+		c.servers = append(c.servers, statement{d, m.Frame})
+		m.Replaces = cmp.Or(before, c.inherited())
+	}
+}
+
+// newsAfter reports whether an advertisement first appears or changes with d.
+func (d *Declaration) newsAfter(before *Declaration) bool {
+	if d.signature == "" {
+		return before != nil && before.signature != ""
+	}
+	return before == nil || before.signature != d.signature || before.Site != d.Site
+}
+
+// inherited returns what the same server last stated on an earlier connection, as before a restart.
+func (c *Connection) inherited() *Declaration {
+	for earlier := range c.predecessors {
+		if d := earlier.ServerIn(protocol.EraUnknown); d != nil && c.shares(earlier, capture.Server) {
+			return d
+		}
+	}
+	return nil
+}
+
+// equip gives a call the capabilities and version by which its response is judged.
+func (c *Connection) equip(m *Message) {
+	call := m.Call
+	switch {
+	case m.Method == protocol.Initialize:
+		call.Client, call.Version = m.Declared, keep(m.Body.Get("protocolVersion").Text())
+	case call.Era == protocol.EraModern:
+		call.Client, call.Version = m.Declared, keep(m.Meta.Get(protocol.MetaVersion).Text())
+	case c.Handshake != nil:
+		call.Client, call.Version = c.Handshake.Client, cmp.Or(c.sessionVersion, c.Handshake.Version)
+	}
+}
+
+// ServerIn returns the server's latest capabilities for an era, or nil if none were seen.
+func (c *Connection) ServerIn(era protocol.Era) *Declaration {
+	for _, s := range slices.Backward(c.servers) {
+		if era == protocol.EraUnknown || s.Era() == era {
+			return s.Declaration
+		}
+	}
+	return nil
+}
+
+// serverHistory returns what the server had stated by a frame, or else the first that it stated later.
+func (c *Connection) serverHistory(era protocol.Era, frame int) (history []*Declaration) {
+	for _, s := range c.servers {
+		if (era == protocol.EraUnknown || s.Era() == era) && (history == nil || s.frame <= frame) {
+			history = append(history, s.Declaration)
+		}
+	}
+	return history
+}
+
+// Counted returns the client's declarations that decide the negotiation: those of the connection's era,
+// leaving out a probe's unless there is no other.
+func (c *Connection) Counted() []*Declaration {
+	if c.Era == protocol.EraLegacy {
+		return c.handshakeDeclarations()
+	}
+	var used, probes []*Declaration
+	for _, d := range c.distinct {
+		if d.Site == SiteMeta && d.firstUse != nil {
+			used = append(used, d)
+		} else if d.Site == SiteMeta {
+			probes = append(probes, d)
+		}
+	}
+	if len(used) == 0 {
+		return probes
+	}
+	slices.SortFunc(used, func(a, b *Declaration) int { return a.firstUse.Entry - b.firstUse.Entry })
+	return used
+}
+
+func (c *Connection) handshakeDeclarations() []*Declaration {
+	if c.Handshake == nil || c.Handshake.Client == nil {
+		return nil
+	}
+	return []*Declaration{c.Handshake.Client}
+}

@@ -1,0 +1,120 @@
+package decode
+
+import (
+	"cmp"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+// pair opens a call for a request, and gives what ends one its call and its entry.
+func (c *Connection) pair(m *Message) {
+	web := c.exchange(m)
+	switch {
+	case m.Kind == Request:
+		c.open(m, web)
+	case m.IsResponse():
+		c.answer(m, web)
+	case m.Kind == Notification && m.Method == protocol.Cancelled:
+		c.cancel(m)
+	case web == nil || m.From == capture.Client:
+	case m.Kind == Event, m.Kind == Transport && m.Record.HTTP.Event == "":
+		c.readStatus(m, web)
+	}
+}
+
+func (c *Connection) open(m *Message, web *exchange) {
+	call := &Call{
+		Place: m.Place, Time: m.Record.Time, From: m.From, ID: m.ID.Clone(), Method: keep(m.Method),
+		Name: keep(Subject(m)), Era: c.requestEra(m), Story: m.Entry,
+	}
+	call.key, m.Call = keyOf(m.From, call.ID), call
+	if earlier := c.pending.first(call.key); earlier != nil && (earlier.Cancelled != nil || earlier.shadowed) {
+		c.forget(earlier)
+	}
+	if c.full(c.pending.count, maxPending, "unanswered requests") {
+		return
+	}
+	m.Concerns = c.pending.first(call.key)
+	c.pending.add(call)
+	if web != nil && m.From == capture.Client {
+		web.carry(call)
+	}
+}
+
+func (c *Connection) answer(m *Message, web *exchange) {
+	call := c.match(m, web)
+	shape, era := handshakeShape(m)
+	switch {
+	case call != nil && (shape == "" || shape == call.Method || c.ServerIn(era) != nil):
+		m.Method = call.Method
+		c.end(m, call)
+	case shape != "":
+		// Examples pasted from documentation leave requests out, and reuse ids freely.
+		if m.Method = shape; call != nil {
+			call.shadowed = true
+		}
+	case m.Kind == Error && m.From == capture.Server && web != nil && web.refusedBy(m):
+		c.endExchange(m, web)
+	}
+}
+
+// handshakeShape returns the method that a result's shape belongs to, if it is discover or initialize.
+func handshakeShape(m *Message) (string, protocol.Era) {
+	switch {
+	case m.Kind != Result || m.From != capture.Server || !m.Body.Get("capabilities").Exists():
+	case m.Body.Get("supportedVersions").Exists():
+		return protocol.Discover, protocol.EraModern
+	case m.Body.Get("protocolVersion").Exists():
+		return protocol.Initialize, protocol.EraLegacy
+	}
+	return "", protocol.EraUnknown
+}
+
+// match returns the call that a response's id names. Among several, that of its own HTTP exchange comes first.
+func (c *Connection) match(m *Message, web *exchange) *Call {
+	key := keyOf(m.From.Peer(), m.ID)
+	call := c.pending.like(key)
+	if call == nil || call.web == web || web == nil || m.From != capture.Server {
+		return call
+	}
+	if own := web.waiting(key); own != nil || m.Kind == Error && web.refusedBy(m) {
+		return own
+	}
+	return call
+}
+
+func (c *Connection) end(m *Message, call *Call) {
+	m.Call, m.Entry = call, call.Entry
+	call.Reply = Reply{Place: m.Place, Kind: m.Kind, Code: m.Code(), Status: m.Status()}
+	if m.Kind != Result {
+		call.Reply.Text = keep(cmp.Or(m.Body.Get("message").Text(), m.Record.Content()))
+	}
+	c.forget(call)
+}
+
+func (c *Connection) forget(call *Call) {
+	c.pending.remove(call)
+	if c.tokens[call.token] == call {
+		delete(c.tokens, call.token)
+	}
+	if web := call.web; web != nil {
+		call.web = nil
+		if web.open--; web.open == 0 {
+			delete(c.exchanges, web.number)
+		}
+	}
+}
+
+func (c *Connection) cancel(m *Message) {
+	id := m.Body.Get("requestId")
+	call := c.pending.first(keyOf(m.From, id))
+	// A modern server ends a subscription by cancelling the client's request.
+	if theirs := c.pending.first(keyOf(capture.Client, id)); call == nil && theirs != nil && theirs.Streams() {
+		call = theirs
+	}
+	if call != nil {
+		at := m.Place
+		m.Concerns, call.Cancelled = call, &at
+	}
+}

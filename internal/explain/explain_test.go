@@ -1,0 +1,17 @@
+package explain
+
+import (
+	"testing"
+
+	"github.com/mcparley/mcparley/decode/catalog"
+)
+
+func TestARequiredSettingShowsEvenIfTheSchemaDoesNotDescribeIt(t *testing.T) {
+	extension, err := catalog.Parse("x", []byte("{id: a.b/c, client: {settings: {required: [Formats], properties: {formats: {}}}}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := Extension(extension).Facts[0], (Fact{"Client", "Must advertise it. Settings: Formats (required) and formats."}); got != want {
+		t.Errorf("got %v", got)
+	}
+}
