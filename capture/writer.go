@@ -3,13 +3,12 @@ package capture
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
+	"regexp"
 	"sync"
 	"time"
 
+	"github.com/mcparley/mcparley/internal/newfile"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/redact"
 )
@@ -27,7 +26,7 @@ type Writer struct {
 // Create starts a capture at path, or at a numbered name beside it if that file exists.
 // The file stays locked, which makes it live, until Close.
 func Create(path string, header Header) (*Writer, error) {
-	file, err := createUnused(path)
+	file, err := newfile.Create(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
@@ -35,25 +34,10 @@ func Create(path string, header Header) (*Writer, error) {
 	w := &Writer{file: file, started: time.Now()}
 	w.secrets.Environment(os.Environ())
 	header.Version, header.Started = Version, w.started.UTC()
-	header.Command = w.secrets.Command(header.Command)
-	header.URL = w.secrets.URL(header.URL)
-	header.Label = w.secrets.Text(header.Label)
-	if err := w.write([]byte(rawjson.Marshal(header) + "\n")); err != nil {
+	if err := w.write([]byte(rawjson.Marshal(header.Masked(&w.secrets)) + "\n")); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return w, nil
-}
-
-func createUnused(path string) (*os.File, error) {
-	extension := filepath.Ext(path)
-	name := path
-	for number := 2; ; number++ {
-		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if !errors.Is(err, fs.ErrExist) {
-			return file, err
-		}
-		name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)
-	}
 }
 
 // Path returns the name that the capture took.
@@ -64,6 +48,13 @@ func (w *Writer) Conceal(environment []string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.secrets.Environment(environment)
+}
+
+// Redact masks the frames to come by the rules of secrets too, and wherever they repeat what it has met.
+func (w *Writer) Redact(secrets *redact.Secrets) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.secrets.Include(secrets)
 }
 
 // Append stamps the frames with the time and puts them in the file with one write.
@@ -77,31 +68,45 @@ func (w *Writer) Append(frames ...Frame) error {
 	w.buffer = w.buffer[:0]
 	for _, frame := range frames {
 		frame.Time = time.Since(w.started)
-		w.buffer = w.mask(frame).AppendRecord(w.buffer)
+		w.buffer = frame.Masked(&w.secrets).AppendRecord(w.buffer)
 	}
 	return w.write(w.buffer)
 }
 
-func (w *Writer) mask(f Frame) Frame {
+// Masked returns the header without its credentials, which secrets remembers.
+func (h Header) Masked(secrets *redact.Secrets) Header {
+	h.Command, h.URL = secrets.Command(h.Command), secrets.URL(h.URL)
+	h.Label = secrets.Text(h.Label)
+	return h
+}
+
+// Masked returns the frame without its credentials, which secrets remembers. A Writer does this to every frame.
+func (f Frame) Masked(secrets *redact.Secrets) Frame {
 	text := f.Text
 	if f.HTTP != nil {
 		masked := *f.HTTP
-		masked.URL = w.secrets.URL(masked.URL)
+		masked.URL = secrets.URL(masked.URL)
 		if f.From == Client {
-			masked.Headers = w.secrets.RequestHeaders(masked.Headers)
+			masked.Headers = secrets.RequestHeaders(masked.Headers)
 		} else {
-			masked.Headers = w.secrets.ResponseHeaders(masked.Headers)
+			masked.Headers = secrets.ResponseHeaders(masked.Headers)
+		}
+		for name, value := range masked.Headers {
+			// A header that mirrors the body no longer agrees with it.
+			f.Redacted = f.Redacted || value != f.HTTP.Headers[name] && mirrorHeader.MatchString(name)
 		}
 		if masked.Event == "endpoint" {
-			text = w.secrets.URL(text)
+			text = secrets.URL(text)
 		}
 		f.HTTP = &masked
 	}
-	message, text := w.secrets.JSON(f.Msg), w.secrets.Text(text)
+	message, text := secrets.JSON(f.Msg), secrets.Text(text)
 	f.Redacted = f.Redacted || message != f.Msg || text != f.Text
-	f.Msg, f.Text = message, text
+	f.Msg, f.Text, f.Original = message, text, secrets.JSON(f.Original)
 	return f
 }
+
+var mirrorHeader = regexp.MustCompile(`(?i)^mcp-(name$|param-)`)
 
 func (w *Writer) write(lines []byte) error {
 	if _, err := w.file.Write(lines); err != nil {

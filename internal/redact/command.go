@@ -23,7 +23,11 @@ func (s *Secrets) Command(arguments []string) []string {
 	var out []string
 	previous := ""
 	for _, argument := range arguments {
-		out = append(out, s.argument(previous, argument))
+		masked := s.argument(previous, argument)
+		if !s.IsZero() {
+			masked = s.Text(masked)
+		}
+		out = append(out, masked)
 		previous = argument
 	}
 	return out
@@ -31,7 +35,7 @@ func (s *Secrets) Command(arguments []string) []string {
 
 func (s *Secrets) argument(previous, argument string) string {
 	followsFlag := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=")
-	if followsFlag && namesSecret(previous) && !strings.HasPrefix(argument, "--") {
+	if followsFlag && (namesSecret(previous) || s.asked(previous)) && !strings.HasPrefix(argument, "--") {
 		return s.credential(argument)
 	}
 	if setting := wholeSetting.FindStringSubmatch(argument); setting != nil {

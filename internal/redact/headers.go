@@ -12,7 +12,8 @@ import (
 var (
 	harmlessHeader = regexp.MustCompile(`(?i)^(mcp-.*|accept.*|content-.*|cache-control|connection|host|origin|user-agent|last-event-id|` +
 		`traceparent|tracestate|sec-fetch-.*)$`)
-	authScheme = regexp.MustCompile(`(?i)^(bearer|basic|dpop|token) +`)
+	fixedHeader = regexp.MustCompile(`(?i)^(mcp-protocol-version|mcp-method|content-type)$`)
+	authScheme  = regexp.MustCompile(`(?i)^(bearer|basic|dpop|token) +`)
 )
 
 // RequestHeaders masks every header not known to be harmless, since a user may put a key in any.
@@ -28,7 +29,10 @@ func (s *Secrets) ResponseHeaders(headers map[string]string) map[string]string {
 func (s *Secrets) headers(headers map[string]string, masked func(name string) bool) map[string]string {
 	out := make(map[string]string, len(headers))
 	for name, value := range headers {
+		parameter := strings.TrimPrefix(strings.ToLower(name), strings.ToLower(protocol.HeaderParam))
 		switch {
+		case isMasked(value), fixedHeader.MatchString(name):
+			out[name] = value
 		case strings.EqualFold(name, protocol.HeaderSession):
 			// A fingerprint tells sessions apart without letting a reader join one.
 			out[name] = fmt.Sprintf("[redacted %.3x]", sha256.Sum256([]byte(value)))
@@ -38,8 +42,13 @@ func (s *Secrets) headers(headers map[string]string, masked func(name string) bo
 			out[name] = s.credential(value)
 		case masked(name):
 			out[name] = Mask
+		case s.asked(parameter) || s.guesses(parameter, value):
+			out[name] = s.credential(value)
 		default:
-			out[name] = s.Text(value)
+			out[name] = value
+			if plain := protocol.DecodeHeader(value); s.Text(plain) != plain {
+				out[name] = s.Text(plain)
+			}
 		}
 	}
 	return out

@@ -1,4 +1,4 @@
-// Package redact masks credentials in headers, URLs and command lines.
+// Package redact masks credentials in headers, URLs and command lines, and by Rules in payloads too.
 // It remembers what it masked, and masks that too wherever a peer repeats it.
 package redact
 
@@ -12,7 +12,16 @@ import (
 )
 
 // Mask stands in for a secret.
-const Mask = "[redacted]"
+const Mask = maskStart + "]"
+
+const maskStart = "[redacted"
+
+// Count returns the number of masks in text.
+func Count(text string) int { return strings.Count(text, maskStart) }
+
+func isMasked(value string) bool {
+	return strings.HasPrefix(value[len(authScheme.FindString(value)):], maskStart) && strings.HasSuffix(value, "]")
+}
 
 const (
 	shortestSecret = 8   // anything shorter would match innocent text
@@ -30,7 +39,20 @@ var (
 )
 
 // Secrets holds the credentials met so far. Its zero value is ready to use.
-type Secrets struct{ known []string }
+type Secrets struct {
+	Rules
+
+	known    []string
+	settings []string // see numbered
+}
+
+// Include takes on the rules of other, and what it has met.
+func (s *Secrets) Include(other *Secrets) {
+	s.Rules = other.Rules
+	for _, secret := range other.known {
+		s.hide(secret)
+	}
+}
 
 func namesSecret(name string) bool {
 	return secretName.MatchString(name) && !aboutSecret.MatchString(name)
@@ -44,7 +66,7 @@ func looksSecret(word string) bool {
 
 // hide remembers a secret, and returns its mask.
 func (s *Secrets) hide(secret string) string {
-	if len(secret) >= shortestSecret && secret != Mask && !slices.Contains(s.known, secret) {
+	if len(secret) >= shortestSecret && !strings.Contains(secret, maskStart) && !strings.Contains(Mask, secret) && !slices.Contains(s.known, secret) {
 		s.known = append(s.known, strings.Clone(secret))
 		if len(s.known) > mostSecrets {
 			s.known = s.known[1:]
@@ -64,22 +86,42 @@ func (s *Secrets) Environment(settings []string) {
 	}
 }
 
-// Text masks the known secrets in free text.
+// Text masks the known secrets in free text, and what the rules find there or in the JSON that it holds.
 func (s *Secrets) Text(text string) string {
+	all := func(string) bool { return true }
+	if s.IsZero() {
+		return s.repeated(text, all)
+	}
+	if trimmed := strings.TrimLeft(text, rawjson.Space); strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[") {
+		if nested, err := rawjson.Parse(text); err == nil {
+			return strings.Replace(text, string(nested), string(s.payload(nested, inData)), 1)
+		}
+	}
+	return s.assigned(s.shaped(s.repeated(text, all)))
+}
+
+// repeated masks those of the known secrets that are safe to look for.
+func (s *Secrets) repeated(text string, safe func(secret string) bool) string {
 	for _, secret := range s.known {
-		text = strings.ReplaceAll(text, secret, Mask)
+		if len(secret) <= len(text) && strings.Contains(text, secret) && safe(secret) {
+			text = strings.ReplaceAll(text, secret, Mask)
+		}
 	}
 	return text
 }
 
-// JSON masks the known secrets inside a message's strings. A secret that is a plain word is left,
+func isPlainWord(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLower(r) })
+}
+
+// JSON masks the known secrets inside a message's strings, and what the rules find. A secret that is a plain word is left,
 // since masking a password such as "protocol" would change what the message means.
 func (s *Secrets) JSON(message rawjson.Value) rawjson.Value {
+	if !s.IsZero() {
+		return s.payload(message, inProtocol)
+	}
 	for _, secret := range s.known {
-		if !strings.ContainsFunc(secret, func(r rune) bool { return !unicode.IsLower(r) }) {
-			continue
-		}
-		if !strings.Contains(string(message), longestPlainRun(secret)) {
+		if isPlainWord(secret) || !strings.Contains(string(message), longestPlainRun(secret)) {
 			continue
 		}
 		message = rawjson.Value(jsonString.ReplaceAllStringFunc(string(message), func(literal string) string {

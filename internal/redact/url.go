@@ -16,7 +16,7 @@ var (
 // URL masks the user, parameters that are long or named like secrets, and path segments that look like tokens.
 // It works on the text, so that the rest stays as it was written, even in a URL that does not parse.
 func (s *Secrets) URL(address string) string {
-	parts := urlBeforePath.FindStringSubmatch(s.password(address))
+	parts := urlBeforePath.FindStringSubmatch(s.password(s.shaped(address)))
 	if parts == nil {
 		return Mask
 	}
@@ -29,7 +29,7 @@ func (s *Secrets) URL(address string) string {
 	return parts[1] + path + replaceGroups(urlParameter, parts[3], func(group []string) string {
 		name, value := group[2], group[3]
 		switch {
-		case namesSecret(name) || looksSecret(value):
+		case namesSecret(name) || s.asked(name) || looksSecret(value):
 			value = s.hideEscaped(value)
 		case len(value) >= shortestSecret:
 			value = Mask

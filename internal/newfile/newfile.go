@@ -1,0 +1,24 @@
+// Package newfile creates files that only their owner can read, and never over another.
+package newfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Create creates path, or a numbered name beside it if that file exists.
+func Create(path string) (*os.File, error) {
+	extension := filepath.Ext(path)
+	name := path
+	for number := 2; ; number++ {
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+		name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)
+	}
+}

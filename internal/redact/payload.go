@@ -1,0 +1,173 @@
+package redact
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// region is a part of a message. It decides how much may be masked there without changing what the message means.
+type region int
+
+const (
+	inProtocol region = iota // members that MCP defines
+	inData                   // what a user or a tool wrote
+	inSecret                 // below a secret key
+	inSchema                 // schemas, descriptions and markup, where "token" is a word
+	inSettings               // capabilities
+	inFixed                  // what pairing and negotiation rest on, and bytes in base64
+)
+
+// regions holds the protocol's members that are not simply more of the protocol.
+var regions = func() map[string]region {
+	byKey := map[string]region{}
+	for region, keys := range map[region][]string{
+		inFixed: {
+			"jsonrpc", "id", "method", "code", "requestId", "taskId", "cursor", "nextCursor", "progressToken", "requestState", "traceparent",
+			"protocolVersion", "supportedVersions", "resultType", "cacheScope", "type", "role", "mimeType", "status", "createdAt", "lastUpdatedAt",
+			"blob", protocol.MetaVersion, protocol.MetaSubscription,
+		},
+		inSchema:   {"inputSchema", "outputSchema", "requestedSchema", "name", "title", "description", "instructions", "uriTemplate"},
+		inSettings: {"capabilities", protocol.MetaCapabilities},
+		inData:     {"structuredContent", "text", "message", "data"},
+	} {
+		for _, key := range keys {
+			byKey[key] = region
+		}
+	}
+	return byKey
+}()
+
+// enter returns the region of an object's member.
+func (s *Secrets) enter(outer region, object rawjson.Object, key string, value rawjson.Value) region {
+	switch outer {
+	case inProtocol:
+		mime := object.Get("mimeType").Text()
+		switch region, listed := regions[key]; {
+		case key == "data" && mime != "":
+			return inFixed
+		case key == "text" && strings.HasPrefix(mime, "text/html"):
+			return inSchema
+		case listed:
+			return region
+		case (key == "arguments" || key == "content") && value.IsObject():
+			return inData
+		}
+	case inData:
+		switch {
+		case key == "requiredCapabilities":
+			return inSettings
+		case key == "supported" && value.IsArray(), endsWith(fold(key), placeEndings) && !s.asked(key):
+			return inFixed
+		case key == "properties" && object.Get("type").Text() == "object":
+			return inSchema
+		}
+	default:
+		return outer
+	}
+	if key == "value" && value.IsString() { // As in a list of headers or variables.
+		key = object.Get("name").Text()
+	}
+	// A server names its requests for input as it likes.
+	if (s.asked(key) || s.guesses(key, value.Text())) && (outer == inData || !isInput(value)) {
+		return inSecret
+	}
+	return outer
+}
+
+func isInput(value rawjson.Value) bool {
+	return value.Get("method").Exists() || value.Get("action").Exists()
+}
+
+// payload masks a value by the rules, and leaves every other byte as it was.
+func (s *Secrets) payload(value rawjson.Value, in region) rawjson.Value {
+	switch kind := value.Kind(); {
+	case in == inFixed:
+		return value
+	case kind == rawjson.KindObject || kind == rawjson.KindArray:
+		return s.children(value, in)
+	case kind == rawjson.KindString:
+		return changed(value, value.Text(), s.leaf(value.Text(), in))
+	case kind == rawjson.KindNumber && (in == inSecret || in == inData && s.shaped(string(value)) != string(value)):
+		return rawjson.Quote(Mask)
+	}
+	return value
+}
+
+func changed(value rawjson.Value, before, after string) rawjson.Value {
+	if after == before {
+		return value
+	}
+	return rawjson.Quote(after)
+}
+
+func (s *Secrets) children(parent rawjson.Value, in region) rawjson.Value {
+	var out strings.Builder
+	done, siblings := 0, telling(parent, in)
+	replace := func(old gjson.Result, with rawjson.Value) {
+		if string(with) != old.Raw {
+			out.WriteString(string(parent[done:old.Index] + with))
+			done = old.Index + len(old.Raw)
+		}
+	}
+	gjson.Parse(string(parent)).ForEach(func(key, child gjson.Result) bool {
+		value := rawjson.Value(child.Raw)
+		switch {
+		case parent.IsArray():
+			replace(child, s.payload(value, in))
+		case in == inSettings && child.Str != "" && (s.asked(key.Str) || credible(child.Str) && s.guesses(key.Str, child.Str)):
+			replace(child, changed(value, child.Str, s.numbered(child.Str)))
+		default:
+			if in == inData {
+				replace(key, changed(rawjson.Value(key.Raw), key.Str, s.shaped(key.Str)))
+			}
+			replace(child, s.payload(value, s.enter(in, siblings, key.Str, value)))
+		}
+		return true
+	})
+	if done == 0 {
+		return parent
+	}
+	return rawjson.Value(out.String()) + parent[done:]
+}
+
+// telling returns the members of an object that say what its other members are.
+func telling(object rawjson.Value, in region) (members rawjson.Object) {
+	if in == inProtocol || in == inData {
+		for key, value := range object.Members() {
+			if (key == "mimeType" || key == "type" || key == "name") && !members.Get(key).Exists() {
+				members = append(members, rawjson.Member{Key: key, Value: value})
+			}
+		}
+	}
+	return members
+}
+
+func (s *Secrets) leaf(text string, in region) string {
+	switch {
+	case in == inSecret && text != "" && !isMasked(text):
+		return s.credential(text)
+	case in == inData:
+		return s.Text(text)
+	case in == inProtocol:
+		return s.assigned(s.shaped(s.repeated(text, func(secret string) bool { return !isPlainWord(secret) })))
+	}
+	return s.shaped(s.repeated(text, credible))
+}
+
+// numbered masks a setting so that equal values stay equal, and different ones different.
+func (s *Secrets) numbered(setting string) string {
+	if isMasked(setting) {
+		return setting
+	}
+	if !slices.Contains(s.settings, setting) && len(s.settings) < mostSecrets {
+		s.settings = append(s.settings, strings.Clone(setting))
+	}
+	s.hide(setting)
+	return fmt.Sprintf("%s %d]", maskStart, slices.Index(s.settings, setting)+1)
+}

@@ -1,0 +1,78 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+const longestName = 100
+
+// The value after a name: quoted, perhaps inside another string, or bare.
+var assignedValue = regexp.MustCompile(`^\s?\s?(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|((?i:(?:bearer|basic|token) +)?[^\s"'\\,;&<>=(){}\[\]][^\s"'\\,;&<>(){}\[\]]*))`)
+
+// assigned masks the values of secret names in free text: NAME=value, Name: value, "name": "value" and --name value.
+func (s *Secrets) assigned(text string) string {
+	var out strings.Builder
+	done := 0
+	for at := 0; at < len(text); at++ {
+		separator := text[at]
+		if separator != '=' && separator != ':' && separator != ' ' {
+			continue
+		}
+		name := nameBefore(text[max(done, at-longestName):at], separator)
+		if name == "" || !s.asked(name) && !s.guesses(name, firstWord(text[at+1:])) {
+			continue
+		}
+		found := assignedValue.FindStringSubmatchIndex(text[at+1:])
+		if found == nil {
+			continue
+		}
+		start, end := at+1+max(found[2], found[4], found[6]), at+1+found[1]
+		value, bare := text[start:end], found[6] >= 0
+		if bare && separator != '=' && !s.asked(name) && readsOn(name, value) || strings.HasPrefix(value, "--") || isMasked(value) {
+			continue
+		}
+		if bare && strings.HasSuffix(fold(name), "cookie") { // One header holds several.
+			end += strings.IndexAny(text[end:]+"\n", "\r\n\"'\\")
+		} else if strings.HasPrefix(text[end:], " "+maskStart) {
+			continue // Only a scheme is left.
+		}
+		out.WriteString(text[done:start] + s.credential(text[start:end]))
+		done, at = end, end-1
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+// nameBefore returns the name that text ends with. Only a flag takes its value after a space.
+func nameBefore(text string, separator byte) string {
+	if separator != ' ' {
+		text = strings.TrimRight(text, ` "'\`)
+	}
+	name := text[strings.LastIndexFunc(text, func(r rune) bool { return !inName(r) })+1:]
+	if separator == ' ' && !strings.HasPrefix(name, "--") {
+		return ""
+	}
+	return name[strings.LastIndexByte(name, '.')+1:]
+}
+
+func inName(r rune) bool {
+	return r < unicode.MaxASCII && (r == '_' || r == '-' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+func firstWord(text string) string {
+	text = strings.TrimLeft(text[:min(len(text), longestName)], ` "'\`)
+	if end := strings.IndexFunc(text, func(r rune) bool { return !inName(r) }); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
+// readsOn reports whether a value is only the rest of a sentence, as in "invalid token: expired".
+func readsOn(name, value string) bool {
+	word := strings.TrimRight(value, ".:!?")
+	return !endsWith(fold(name), passwordEndings) && len(word) < 20 && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
+}

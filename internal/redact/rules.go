@@ -1,0 +1,90 @@
+package redact
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Rules say what to mask in payloads, besides the credentials that were met elsewhere. They are a flag's value.
+type Rules struct {
+	Guess bool // mask what is named or shaped like a secret
+
+	keys     []string
+	patterns []*regexp.Regexp
+}
+
+// Set adds a KEY, or a /PATTERN/ in the syntax of package regexp.
+func (r *Rules) Set(rule string) error {
+	if len(rule) > 2 && rule[0] == '/' && rule[len(rule)-1] == '/' {
+		pattern, err := regexp.Compile(rule[1 : len(rule)-1])
+		if err != nil {
+			return err
+		} else if pattern.MatchString("") {
+			return errors.New("this pattern matches everywhere, since it matches empty text")
+		}
+		r.patterns = append(r.patterns, pattern)
+		return nil
+	}
+	if fold(rule) == "" || rule[0] == '/' {
+		return errors.New("give the name of a key, or a regular expression between slashes")
+	}
+	r.keys = append(r.keys, fold(rule))
+	return nil
+}
+
+func (r *Rules) String() string { return "" }
+
+// Type names the flag's value in help.
+func (r *Rules) Type() string { return "KEY|/PATTERN/" }
+
+// IsZero reports whether the rules mask nothing.
+func (r *Rules) IsZero() bool { return !r.Guess && r.keys == nil && r.patterns == nil }
+
+// fold makes apiKey, api_key and API-KEY one name.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+// Payloads are full of keys such as "key" and "signature", so the endings that mask any value are fewer than secretName.
+var (
+	passwordEndings = []string{"password", "passwd", "passphrase", "secret"}
+	secretEndings   = append([]string{
+		"token", "apikey", "accesskey", "secretkey", "privatekey", "signingkey", "encryptionkey", "licensekey", "accountkey", "subscriptionkey",
+		"authorization", "cookie", "cookies", "credential", "credentials", "secrets", "clientassertion", "codeverifier", "jwt", "bearer",
+	}, passwordEndings...)
+	// These tokens name a place in a listing or a call, and open nothing.
+	placeEndings = []string{"cursor", "progresstoken", "pagetoken", "nexttoken", "continuationtoken", "paginationtoken", "synctoken"}
+)
+
+func endsWith(name string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+// asked reports whether the user named a key.
+func (r *Rules) asked(name string) bool { return r.keys != nil && slices.Contains(r.keys, fold(name)) }
+
+// guesses reports whether a key holds a secret: any value if its name leaves no doubt, else one that looks the part.
+func (r *Rules) guesses(name, value string) bool {
+	if !r.Guess {
+		return false
+	}
+	folded := fold(name)
+	if endsWith(folded, placeEndings) {
+		return false
+	}
+	setting := name == strings.ToUpper(name) && endsWith(name, []string{"_KEY", "_PASS", "_PWD", "_PAT"})
+	return setting || name == "pwd" || endsWith(folded, secretEndings) || credible(value) && namesSecret(name) && looksSecret(value)
+}
+
+// credible reports whether text could be a credential rather than a word or a sentence.
+func credible(text string) bool {
+	return len(text) >= shortestSecret && !strings.Contains(text, " ") && strings.ContainsFunc(text, unicode.IsDigit)
+}
