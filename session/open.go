@@ -6,39 +6,41 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/capture/foreign"
 	"github.com/mcparley/mcparley/decode/catalog"
 )
 
-// Open opens a capture, without reading its frames yet: call Load or Follow.
+// Open opens a capture or another tool's log, without indexing its frames yet: call Load or Follow.
+// Only a capture that is alone in its file, and not compressed, is followed as it grows.
 func Open(path string, extensions *catalog.Catalog) (*Session, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		reader, err := capture.Open(path)
-		if err == nil {
-			return newSession(path, reader, extensions, func() {}), nil
-		} else if !errors.Is(err, capture.ErrNotCapture) {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		switch reader, err := capture.Open(path); {
+		case errors.Is(err, capture.ErrNotCapture):
+		case err != nil:
+			return nil, fmt.Errorf("%s: %w", path, err)
+		case reader.Live() || !foreign.Joined(io.NewSectionReader(file, 0, info.Size())):
+			return newSession(path, reader, extensions, func() {}), nil
+		default:
+			_ = reader.Close() // It was only read.
+		}
+	}
 	return Read(path, file, extensions)
 }
 
-// Read is Open for a stream, which it spools to a temporary capture.
+// Read is Open for a stream, which it converts to a temporary capture.
 func Read(name string, stream io.Reader, extensions *catalog.Catalog) (*Session, error) {
 	spool, err := os.CreateTemp("", "mcparley-*.jsonl")
 	if err != nil {
 		return nil, err
 	}
 	remove := func() { _ = os.Remove(spool.Name()) }
-	_, err = io.Copy(spool, transform.NewReader(stream, unicode.BOMOverride(transform.Nop)))
+	header, err := foreign.Convert(spool, stream)
 	var reader *capture.Reader
 	if err = errors.Join(err, spool.Close()); err == nil {
 		reader, err = capture.Open(spool.Name())
@@ -47,5 +49,6 @@ func Read(name string, stream io.Reader, extensions *catalog.Catalog) (*Session,
 		remove()
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	reader.Header = header
 	return newSession(name, reader, extensions, remove), nil
 }

@@ -1,0 +1,115 @@
+package foreign
+
+import (
+	"bufio"
+	"regexp"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+var desktopFormat = format{
+	name:       "Claude Desktop log",
+	accepted:   "Claude Desktop's mcp-server-NAME.log and mcp.log",
+	recognises: anyLine(desktopPrefix + desktopOpening),
+	read:       readDesktop,
+}
+
+const (
+	desktopPrefix  = `^(\d{4}-\d\d-\d\dT[\d:.]+Z) \[([^\]]+)\] \[([^\]]+)\] `
+	desktopOpening = `(?:Initializing server|Message from (?:client|server): )`
+)
+
+var (
+	desktopEntry   = regexp.MustCompile(desktopPrefix)
+	desktopOpens   = regexp.MustCompile(`^` + desktopOpening)
+	desktopLevel   = regexp.MustCompile(`^(debug|info|warn|warning|error)$`)
+	desktopCut     = regexp.MustCompile(`(?:\.\.\.|…)?\[\d+ chars truncated\](?:\.\.\.|…)?`)
+	desktopSummary = regexp.MustCompile(`^(?:method="([^"]*)")? ?(?:id=("(?:[^"\\]|\\.)*"|\S+))? ?(result|error)?(?:\(code=(-?\d+))?`)
+	// What Node's JSON.parse says of a line on the server's stdout. It quotes a few characters, or none.
+	desktopNoise = regexp.MustCompile(`^(?:Unexpected token .+?, (.*?) is not valid JSON|([^{]* JSON at position \d+))`)
+)
+
+func readDesktop(text *bufio.Reader, t *transcript) error {
+	t.header.Transport = "stdio"
+	latest := t.newStream() // Stderr has no prefix, so it goes with the entry before it.
+	continued := false      // a dump that spans lines is under way
+	for line := range lines(text) {
+		server, level, entry, isEntry := splitDesktop(t, line)
+		switch {
+		case isEntry:
+			if len(t.streams) == 0 {
+				t.streams[strings.Clone(server)] = latest
+			}
+			t.name(server)
+			latest = t.stream(server)
+			readDesktopEntry(latest, level, entry)
+			continued = strings.HasSuffix(entry, "{") || strings.HasSuffix(entry, "[")
+		case continued && line != "" && strings.ContainsAny(line[:1], " \t]}"):
+			continued = line[0] == ' ' || line[0] == '\t' || strings.HasSuffix(line, "{")
+		default:
+			continued = false
+			latest.stderr(line)
+		}
+	}
+	return nil
+}
+
+// splitDesktop reads an entry of the host's. A server's stderr may look like one, but never opens a stream.
+func splitDesktop(t *transcript, line string) (server, level, entry string, ok bool) {
+	groups, entry := cutPrefix(desktopEntry, line)
+	if groups == nil {
+		return "", "", "", false
+	}
+	if server, level = groups[2], groups[3]; !desktopLevel.MatchString(level) || server == "info" {
+		server, level = level, server // The combined log has them the other way round.
+	}
+	if ok = desktopLevel.MatchString(level) && (t.streams[server] != nil || desktopOpens.MatchString(entry)); ok {
+		t.at(timestamp(groups[1]))
+	}
+	return server, level, strings.TrimSuffix(strings.TrimSpace(entry), " { metadata: undefined }"), ok
+}
+
+func readDesktopEntry(s *stream, level, entry string) {
+	if message, found := strings.CutPrefix(entry, "Message from client: "); found {
+		readDesktopMessage(s, capture.Client, message)
+	} else if message, found := strings.CutPrefix(entry, "Message from server: "); found {
+		readDesktopMessage(s, capture.Server, message)
+	} else if strings.HasPrefix(entry, "Initializing server") {
+		s.restart()
+	} else if entry == "Client transport closed" || entry == "Server transport closed" {
+		s.end(capture.Frame{Event: capture.Close})
+	} else if noise := desktopNoise.FindStringSubmatch(entry); noise != nil && level == "error" {
+		quoted := strings.NewReplacer(`..."`, "…", `"...`, "…").Replace(noise[1])
+		s.put(capture.Frame{From: capture.Server, Text: strings.Trim(quoted, `"`) + noise[2]})
+	} else if level != "info" && level != "debug" {
+		remark, _, _ := strings.Cut(entry, " {")
+		s.remark(remark)
+	}
+}
+
+func readDesktopMessage(s *stream, from capture.Source, message string) {
+	if !strings.HasPrefix(message, "{") && !strings.HasPrefix(message, "[") {
+		s.outlined(capture.Frame{From: from}, summarised(message))
+	} else if strings.Contains(message, " chars truncated]") && desktopCut.MatchString(message) {
+		// A cut inside a string can leave valid JSON.
+		ends := desktopCut.Split(message, -1)
+		s.outlined(capture.Frame{From: from}, outlineOf(ends[0], ends[len(ends)-1]))
+	} else {
+		s.logged(from, message)
+	}
+}
+
+// summarised reads a summary such as `method="ping" id=1` or `id=1 error(code=-32603)`.
+func summarised(summary string) (o outline) {
+	groups := desktopSummary.FindStringSubmatch(summary)
+	o.method, o.replies, o.failed = groups[1], groups[3] != "", groups[3] == "error"
+	o.code, _ = rawjson.Parse(groups[4])
+	if id, err := rawjson.Parse(groups[2]); err == nil {
+		o.id = id
+	} else if groups[2] != "" && groups[2] != "undefined" {
+		o.id = rawjson.Quote(groups[2])
+	}
+	return o
+}

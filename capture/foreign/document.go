@@ -1,0 +1,73 @@
+package foreign
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// document walks one large JSON value, holding only an item of it at a time.
+type document struct {
+	*json.Decoder
+	err error
+}
+
+// members calls visit for each member of the object that comes next. It must read the member's value.
+func (d *document) members(visit func(key string)) {
+	d.each('{', func() {
+		key, _ := d.token().(string)
+		visit(key)
+	})
+}
+
+// items calls visit with each item of the array that comes next.
+func (d *document) items(visit func(rawjson.Value)) {
+	d.each('[', func() {
+		if item := d.value(); d.err == nil {
+			visit(item)
+		}
+	})
+}
+
+func (d *document) each(opening json.Delim, visit func()) {
+	if d.token() != opening && d.err == nil {
+		d.err = fmt.Errorf("%s was expected", opening)
+	}
+	for d.err == nil && d.More() {
+		visit()
+	}
+	d.token()
+}
+
+func (d *document) token() (token json.Token) {
+	if d.err == nil {
+		token, d.err = d.Token()
+	}
+	return token
+}
+
+func (d *document) value() (value rawjson.Value) {
+	if d.err == nil {
+		d.err = d.Decode(&value)
+	}
+	if d.err == nil {
+		value, d.err = rawjson.Parse(strings.ToValidUTF8(string(value), "\ufffd"))
+	}
+	return value
+}
+
+// finish returns what was wrong with the document. One that merely breaks off ends in a gap.
+func (d *document) finish(t *transcript, err error) error {
+	cut := errors.Is(d.err, io.EOF) || errors.Is(d.err, io.ErrUnexpectedEOF)
+	if d.err != nil && (!cut || err != nil) {
+		return fmt.Errorf("its JSON is cut or malformed after byte %d: %w", d.InputOffset(), d.err)
+	}
+	if cut {
+		t.lost()
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package foreign
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// examples reads messages pasted from documentation, which gives many the same id and leaves many out.
+type examples struct {
+	*stream
+	open    map[rawjson.Value][]example // unanswered requests, by the id that they were shown with
+	renamed int
+	gapped  bool
+}
+
+type example struct {
+	method string
+	id     rawjson.Value // the one that it has in the capture
+}
+
+// mostAlike bounds the search among unanswered requests with one id.
+const mostAlike = 100
+
+func (e *examples) add(frame capture.Frame) {
+	m := envelopeOf(frame.Msg)
+	id := m.id
+	frame.From = e.sender(frame.Msg)
+	switch alike := e.open[m.id]; {
+	case m.isRequest():
+		if len(alike) > 0 {
+			id = e.rename(m.id)
+		}
+		e.open[m.id] = append(alike[max(0, len(alike)-mostAlike):], example{m.method, id})
+	case m.isReply():
+		frame.From, id = e.answer(frame, m.id)
+	}
+	if id != m.id {
+		frame.Msg = frame.Msg.Object().With("id", id).Value()
+	}
+	e.put(frame)
+}
+
+// rename returns an id such as "1#2", which still shows the one that the example had.
+func (e *examples) rename(id rawjson.Value) rawjson.Value {
+	e.renamed++
+	return rawjson.Quote(fmt.Sprintf("%s#%d", strings.Trim(string(id), `"`), e.renamed+1))
+}
+
+// answer pairs a reply with the latest request of its id that its shape fits.
+func (e *examples) answer(reply capture.Frame, id rawjson.Value) (capture.Source, rawjson.Value) {
+	alike, method := e.open[id], methodAnswered(reply.Msg)
+	for i, request := range slices.Backward(alike) {
+		if fits(request.method, method, reply) {
+			e.open[id] = slices.Delete(alike, i, i+1)
+			return cmp.Or(senderByMethod(request.method), capture.Client).Peer(), request.id
+		}
+	}
+	// A handshake's result is known by its shape. Any other lacks its request, as far as anyone can tell.
+	if !(envelope{method: method}).isHandshake() && !e.gapped {
+		e.gapped = true
+		e.gap()
+	}
+	if len(alike) > 0 {
+		id = e.rename(id)
+	}
+	return reply.From, id
+}
+
+// fits reports whether a reply, which has the shape of an answer to some method or to none, may answer the one asked.
+func fits(asked, answered string, reply capture.Frame) bool {
+	isKnown := asked == protocol.CallTool || slices.Contains(slices.Collect(maps.Values(answerKeys)), asked)
+	if answered == "" && reply.Msg.Get("result", "content").IsArray() {
+		answered = protocol.CallTool
+	}
+	// An extension's result may have any shape but a handshake's.
+	return answered == "" || answered == asked || !isKnown && !(envelope{method: answered}).isHandshake()
+}

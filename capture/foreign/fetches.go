@@ -1,0 +1,183 @@
+package foreign
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/sse"
+)
+
+// moment is something to add to a transcript when its time comes.
+type moment struct {
+	at  time.Time
+	add func()
+}
+
+// inOrder adds moments by their times. Those of one time keep their order.
+func (t *transcript) inOrder(moments []moment) {
+	slices.SortStableFunc(moments, func(a, b moment) int { return a.at.Compare(b.at) })
+	for _, m := range moments {
+		t.at(m.at)
+		m.add()
+	}
+}
+
+// traffic sorts a log's fetches into connections, and their frames into the order in which they passed.
+type traffic struct {
+	t        *transcript
+	sessions map[string]*stream // by endpoint and session id, or by the URL that an HTTP+SSE stream named
+	latest   *stream
+	asked    map[askedOn]time.Time
+	moments  []moment
+}
+
+type askedOn struct {
+	*stream
+	call
+}
+
+func (t *transcript) addFetches(fetches []*fetch) error {
+	speaksMCP := map[string]bool{}
+	for _, f := range fetches {
+		if !f.signIn && f.isMCP() {
+			speaksMCP[endpointOf(f.address)], speaksMCP[endpointOf(f.postsTo())] = true, true
+		}
+	}
+	fetches = slices.DeleteFunc(fetches, func(f *fetch) bool { return !f.signIn && !speaksMCP[endpointOf(f.address)] })
+	if len(speaksMCP) == 0 {
+		return errors.New("none of its requests is MCP. A browser sees only the servers that a page itself talks to; to record a host, " + recordProperly)
+	}
+	slices.SortStableFunc(fetches, func(a, b *fetch) int { return a.started.Compare(b.started) })
+	t.header.Transport = "http"
+	all := traffic{t: t, sessions: map[string]*stream{}, asked: map[askedOn]time.Time{}}
+	streams := make([]*stream, len(fetches))
+	for i, f := range fetches {
+		streams[i] = all.streamOf(f)
+		if m := envelopeOf(capture.Body(capture.Client, f.body).Msg); m.isRequest() && f.status == http.StatusAccepted {
+			all.asked[askedOn{streams[i], call{capture.Client, m.id}}] = f.started
+		}
+	}
+	for i, f := range fetches {
+		all.schedule(streams[i], f)
+	}
+	t.inOrder(all.moments)
+	return nil
+}
+
+// streamOf goes by the session. What came before the server issued one belongs to it too.
+func (a *traffic) streamOf(f *fetch) *stream {
+	if f.signIn && a.latest != nil {
+		return a.latest
+	}
+	endpoint := endpointOf(f.address)
+	key := endpoint + " " + f.headers[protocol.HeaderSession]
+	a.latest = cmp.Or(a.sessions[f.address], a.sessions[key])
+	if a.latest == nil {
+		a.latest = a.t.newStream()
+		a.sessions[key] = a.latest
+	}
+	if issued := f.replyHeaders[protocol.HeaderSession]; issued != "" && f.headers[protocol.HeaderSession] == "" {
+		delete(a.sessions, key)
+		a.sessions[endpoint+" "+issued] = a.latest
+	} else if target := f.postsTo(); target != "" {
+		delete(a.sessions, key)
+		a.sessions[target] = a.latest
+	}
+	if parsed, err := url.Parse(f.address); err == nil && !f.signIn {
+		a.t.name(parsed.Host)
+		a.t.header.URL = cmp.Or(a.t.header.URL, f.address)
+	}
+	return a.latest
+}
+
+func (a *traffic) schedule(s *stream, f *fetch) {
+	web, at := capture.HTTP{Exchange: a.t.nextExchange()}, f.started
+	if f.signIn {
+		web.OAuth = f.oauthStep()
+	}
+	then := func(when time.Time, add func()) {
+		if when.After(at) {
+			at = when
+		}
+		a.moments = append(a.moments, moment{at, add})
+	}
+	carry := func(when time.Time, from capture.Source, body string, web capture.HTTP) {
+		then(when, func() { s.fetched(from, body, &web) })
+	}
+	request := web
+	request.Method, request.URL, request.Headers = f.method, f.address, f.headers
+	carry(f.started, capture.Client, f.body, request)
+	if f.status == 0 {
+		then(f.ended, func() { s.put(failure(f.failure, &web)) })
+		return
+	}
+	response := web
+	response.Status, response.Headers = f.status, f.replyHeaders
+	if f.streams || len(f.parts) == 0 {
+		carry(f.answered, capture.Server, "", response)
+		response.Headers = nil
+	}
+	for _, p := range f.parts {
+		if response.Event = p.Type; p.Type == sse.Message {
+			response.Event = ""
+		}
+		carry(a.timeOf(s, f, p), capture.Server, p.Data, response)
+	}
+	if len(f.parts) == 0 && f.status == http.StatusOK && !f.signIn && f.lacksBody() {
+		then(f.answered, func() { s.gap() })
+	}
+}
+
+// lacksBody reports whether a response with no parts must have had some.
+func (f *fetch) lacksBody() bool {
+	if f.method == http.MethodGet {
+		return f.headers[protocol.HeaderSession] == ""
+	}
+	return envelopeOf(capture.Body(capture.Client, f.body).Msg).isRequest()
+}
+
+// timeOf places a part that has no time of its own: a reply at the end of its fetch or just after its request, the rest at once.
+func (a *traffic) timeOf(s *stream, f *fetch, p part) time.Time {
+	if !p.at.IsZero() {
+		return p.at
+	}
+	m := envelopeOf(capture.Body(capture.Server, p.Data).Msg)
+	if asked, found := a.asked[askedOn{s, call{capture.Client, m.id}}]; found && m.isReply() {
+		return asked.Add(time.Microsecond)
+	} else if m.isReply() && f.method == http.MethodPost {
+		return f.ended
+	}
+	return f.answered
+}
+
+func failure(text string, web *capture.HTTP) capture.Frame {
+	if text == "" || strings.Contains(strings.ToLower(text), "abort") {
+		return capture.Frame{Event: capture.Cancel, HTTP: web}
+	}
+	return capture.Frame{Event: capture.Fail, Text: text, HTTP: web}
+}
+
+// fetched adds one body or event.
+func (s *stream) fetched(from capture.Source, body string, web *capture.HTTP) {
+	masked := body
+	if web.OAuth != "" {
+		masked = s.t.secrets.OAuth(body)
+	}
+	frame := capture.Body(from, masked)
+	frame.HTTP, frame.Redacted = web, masked != body
+	switch o := outlineOf(frame.Text, ""); {
+	case web.OAuth != "":
+		s.put(frame)
+	case (o.method != "" || o.replies) && breaksOff(body):
+		s.outlined(frame, o)
+	default:
+		s.add(frame)
+	}
+}

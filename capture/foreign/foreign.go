@@ -1,0 +1,102 @@
+// Package foreign turns other tools' logs into captures. docs/logs.md describes what it accepts.
+package foreign
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+)
+
+// format is one kind of log.
+type format struct {
+	name       string                 // what one file of it is, for the capture's label
+	accepted   string                 // how the list of accepted files names it; empty if it is only ever refused
+	recognises func(head string) bool // by the start of a file
+	read       func(*bufio.Reader, *transcript) error
+}
+
+// formats are tried in order. The last takes whatever is left.
+var formats = []format{
+	harFormat,
+	inspectorFormat,
+	captureFormat,
+	mcpsnoopFormat,
+	desktopFormat,
+	vscodeFormat,
+	goSDKFormat,
+	claudeCodeFormat,
+	cursorFormat,
+	bareFormat,
+}
+
+const headSize = 1 << 20
+
+const recordProperly = "put `mcparley proxy --` before the server's command in the host's configuration " +
+	"(`mcparley wrap NAME` does that), restart the host, and run `mcparley check`"
+
+// Convert writes a log of any accepted format, gzipped or not, as a capture with its credentials masked.
+// Much of a header is known only at the end of a log, so the one returned replaces the one written.
+func Convert(out io.Writer, log io.Reader) (capture.Header, error) {
+	source, err := newSource(log, maxInflated)
+	if err != nil {
+		return capture.Header{}, err
+	}
+	text := bufio.NewReaderSize(source, headSize)
+	start, _ := text.Peek(headSize) // The source keeps any error.
+	head := string(start)
+	if strings.TrimSpace(head) == "" && source.err == nil && len(head) < headSize {
+		return capture.Header{}, errors.New("it is empty")
+	}
+	chosen := formats[slices.IndexFunc(formats, func(f format) bool { return f.recognises(head) })]
+	t := newTranscript(out)
+	err = chosen.read(text, t)
+	switch {
+	case source.err != nil:
+		return capture.Header{}, source.err
+	case errors.Is(err, errUnrecognised):
+		return capture.Header{}, unrecognised()
+	case err != nil:
+		return capture.Header{}, err
+	case source.cut:
+		t.lost()
+	}
+	return t.finish(chosen.name)
+}
+
+var errUnrecognised = errors.New("not a mcparley capture, nor a log that mcparley knows")
+
+func unrecognised() error {
+	var list strings.Builder
+	for _, f := range formats {
+		if f.accepted != "" {
+			list.WriteString("\n  " + f.accepted)
+		}
+	}
+	return fmt.Errorf("%w. It reads these, gzipped or not:%s\nTo make a capture, %s", errUnrecognised, list.String(), recordProperly)
+}
+
+// anyLine recognises a format by a line that matches a pattern, which should start with ^.
+func anyLine(pattern string) func(string) bool {
+	compiled := regexp.MustCompile(pattern)
+	return func(head string) bool {
+		for line := range strings.Lines(head) {
+			if compiled.MatchString(strings.TrimLeft(line[:min(len(line), longestPrefix)], margin)) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// refuse is the reader of a log that holds no messages.
+func refuse(host string) func(*bufio.Reader, *transcript) error {
+	return func(*bufio.Reader, *transcript) error {
+		return fmt.Errorf("this is a log of %s, which does not log its MCP messages, so there is nothing to judge. To record them, %s", host, recordProperly)
+	}
+}

@@ -1,0 +1,67 @@
+package foreign
+
+import (
+	"bufio"
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+)
+
+var goSDKFormat = format{
+	name:       "Go SDK log",
+	accepted:   "the Go SDK's LoggingTransport",
+	recognises: anyLine(`^(read|write): \{"`),
+	read:       readGoSDK,
+}
+
+var goSDKEntry = regexp.MustCompile(`^(read|write)( error)?: `)
+
+// readGoSDK holds lines back until a method shows which side wrote the log.
+func readGoSDK(text *bufio.Reader, t *transcript) error {
+	const mostHeld = 10_000
+	s := t.newStream()
+	var writer capture.Source
+	var held []string
+	release := func() {
+		for _, line := range held {
+			readGoSDKLine(s, cmp.Or(writer, capture.Client), line)
+		}
+		held = held[:0]
+	}
+	for line := range lines(text) {
+		if writer == "" {
+			writer = goSDKWriter(line)
+		}
+		if held = append(held, line); writer != "" || len(held) == mostHeld {
+			release()
+		}
+	}
+	release()
+	return nil
+}
+
+func goSDKWriter(line string) capture.Source {
+	groups, message := cutPrefix(goSDKEntry, line)
+	sender := senderByMethod(outlineOf(message, "").method)
+	if sender != "" && groups[1] == "read" {
+		return sender.Peer()
+	}
+	return sender
+}
+
+func readGoSDKLine(s *stream, writer capture.Source, line string) {
+	switch groups, rest := cutPrefix(goSDKEntry, line); {
+	case groups == nil:
+		s.stderr(line)
+	case groups[0] == "read error: " && strings.TrimSpace(rest) == "EOF":
+		s.end(capture.Frame{Event: capture.Close})
+	case groups[2] != "":
+		s.remark(line)
+	case groups[1] == "write":
+		s.logged(writer, rest)
+	default:
+		s.logged(writer.Peer(), rest)
+	}
+}

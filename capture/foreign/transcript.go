@@ -1,0 +1,143 @@
+package foreign
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/redact"
+	"github.com/mcparley/mcparley/internal/words"
+)
+
+// window is how many frames are held back, so that a later line can still move or withdraw one.
+const window = 64
+
+// note is the event for a log's own remark. It is shown, and never judged.
+const note capture.Event = "note"
+
+// transcript is the capture that a log is turning into.
+type transcript struct {
+	header  capture.Header
+	names   []string // of the servers
+	secrets redact.Secrets
+	now     time.Duration // the time of the frames to come
+
+	streams     map[string]*stream
+	connections int
+	exchanges   int
+	messages    int
+
+	out    *bufio.Writer
+	begun  bool // the header is written
+	queue  []*queued
+	record []byte
+}
+
+// queued is a frame that may not be written yet.
+type queued struct {
+	capture.Frame
+	written, withdrawn bool
+}
+
+func newTranscript(out io.Writer) *transcript {
+	return &transcript{out: bufio.NewWriterSize(out, 64<<10), streams: map[string]*stream{}}
+}
+
+// at sets the time of the frames to come. They keep the time before, if the log gives none.
+func (t *transcript) at(moment time.Time) {
+	if moment.IsZero() {
+		return
+	}
+	if t.header.Started.IsZero() {
+		t.header.Started = moment.UTC()
+	}
+	t.now = max(0, moment.Sub(t.header.Started))
+}
+
+func timestamp(text string) time.Time {
+	moment, _ := time.Parse(time.RFC3339, text)
+	return moment
+}
+
+// name adds a server to the label.
+func (t *transcript) name(server string) {
+	const most = 4
+	if server != "" && len(t.names) <= most && !slices.Contains(t.names, server) {
+		if len(t.names) == most {
+			server = "others"
+		}
+		t.names = append(t.names, strings.Clone(server))
+	}
+}
+
+func (t *transcript) nextExchange() int {
+	t.exchanges++
+	return t.exchanges
+}
+
+// lost says that the log breaks off here.
+func (t *transcript) lost() {
+	t.put(capture.Frame{Time: t.now, Conn: max(0, t.connections-1), Event: capture.Gap})
+}
+
+func (t *transcript) put(frame capture.Frame) *queued {
+	if len(t.queue) == window {
+		t.release(1)
+	}
+	entry := &queued{Frame: frame}
+	t.queue = append(t.queue, entry)
+	return entry
+}
+
+func (t *transcript) release(count int) {
+	for _, entry := range t.queue[:count] {
+		if !entry.withdrawn {
+			t.record = entry.Masked(&t.secrets).AppendRecord(t.record[:0])
+			t.begin(plainHeader)
+			_, _ = t.out.Write(t.record) // Flush reports a failure.
+		}
+		*entry = queued{written: true}
+	}
+	t.queue = t.queue[count:]
+}
+
+var plainHeader = string(rawjson.Marshal(capture.Header{Version: capture.Version}))
+
+func (t *transcript) begin(header string) {
+	if !t.begun {
+		t.begun = true
+		_, _ = t.out.WriteString(header + "\n")
+	}
+}
+
+// copy writes a line of one of our own captures as it stands.
+func (t *transcript) copy(record string) {
+	t.begin(plainHeader)
+	_, _ = t.out.WriteString(record)
+	_ = t.out.WriteByte('\n')
+}
+
+func (t *transcript) finish(kind string) (capture.Header, error) {
+	t.release(len(t.queue))
+	t.begin(plainHeader)
+	header := t.header
+	header.Version, header.Transport = capture.Version, cmp.Or(header.Transport, "unknown")
+	if header.Started.IsZero() {
+		header.Started = time.Now().UTC()
+	}
+	switch header.Label = words.List(t.names); {
+	case kind == "":
+		return header, t.out.Flush()
+	case header.Label == "":
+		header.Label = kind
+	default:
+		header.Label = fmt.Sprintf("%s (%s)", header.Label, kind)
+	}
+	return header.Masked(&t.secrets), t.out.Flush()
+}
