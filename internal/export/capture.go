@@ -1,0 +1,17 @@
+package export
+
+import (
+	"bufio"
+	"context"
+)
+
+func writeCapture(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
+	_, _ = out.WriteString(headerLine(e.Header)) // Flush reports a failure.
+	for frame, err := range frames(ctx, e.Session) {
+		if err != nil {
+			return err
+		}
+		_, _ = out.WriteString(line(frame))
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package export
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/session"
+)
+
+// listingOf gives the listing that a request cannot be judged without.
+var listingOf = map[string]string{
+	protocol.CallTool:     protocol.ListTools,
+	protocol.GetPrompt:    protocol.ListPrompts,
+	protocol.ReadResource: protocol.ListResources,
+}
+
+// needs is what the picked rows of one connection depend on.
+type needs struct {
+	listings map[string]bool
+	views    bool // an App's tool is called, and would seem never to have been shown
+}
+
+// pick returns the frames that a filter keeps, by their numbers, or nil for all of them.
+// With each row that matches come the rest of its call, and what its connection cannot be read without.
+func pick(ctx context.Context, s *session.Session, filter session.Filter) ([]bool, error) {
+	if filter.IsZero() {
+		return nil, nil
+	}
+	state := s.State()
+	matches, err := s.Select(ctx, filter, 0, state.Rows)
+	if err != nil {
+		return nil, err
+	} else if len(matches) == 0 {
+		return nil, errors.New("nothing matches the filter")
+	}
+	stories, connections := map[int]bool{}, map[int]*needs{}
+	for _, index := range matches {
+		call := s.Row(s.Row(index).Story)
+		if connections[call.Connection] == nil {
+			connections[call.Connection] = &needs{listings: map[string]bool{}}
+		}
+		n := connections[call.Connection]
+		stories[call.Index], n.listings[listingOf[call.Method]] = true, true
+		n.views = n.views || call.Method == protocol.CallTool && slices.Contains(call.Uses, protocol.UI)
+	}
+	rows := make([]bool, state.Rows)
+	for index := range rows {
+		row := s.Row(index)
+		n := connections[row.Connection]
+		rows[index] = stories[row.Story] || n != nil && n.takesIn(row)
+	}
+	return framesOf(s, rows), ctx.Err()
+}
+
+func (n *needs) takesIn(row session.Row) bool {
+	switch row.Method {
+	case protocol.Discover, protocol.Initialize, protocol.Initialized, "SSE endpoint", string(capture.Exit), string(capture.Close), string(capture.Gap):
+		return true
+	case protocol.ReadResource:
+		return n.views && strings.HasPrefix(row.Name, "ui://")
+	case protocol.ListTools:
+		return n.listings[row.Method] || len(row.Uses) > 0 // For some servers it is the only sign of an extension.
+	}
+	return n.listings[row.Method] || row.Kind == decode.Unreadable || row.Kind == decode.Transport && len(row.Uses) > 0
+}
+
+// framesOf returns the frames of some rows. A batch cannot be split, so it brings all its rows along.
+func framesOf(s *session.Session, rows []bool) []bool {
+	kept := make([]bool, s.State().Frames+1)
+	var keep func(row int)
+	keep = func(row int) {
+		for _, part := range s.Row(row).Parts {
+			if !kept[part.Frame] {
+				kept[part.Frame] = true
+				for _, other := range s.RowsOf(part.Frame) {
+					rows[other] = true
+					keep(other)
+				}
+			}
+		}
+	}
+	for frame := 1; frame < len(kept); frame++ {
+		for _, row := range s.RowsOf(frame) {
+			if rows[row] {
+				keep(row)
+				kept[frame] = true
+			}
+		}
+	}
+	return kept
+}
