@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -40,39 +39,13 @@ var capabilityUndeclared = Rule{
 func judgeAsking(at decode.Place, request rawjson.Value, report report, declarations ...*decode.Declaration) {
 	lack := ""
 	for _, d := range declarations {
-		if lack = undeclared(d, request); lack == "" {
+		if d == nil {
+			return
+		}
+		if lack = protocol.Undeclared(d.Capabilities, request); lack == "" {
 			return
 		}
 	}
 	report(sighting{at: at.To("method"), side: server, subject: lack,
 		message: fmt.Sprintf("The server asks for %s, which the client did not declare and cannot answer.", lack)})
-}
-
-// undeclared names the capability that a server's request needs and a client is known to lack, or returns "".
-func undeclared(d *decode.Declaration, request rawjson.Value) string {
-	if d == nil {
-		return ""
-	}
-	var needs []string
-	switch params := request.Get("params"); request.Get("method").Text() {
-	case protocol.ListRoots:
-		needs = []string{"roots"}
-	case protocol.Sample:
-		if needs = []string{"sampling"}; params.Get("tools").Len() > 0 {
-			needs = append(needs, "tools")
-		}
-	case protocol.Elicit:
-		// A client that names no mode has forms.
-		if needs = []string{"elicitation"}; params.Get("mode").Text() == "url" {
-			needs = append(needs, "url")
-		} else if d.Capabilities.Get("elicitation", "url").Exists() {
-			needs = append(needs, "form")
-		}
-	}
-	for i := range needs {
-		if !d.Capabilities.Get(needs[:i+1]...).Exists() {
-			return strings.Join(needs[:i+1], ".")
-		}
-	}
-	return ""
 }

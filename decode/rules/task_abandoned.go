@@ -12,6 +12,7 @@ var taskAbandoned = Rule{
 	When:     "The conversation ended with a task neither followed to its end nor cancelled. Its result was never collected, and the server may have gone on working.",
 	Fix:      "Poll until a terminal status, or send tasks/cancel.",
 	Link:     tasksSpec + "#task-polling",
+	Timing:   true,
 	aside:    "a task was never followed to its end",
 	start: stateless(check{review: func(c *decode.Connection, _ decode.Negotiation, report report) {
 		if !c.Ended {
