@@ -20,7 +20,7 @@ var ErrNotCapture = errors.New(`not a mcparley capture: the first line should st
 var ErrRewind = errors.New("the capture's last line has grown")
 
 const (
-	bufferSize    = 256 << 10
+	bufferSize    = 64 << 10
 	maxHeaderSize = 4 << 20
 )
 

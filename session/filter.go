@@ -65,9 +65,7 @@ func (s *Session) Picks(filter Filter, summary *Summary, index int, sender captu
 	if filter.IsZero() {
 		return true
 	}
-	s.mu.Lock()
-	c := candidate{Row: s.row(index), session: s, summary: summary}
-	s.mu.Unlock()
+	c := candidate{Row: s.indexed(index), session: s, summary: summary}
 	c.From = cmp.Or(sender, c.From)
 	for _, t := range filter.terms {
 		if slices.ContainsFunc(t.values, func(value string) bool { return t.field.matches(c, value) }) == t.negated {

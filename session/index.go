@@ -19,8 +19,16 @@ type index struct {
 	wordIDs map[string]word
 }
 
+// mostWords bounds the strings that the index keeps.
+var mostWords = 100_000
+
 // word stands for a string that many entries share.
 type word uint32
+
+const (
+	unkept     word = 1 // for each further string; Row reads such a name again from the file
+	unkeptText      = "…"
+)
 
 type frameEntry struct {
 	offset int64
@@ -45,12 +53,14 @@ type entry struct {
 }
 
 func newIndex() index {
-	return index{ended: map[int32]bool{}, batches: map[int32][]int32{}, words: []string{""}, wordIDs: map[string]word{"": 0}}
+	return index{ended: map[int32]bool{}, batches: map[int32][]int32{}, words: []string{"", unkeptText}, wordIDs: map[string]word{"": 0}}
 }
 
 func (x *index) intern(text string) word {
 	id, known := x.wordIDs[text]
-	if !known {
+	if !known && len(x.words) >= mostWords {
+		return unkept
+	} else if !known {
 		id, text = word(len(x.words)), strings.Clone(text)
 		x.words, x.wordIDs[text] = append(x.words, text), id
 	}
@@ -127,7 +137,9 @@ func (x *index) noteExtensions(e *entry, m *decode.Message) {
 	note := func(list *word, id string) {
 		const longestList = 4096 // bytes
 		if text := x.words[*list]; len(text) < longestList && !strings.Contains(text+"\n", "\n"+id+"\n") {
-			*list = x.intern(text + "\n" + id)
+			if longer := x.intern(text + "\n" + id); longer != unkept {
+				*list = longer
+			}
 		}
 	}
 	for _, mark := range m.Marks {

@@ -55,9 +55,7 @@ type Row struct {
 
 // Row returns a row, which must be below State.Rows.
 func (s *Session) Row(index int) Row {
-	s.mu.Lock()
-	row := s.row(index)
-	s.mu.Unlock()
+	row := s.indexed(index)
 	if row.Kind == decode.Stderr || row.Kind == decode.Noise || row.Kind == decode.Unreadable {
 		if frame, err := s.Frame(row.Parts[0].Frame); err == nil {
 			row.Name = words.Clip(frame.Content(), 5*maxLabel)
@@ -66,7 +64,20 @@ func (s *Session) Row(index int) Row {
 	return row
 }
 
+// indexed is Row without the text of a line, which a filter seldom needs.
+func (s *Session) indexed(index int) Row {
+	row := s.row(index)
+	if row.Method == unkeptText || row.Name == unkeptText {
+		if m, err := s.Message(row.Parts[0]); err == nil {
+			row.Method, row.Name = title(m)
+		}
+	}
+	return row
+}
+
 func (s *Session) row(index int) Row {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if index >= s.index.entries.len { // The file is being read anew.
 		return Row{Index: index, Connection: 1, Story: index, Kind: decode.Event, Parts: []decode.Place{{Entry: index}}}
 	}
