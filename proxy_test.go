@@ -4,6 +4,8 @@ package main
 
 import (
 	"cmp"
+	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,4 +84,27 @@ func TestAServersDefaultSettingsAreItsOwn(t *testing.T) {
 	u.stdin = `{"id":1,"result":{"supportedVersions":[],"capabilities":{}}}` + "\n"
 	stdout, _ := u.run(0, "proxy", "--side", "server", "--with", "ui", "--", "cat")
 	u.sees(stdout, `"capabilities":{"extensions":{"`+protocol.UI+`":{}}}`)
+}
+
+func TestAKilledProxyHasRecordedAllThatItDelivered(t *testing.T) {
+	for _, flags := range [][]string{nil, {"--side", "server", "--without", "ui"}} {
+		t.Run(strings.Join(flags, " "), func(t *testing.T) {
+			u := newUser(t)
+			cmd := u.command(slices.Concat([]string{"proxy", "-o", "c"}, flags, []string{"--", "yes", `{"jsonrpc":"2.0","method":"a"}`})...)
+			_, _ = cmd.StdinPipe()
+			stdout, _ := cmd.StdoutPipe()
+			if err := cmd.Start(); err != nil {
+				t.Fatal(err)
+			}
+			early, _ := io.ReadAll(io.LimitReader(stdout, 200_000))
+			_ = cmd.Process.Kill()
+			late, _ := io.ReadAll(stdout)
+			_ = cmd.Wait()
+			delivered, recorded := strings.Count(string(early)+string(late), "\n"), strings.Count(u.read("c"), "}}\n")
+			if delivered == 0 || recorded < delivered {
+				t.Errorf("%d messages were delivered, and %d recorded", delivered, recorded)
+			}
+			u.run(0, "check", "c")
+		})
+	}
 }

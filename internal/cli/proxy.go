@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -83,6 +84,8 @@ func (f *proxyFlags) prepare(target *transport.Target, listens bool) (net.Listen
 }
 
 func runProxy(ctx context.Context, p proxy.Proxy, listener net.Listener) error {
+	// So little else is live that the collector would run every few messages. This is never touched, so it takes no memory.
+	defer runtime.KeepAlive(make([]byte, 8<<20))
 	if listener != nil {
 		say(fmt.Sprintf("give the host http://%s%s, and watch with `mcparley open`", listener.Addr(), proxy.Path(p.Target.URL)))
 		return p.Serve(ctx, listener)

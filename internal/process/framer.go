@@ -8,39 +8,41 @@ import (
 	"github.com/mcparley/mcparley/capture"
 )
 
+// longestKept is the size of the largest buffer that is used again for the next line.
+const longestKept = 8 << 20
+
 // Framer cuts one of a server's streams into frames, a line each, of any length.
 type Framer struct {
-	From    capture.Source
-	parts   []string // of the line under way
-	pending int
+	From capture.Source
+	line []byte // under way
 }
 
 // Lines returns the lines that chunk completes, with their line breaks.
 func (f *Framer) Lines(chunk []byte) iter.Seq[string] {
-	end, whole := bytes.LastIndexByte(chunk, '\n')+1, ""
-	if end > 0 {
-		f.add(chunk[:end])
-		whole = f.Take()
+	end, whole := 0, ""
+	if bytes.IndexByte(chunk, '\n') >= 0 { // Searching forwards is much the faster, and most of a long line has no break.
+		end = bytes.LastIndexByte(chunk, '\n') + 1
+		whole = f.take(chunk[:end])
 	}
-	f.add(chunk[end:])
+	f.line = append(f.line, chunk[end:]...)
 	return strings.Lines(whole)
 }
 
-func (f *Framer) add(part []byte) {
-	if len(part) > 0 {
-		f.parts, f.pending = append(f.parts, string(part)), f.pending+len(part)
-	}
-}
-
 // Pending returns the length of the line under way.
-func (f *Framer) Pending() int { return f.pending }
+func (f *Framer) Pending() int { return len(f.line) }
 
 // Take removes and returns the line under way.
-func (f *Framer) Take() string {
-	line := strings.Join(f.parts, "")
-	clear(f.parts)
-	f.parts, f.pending = f.parts[:0], 0
-	return line
+func (f *Framer) Take() string { return f.take(nil) }
+
+func (f *Framer) take(end []byte) string {
+	var line strings.Builder
+	line.Grow(len(f.line) + len(end))
+	line.Write(f.line)
+	line.Write(end)
+	if f.line = f.line[:0]; cap(f.line) > longestKept {
+		f.line = nil
+	}
+	return line.String()
 }
 
 // Frames returns the frames that chunk completes.
@@ -53,7 +55,7 @@ func (f *Framer) Frames(chunk []byte) (frames []capture.Frame) {
 
 // Rest returns the line, if any, that the stream's end cut short.
 func (f *Framer) Rest() []capture.Frame {
-	if f.pending == 0 {
+	if len(f.line) == 0 {
 		return nil
 	}
 	return []capture.Frame{capture.Line(f.From, f.Take())}

@@ -167,9 +167,11 @@ func (x *exchange) refuse(w http.ResponseWriter, _ *http.Request, err error) {
 // finish records a client's leaving. Whatever else can end an exchange is on record by now.
 func (x *exchange) finish() {
 	x.relaying.Wait()
-	if x.oldStyle {
+	switch {
+	case x.life.Err() != nil: // We are the one leaving.
+	case x.oldStyle:
 		x.record(capture.Frame{Event: capture.Close})
-	} else if len(x.waiting) > 0 {
+	case len(x.waiting) > 0:
 		x.record(capture.Frame{Event: capture.Cancel, HTTP: new(capture.HTTP)})
 	}
 	x.release()

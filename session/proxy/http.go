@@ -23,6 +23,7 @@ const (
 // gateway is a proxy that takes HTTP.
 type gateway struct {
 	Proxy
+	life     context.Context
 	address  *url.URL
 	log      *journal
 	upstream *http.Transport
@@ -39,19 +40,20 @@ func (p Proxy) Serve(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	g := &gateway{Proxy: p, address: address, log: &journal{record: p.Record}, routes: routes{server: address}}
+	g := &gateway{Proxy: p, life: ctx, address: address, log: &journal{record: p.Record}, routes: routes{server: address}}
 	g.upstream = http.DefaultTransport.(*http.Transport).Clone()
-	g.upstream.DisableCompression, g.upstream.MaxIdleConnsPerHost = true, mostIdle
+	g.upstream.DisableCompression, g.upstream.MaxIdleConnsPerHost, g.upstream.WriteBufferSize = true, mostIdle, bufferSize
 	defer g.upstream.CloseIdleConnections()
 
 	server := &http.Server{
 		Handler: loopback.Guard(listener, g), ReadHeaderTimeout: headerLimit, ErrorLog: unlogged,
+		BaseContext: func(net.Listener) context.Context { return ctx },
 		ConnContext: func(ctx context.Context, _ net.Conn) context.Context {
 			return context.WithValue(ctx, socketKey{}, new(socket))
 		},
 	}
+	defer g.log.end()
 	defer server.Close()
-	defer g.log.end() // First, or our own leaving would be recorded as the clients'.
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

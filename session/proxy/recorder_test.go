@@ -58,9 +58,10 @@ func (r *recorder) outline() string {
 	var gists []string
 	for _, frame := range r.all() {
 		gist := fmt.Sprint(frame.Conn, " ", frame.From, frame.Event)
-		if frame.From == capture.Client {
+		switch frame.From {
+		case capture.Client:
 			gist += " " + frame.HTTP.Method
-		} else if frame.From == capture.Server {
+		case capture.Server:
 			gist += fmt.Sprint(" ", frame.HTTP.Status)
 		}
 		gists = append(gists, strings.TrimSpace(gist+" "+cmp.Or(frame.Msg.Get("method").Text(), outcomeOf(frame.Msg))))

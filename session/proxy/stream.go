@@ -65,9 +65,10 @@ func (x *exchange) event(block sse.Block) string {
 		block.Text = block.WithData(string(frame.Msg))
 	}
 	x.record(frame)
-	if block.Type == sse.Message {
+	switch block.Type {
+	case sse.Message:
 		x.settle(frame.Msg)
-	} else if block.Type == "endpoint" {
+	case "endpoint":
 		x.oldStyle = x.request.Method == http.MethodGet
 		x.clients.claim(x.lane, "")
 		if endpoint := x.relocate(block.Data, x.lane); endpoint != block.Data {
