@@ -57,5 +57,6 @@ func standardise(text string) (rawjson.Value, bool) {
 // isMessage tells a message, even a faulty one, from other JSON such as a host's configuration.
 func isMessage(object rawjson.Value) bool {
 	m := envelopeOf(object)
-	return object.Get("jsonrpc").Exists() || m.isReply() || m.method != "" && object.Get("params").Exists() || m.isRequest() && strings.Contains(m.method, "/")
+	isCall := strings.Contains(m.method, "/") || m.isHandshake()
+	return object.Get("jsonrpc").Exists() || isCall || m.isReply() || methodAnswered(object) != ""
 }

@@ -87,8 +87,8 @@ func (j *joiner) open(line string) error {
 }
 
 func (j *joiner) record(line string) {
-	if strings.TrimSpace(line) == "" || !j.begun && objectWith(line, "t") == nil {
-		return // What stands before a capture is no part of it.
+	if strings.TrimSpace(line) == "" || isFence(line) || !j.begun && objectWith(line, "t") == nil {
+		return // What stands around a capture is no part of it.
 	}
 	// Both come first in a record, so the rest of a long line is not read.
 	start := line[:min(len(line), longestPrefix)]

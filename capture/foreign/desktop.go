@@ -72,18 +72,21 @@ func splitDesktop(t *transcript, line string) (server, level, entry string, ok b
 }
 
 func readDesktopEntry(s *stream, level, entry string) {
-	if message, found := strings.CutPrefix(entry, "Message from client: "); found {
+	lead, message, _ := strings.Cut(entry, ": ")
+	switch {
+	case lead == "Message from client":
 		readDesktopMessage(s, capture.Client, message)
-	} else if message, found := strings.CutPrefix(entry, "Message from server: "); found {
+	case lead == "Message from server":
 		readDesktopMessage(s, capture.Server, message)
-	} else if strings.HasPrefix(entry, "Initializing server") {
+	case strings.HasPrefix(entry, "Initializing server"):
 		s.restart()
-	} else if entry == "Client transport closed" || entry == "Server transport closed" {
+	case entry == "Client transport closed", entry == "Server transport closed":
 		s.end(capture.Frame{Event: capture.Close})
-	} else if noise := desktopNoise.FindStringSubmatch(entry); noise != nil && level == "error" {
+	case level == "error" && desktopNoise.MatchString(entry):
+		noise := desktopNoise.FindStringSubmatch(entry)
 		quoted := strings.NewReplacer(`..."`, "…", `"...`, "…").Replace(noise[1])
 		s.put(capture.Frame{From: capture.Server, Text: strings.Trim(quoted, `"`) + noise[2]})
-	} else if level != "info" && level != "debug" {
+	case level != "info" && level != "debug":
 		remark, _, _ := strings.Cut(entry, " {")
 		s.remark(remark)
 	}

@@ -1,7 +1,6 @@
 package foreign
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,6 +20,7 @@ type examples struct {
 }
 
 type example struct {
+	from   capture.Source
 	method string
 	id     rawjson.Value // the one that it has in the capture
 }
@@ -29,6 +29,7 @@ type example struct {
 const mostAlike = 100
 
 func (e *examples) add(frame capture.Frame) {
+	frame.Msg = completed(frame.Msg)
 	m := envelopeOf(frame.Msg)
 	id := m.id
 	frame.From = e.sender(frame.Msg)
@@ -36,8 +37,11 @@ func (e *examples) add(frame capture.Frame) {
 	case m.isRequest():
 		if len(alike) > 0 {
 			id = e.rename(m.id)
+			if m.method == protocol.Ping { // It may be real traffic, in which each side has ids of its own.
+				frame.From = alike[len(alike)-1].from.Peer()
+			}
 		}
-		e.open[m.id] = append(alike[max(0, len(alike)-mostAlike):], example{m.method, id})
+		e.open[m.id] = append(alike[max(0, len(alike)-mostAlike):], example{frame.From, m.method, id})
 	case m.isReply():
 		frame.From, id = e.answer(frame, m.id)
 	}
@@ -45,6 +49,18 @@ func (e *examples) add(frame capture.Frame) {
 		frame.Msg = frame.Msg.Object().With("id", id).Value()
 	}
 	e.put(frame)
+}
+
+// completed gives an envelope to an example that shows only a method and its params, or only a result.
+func completed(message rawjson.Value) rawjson.Value {
+	members := message.Object()
+	if members.Get("jsonrpc").Exists() || members.Get("id").Exists() {
+		return message
+	}
+	if !strings.HasPrefix(members.Get("method").Text(), "notifications/") {
+		members = members.With("id", `"example"`)
+	}
+	return members.With("jsonrpc", `"2.0"`).Value()
 }
 
 // rename returns an id such as "1#2", which still shows the one that the example had.
@@ -59,7 +75,7 @@ func (e *examples) answer(reply capture.Frame, id rawjson.Value) (capture.Source
 	for i, request := range slices.Backward(alike) {
 		if fits(request.method, method, reply) {
 			e.open[id] = slices.Delete(alike, i, i+1)
-			return cmp.Or(senderByMethod(request.method), capture.Client).Peer(), request.id
+			return request.from.Peer(), request.id
 		}
 	}
 	// A handshake's result is known by its shape. Any other lacks its request, as far as anyone can tell.

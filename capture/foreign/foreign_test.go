@@ -110,7 +110,7 @@ func TestQuirks(t *testing.T) {
 		{"a cut takes the reply's id", "$desktop client: {$list,\"id\":4}\n$desktop server: {\"result\":{\"tools\":[[9 chars truncated]", ">tools/list:4 <4?"},
 		{"the log ends in a message", "$desktop server: {\"jsonrpc\":\"2.0\",\"id\":3,\"result\":{\"a", "<3?"},
 		{"a summary with a string id", `$desktop client: method="ping" id="a b"`, `>ping:"a b"?`},
-		{"the host could not parse stdout", "$desktop client: {$list,\"id\":1}\n$host [error] Unexpected token 'H', \"Hello ther\"... is not valid JSON {\"stack\":\"x\"}", `>tools/list:1 <"Hello ther…"`},
+		{"the host could not parse stdout", "$desktop client: {$list,\"id\":1}\n$host [error] Unexpected token 'H', \"Hello worl\"... is not valid JSON {\"stack\":\"x\"}", `>tools/list:1 <"Hello worl…"`},
 		{"the launch before closes late", "$desktop client: {$init,\"id\":0}\n$host [info] Server transport closed\n$desktop client: {$list,\"id\":1}", ">initialize:0 >tools/list:1"},
 		{"VS Code saw noise and an exit", "$editor [editor -> server] {$list,\"id\":1}\n$editor Failed to parse message: \"Hi\\n\"\n$editor Connection state: Error Process exited with code 3", `>tools/list:1 <"Hi" exit`},
 		{"ids start again", "write: {$init,\"id\":1}\nread: {$ok,\"id\":1}\nread: {\"id\":1,\"result\":{\"capabilities\":{}}}\nwrite: {$init,\"id\":1}", ">initialize:1 <1 1>initialize:1 1<1"},
@@ -119,6 +119,9 @@ func TestQuirks(t *testing.T) {
 		{"a reused id on the wire stays", "{$list,\"id\":1}\n{$list,\"id\":1}", ">tools/list:1 >tools/list:1"},
 		{"a cut line costs only itself", "{$list,\"id\":1}\n{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{\"a\":\n{$list,\"id\":2}", ">tools/list:1 <1? >tools/list:2"},
 		{"a quoted example after a config", "{\"mcpServers\": {}}\n> {\n> \u00a0\u00a0$list, \"id\": 1\n> }", ">tools/list:1"},
+		{"examples without envelopes", "{\n\"method\":\"initialize\"}\n{\n\"result\":{\"protocolVersion\":\"x\"}}", `>initialize:"example" <"example"`},
+		{"a server's ping in fenced traffic", "```\n{$list,\"id\":1}\n{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n{$ok,\"id\":1}", `>tools/list:1 <ping:"1#2" >"1#2"`},
+		{"a fenced capture", "```json\n" + header + ping + "```\n", ">ping:1"},
 		{"the Inspector's logs", `[{"receivedAt":"2026-05-04T08:00:00Z","params":{"level":"info"}}]`, "<message"},
 		{"the Inspector's console", `[{"timestamp":"2026-05-04T08:00:00Z","message":"ready"}]`, "stderr"},
 		{

@@ -58,7 +58,7 @@ func (f *finder) line(line string) {
 	if strings.HasPrefix(line, "\u00a0") {    // Web pages indent with no-break spaces.
 		line = strings.ReplaceAll(line, "\u00a0", " ")
 	}
-	fence := strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+	fence := isFence(line)
 	// An object that was cut must not swallow the next.
 	if fence || strings.HasPrefix(line, "{") && (!strings.ContainsRune("[,:", rune(f.last)) || f.lines == 1 && strings.Contains(line, `"jsonrpc"`)) {
 		f.close()
@@ -72,6 +72,10 @@ func (f *finder) line(line string) {
 		}
 		line = f.scan(line)
 	}
+}
+
+func isFence(line string) bool {
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
 // skipToObject passes over braces in prose, and lines that are commented out.

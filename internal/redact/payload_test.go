@@ -29,6 +29,7 @@ func TestGuessingInText(t *testing.T) {
 		"OPENAI_API_KEY=«abc» DB_PASS=«x» PWD=/home/ann max_tokens=5",
 		"password: «sesame», { clientSecret: '«a b»' } --api-key «k-1» --verbose",
 		`body {"token":"«abc»","n":1} and {\"secret\":\"«de»\"}`,
+		"token=«--a1» secret=«abc» [redacted] --password --verbose",
 		"Cookie: «a=1; b=2»\nnext line",
 		"postgres://ann:«sesame»@db/main https://a.example/x?sig=«0123456789abcdef0123»&page=2&access_token=«abc»",
 		"-----BEGIN RSA PRIVATE KEY-----«\nMIIB\n»-----END RSA PRIVATE KEY-----",

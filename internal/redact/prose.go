@@ -11,6 +11,8 @@ const longestName = 100
 // The value after a name: quoted, perhaps inside another string, or bare.
 var assignedValue = regexp.MustCompile(`^\s?\s?(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|((?i:(?:bearer|basic|token) +)?[^\s"'\\,;&<>=(){}\[\]][^\s"'\\,;&<>(){}\[\]]*))`)
 
+var restOfLine = regexp.MustCompile(`^[^\r\n"'\\]*`)
+
 // assigned masks the values of secret names in free text: NAME=value, Name: value, "name": "value" and --name value.
 func (s *Secrets) assigned(text string) string {
 	var out strings.Builder
@@ -21,7 +23,10 @@ func (s *Secrets) assigned(text string) string {
 			continue
 		}
 		name := nameBefore(text[max(done, at-longestName):at], separator)
-		if name == "" || !s.asked(name) && !s.guesses(name, firstWord(text[at+1:])) {
+		if name == "" {
+			continue
+		}
+		if word := firstWord(text[at+1:]); !s.asked(name) && !s.guesses(name, word) || separator == ' ' && strings.HasPrefix(word, "--") {
 			continue
 		}
 		found := assignedValue.FindStringSubmatchIndex(text[at+1:])
@@ -30,13 +35,13 @@ func (s *Secrets) assigned(text string) string {
 		}
 		start, end := at+1+max(found[2], found[4], found[6]), at+1+found[1]
 		value, bare := text[start:end], found[6] >= 0
-		if bare && separator != '=' && !s.asked(name) && readsOn(name, value) || strings.HasPrefix(value, "--") || isMasked(value) {
+		onlyScheme := authScheme.FindString(value+" ") == value+" "
+		if bare && separator != '=' && !s.asked(name) && readsOn(name, value) || isMasked(value) || onlyScheme {
+			at = end - 1
 			continue
 		}
 		if bare && strings.HasSuffix(fold(name), "cookie") { // One header holds several.
-			end += strings.IndexAny(text[end:]+"\n", "\r\n\"'\\")
-		} else if strings.HasPrefix(text[end:], " "+maskStart) {
-			continue // Only a scheme is left.
+			end += len(restOfLine.FindString(text[end:]))
 		}
 		out.WriteString(text[done:start] + s.credential(text[start:end]))
 		done, at = end, end-1
