@@ -73,6 +73,7 @@ func TestMaskingKeepsTheMeaning(t *testing.T) {
 			t.Errorf("%s reads as\n%s\nwant\n%s", name, after, before)
 		}
 	}
+	u.sees(u.check(1, "out.har").outline(), "modern 2026-07-28", "!not-jsonrpc")
 	u.sees(u.read("out.jsonl"), `"token":{"type":"string"}`, `"progressToken":"p-1"`, `"cursor":"eyJ`, `"code":-32602`, `"token":"[redacted]"`, `"redacted":true`)
 }
 
