@@ -53,6 +53,7 @@ func (p palette) theme() Theme {
 		Glyphs: glyphs,
 		syntax: chroma.MustNewStyle("mcparley", chroma.StyleEntries{
 			chroma.NameTag:         p.blue,
+			chroma.NameAttribute:   p.yellow,
 			chroma.LiteralString:   p.green,
 			chroma.LiteralNumber:   p.orange,
 			chroma.KeywordConstant: p.violet,

@@ -50,6 +50,14 @@ func Load(name string) (Theme, error) {
 
 // Syntax returns the style of a kind of token. Punctuation and all else that has no colour is muted.
 func (t Theme) Syntax(token chroma.TokenType) lipgloss.Style {
+	switch token {
+	case chroma.Text:
+		return t.Text
+	case chroma.GenericStrong:
+		return t.Title
+	case chroma.GenericHeading:
+		return t.Title.Inherit(t.News)
+	}
 	if t.syntax == nil || !t.syntax.Get(token).Colour.IsSet() {
 		return t.Muted
 	}

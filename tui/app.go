@@ -16,14 +16,19 @@ type app struct {
 	look
 	snapshot
 	navigation
-	session  *session.Session
-	timeline timeline
-	scope    scope
+	session   *session.Session
+	timeline  timeline
+	scope     scope
+	drive     driver
+	omissions omissions
 
 	sought string // what Detail searches for
 	prompt *prompt
 	notice Notice
 	flash  string // shown until the next key
+
+	lastKey   time.Time
+	viewWidth int // of a view's content
 
 	ctx       context.Context
 	commands  []tea.Cmd
@@ -31,6 +36,7 @@ type app struct {
 	rowCache  map[int]session.Row
 	now       func() time.Time
 	clipboard func(text string) error
+	browser   func(address string) error
 }
 
 // receive takes in a newer state of the session.
@@ -39,6 +45,8 @@ func (a *app) receive(next snapshot) {
 		a.scope.job.stop()
 		a.history, a.scope = nil, scope{whole: a.scope.whole}
 		a.timeline.reset()
+		a.omissions.job.stop()
+		clear(a.omissions.byFrame)
 	} else if !slices.EqualFunc(a.summary.Findings, next.summary.Findings, sameFinding) {
 		a.timeline.filter.rescan() // A finding may be about rows that were judged long ago.
 	}

@@ -11,6 +11,9 @@ import (
 // margin is the cells on each side of a content: the border, and the cursor's column.
 const margin = 2
 
+// gutter is the cells between two columns.
+const gutter = 3
+
 // box is a pane on the screen: its border, its tabs and its scrolling.
 type box struct {
 	pane
@@ -18,6 +21,10 @@ type box struct {
 	number, band int // a view has no number
 	visited      int // when it last got the focus
 	want         int // the most lines that it has needed, so that the layout holds still
+
+	under   *box   // the view that this one covers
+	passing bool   // the next view takes its place
+	answers *input // the request whose dialog it is
 
 	rect
 	shown              content
@@ -68,7 +75,14 @@ func (b *box) draw(l *look, tabs []*box, focused bool) []ink.Line {
 		border, cursor, selected = l.accent, l.accent, l.selected
 	}
 	lines := []ink.Line{b.topBorder(l, border, tabs, focused)}
+	if c.aside != nil {
+		width -= c.asideWidth + gutter
+	}
 	add := func(inside ink.Line, right string) {
+		if c.aside != nil { // The scroll bar stays with its list.
+			aside := append(c.aside[min(len(lines)-1, len(c.aside)):], nil)[0]
+			inside, right = ink.Join(inside, l.border(right), ink.Space(1), aside.Fit(c.asideWidth), ink.Space(1)), l.Box.Right
+		}
 		lines = append(lines, ink.Join(border(l.Box.Left), inside, border(right)))
 	}
 	padded := func(line ink.Line) ink.Line { return ink.Join(ink.Space(1), line.Fit(width), ink.Space(1)) }
@@ -93,7 +107,7 @@ func (b *box) draw(l *look, tabs []*box, focused bool) []ink.Line {
 		}
 		add(padded(line), l.Box.Right)
 	}
-	if cut && focused {
+	if cut && focused && b.number > 0 {
 		c.status = l.dotted(c.status, l.muted("z for the rest"))
 	}
 	return append(lines, b.bottomBorder(l, border, c.status))
@@ -112,6 +126,8 @@ func (b *box) topBorder(l *look, border ink.Pen, tabs []*box, focused bool) ink.
 			label = strconv.Itoa(tab.number) + " " + label
 		}
 		switch {
+		case tab != b && crowded > b.width-margin && tab.number == 0:
+			continue
 		case tab != b && crowded > b.width-margin:
 			label, pen = strconv.Itoa(tab.number), l.muted
 		case tab != b:

@@ -47,11 +47,12 @@ func (d *detail) load() {
 		facts += m.label
 	}
 	advertisement := mark{pen: d.news, glyph: d.News, label: "advertised", quiet: !row.News}
+	rewrite := mark{pen: d.warning, glyph: d.Differs}
 	d.job.load(d.app, detailKey{d.state.Generation, row.Index, target, facts}, func(context.Context) result {
 		for _, advertisement.place = range advertised(s, row.Index, whole) {
 			marks = append(marks, advertisement)
 		}
-		r := read(s, row, marks)
+		r := read(s, row, marks, rewrite)
 		var at jsontree.Position
 		if target != nil {
 			at, _ = r.locate(*target)

@@ -41,7 +41,7 @@ func (d *detail) caption() ink.Line {
 	}
 	var names []ink.Line
 	for _, doc := range d.reading.documents {
-		if !doc.isHTTP {
+		if !doc.isHTTP && !doc.isOriginal {
 			names = append(names, d.muted(frameName(doc.Frame)+" "+doc.kind))
 		}
 	}
@@ -70,7 +70,7 @@ func (d *detail) draw(l jsontree.Line) ink.Line {
 		line = ink.Words(line.Cut(d.width-marks.Width()-1), marks)
 	}
 	if l.Parent == nil && !l.Wrapped {
-		line = ink.Words(line, rule(d.border, d.Box.Top, d.width-line.Width()-1))
+		line = d.divider(line, d.width)
 	}
 	return line
 }
@@ -84,7 +84,7 @@ func (d *detail) heading(doc document) ink.Line {
 		notes = append(notes, d.muted(note))
 	}
 	title := d.side(doc.from)(frameName(doc.Frame) + " " + doc.kind).On(d.title)
-	return ink.Between(ink.Space(2), title, d.dotted(append(notes, d.bad(doc.flaw))...))
+	return ink.Between(ink.Space(2), title, d.dotted(append(notes, d.warning(doc.caveat), d.bad(doc.flaw))...))
 }
 
 // key dims the official prefix, so that the name stands out.

@@ -20,9 +20,11 @@ type document struct {
 	from   capture.Source
 	kind   string
 	notes  []string
+	caveat string // how it differs from what its sender wrote
 	flaw   string
 	value  rawjson.Value
-	isHTTP bool
+
+	isHTTP, isOriginal bool
 }
 
 var kindNames = map[decode.Kind]string{
@@ -42,6 +44,9 @@ func readDocuments(s *session.Session, parts []decode.Place) (documents []docume
 		headed := web != nil && (web.Method != "" || web.Status != 0 && (len(web.Headers) > 0 || m.Kind == decode.Transport))
 		if headed {
 			documents = append(documents, httpDocument(m))
+		}
+		if original := m.Record.Original.At(m.Pointer); original.Exists() {
+			documents = append(documents, document{Place: m.Place, from: m.From, kind: "original", caveat: "as sent, before the proxy", value: original, isOriginal: true})
 		}
 		if !headed || m.Kind != decode.Transport || m.Record.Content() != "" {
 			documents = append(documents, messageDocument(m))
@@ -73,12 +78,8 @@ func messageDocument(m *decode.Message) document {
 		return d
 	}
 	d.notes = []string{words.Size(cmp.Or(len(m.Raw), len(f.Text)))}
-	if f.Redacted {
-		d.notes = append(d.notes, "a secret is masked")
-	}
-	if f.Bodiless {
-		d.notes = append(d.notes, "the log did not keep the body")
-	}
+	caveats := []string{textIf(f.Original.Exists(), "rewritten"), textIf(f.Redacted, "a secret is masked"), textIf(f.Bodiless, "the log did not keep the body")}
+	d.caveat = strings.Join(slices.DeleteFunc(caveats, func(caveat string) bool { return caveat == "" }), ", ")
 	return d
 }
 

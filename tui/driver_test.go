@@ -28,21 +28,27 @@ type user struct {
 	copied string
 	quit   bool
 	ticks  int
+	inbox  chan tea.Msg // with a live client, background work runs apart and reports here
 }
 
 func open(t testing.TB, path string, width, height int) *user {
 	t.Helper()
+	return openWith(t, path, Options{}).resize(width, height).catchUp()
+}
+
+func openWith(t testing.TB, path string, options Options) *user {
+	t.Helper()
 	s, err := session.Open(path, catalog.Builtin())
 	must(t, err)
 	t.Cleanup(func() { _ = s.Close() })
-	theme, err := themes.Load("none")
+	options.Theme, err = themes.Load("none")
 	must(t, err)
-	m, err := newModel(t.Context(), s, Options{Theme: theme})
+	m, err := newModel(t.Context(), s, options)
 	must(t, err)
 	u := &user{TB: t, model: m}
 	m.clipboard = func(text string) error { u.copied = text; return nil }
 	m.after = func(time.Duration, func(time.Time) tea.Msg) tea.Cmd { u.ticks++; return nil }
-	return u.resize(width, height).catchUp()
+	return u
 }
 
 // record starts a live capture.
@@ -79,8 +85,15 @@ func (u *user) send(message tea.Msg) *user {
 func (u *user) run(command tea.Cmd) {
 	if command == nil {
 		return
+	} else if u.inbox != nil {
+		go func() { u.post(command()) }()
+		return
 	}
-	switch message := command().(type) {
+	u.handle(command())
+}
+
+func (u *user) handle(message tea.Msg) {
+	switch message := message.(type) {
 	case tea.BatchMsg:
 		for _, each := range message {
 			u.run(each)

@@ -95,7 +95,7 @@ func (e *exchanges) copyMessages() {
 	e.copy("the exchange", func() string {
 		var lines []string
 		for _, d := range readDocuments(s, parts) {
-			if !d.isHTTP {
+			if !d.isHTTP && !d.isOriginal {
 				lines = append(lines, plain(d.value))
 			}
 		}

@@ -56,6 +56,10 @@ func (a *app) banners(width, most int) (lines []ink.Line) {
 	if a.state.Err != nil {
 		lines = a.bad.Hang(failure, "No longer following the file: "+a.state.Err.Error(), width-1)
 	}
+	if err := a.lost(); err != nil {
+		remedy := "R tries again" + textIf(a.drive.state.Pin != "", "; 3 and then v picks another version")
+		lines = append(lines, a.bad.Hang(failure, "Not connected ("+remedy+"): "+err.Error(), width-1)...)
+	}
 	if a.notice.Failed && a.notice.Text != "" {
 		lines = append(lines, a.bad.Hang(failure, a.notice.Text, width-1)...)
 	} else if a.notice.Text != "" {

@@ -13,7 +13,21 @@ type binding struct {
 	keys string // as Bubble Tea names them, between spaces
 	help string
 	hint string // for the footer; empty keeps it out
-	run  func()
+	run  func() // nil while the binding does not hold
+}
+
+func when(holds bool, b binding) binding {
+	if !holds {
+		b.hint, b.run = "", nil
+	}
+	return b
+}
+
+func textIf(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
 }
 
 // section is the bindings that hold in one place.
@@ -23,28 +37,41 @@ type section struct {
 }
 
 func (a *app) keyTable() []section {
-	table := []section{{"Everywhere", a.commonKeys()}, {"Moving", a.movingKeys()}}
+	table := []section{{"Everywhere", a.commonKeys()}, {"Moving", a.movingKeys()}, {"Driving a server", a.drivingKeys()}}
 	for _, b := range a.boxes {
 		table = append(table, section{b.name, b.keys()})
 	}
 	for _, kind := range views {
 		table = append(table, section{kind.name, kind.make(a).keys()})
 	}
+	table = append(table,
+		section{"Browse", (&browse{app: a}).keys()}, section{"Result", (&resultView{app: a}).keys()},
+		section{"A form", newForm(a, formSpec{}).keys()}, section{"A URL to visit", (&visit{app: a}).keys()})
 	return slices.DeleteFunc(table, func(s section) bool { return s.bindings == nil })
 }
 
 // bindings returns those that hold now.
 func (a *app) bindings() []binding {
-	return slices.Concat(a.focused().keys(), a.movingKeys(), a.commonKeys())
+	if _, typing := a.focused().pane.(typist); typing {
+		return slices.Concat(a.focused().keys(), unprintable(slices.Concat(a.movingKeys(), a.commonKeys())))
+	}
+	return slices.Concat(a.focused().keys(), a.drivingKeys(), a.movingKeys(), a.commonKeys())
+}
+
+// unprintable keeps the keys that still hold where the user types.
+func unprintable(bindings []binding) (kept []binding) {
+	for _, b := range bindings {
+		for _, key := range []string{"up", "down", "pgup", "pgdown", "ctrl+c"} {
+			if slices.Contains(strings.Fields(b.keys), key) {
+				kept = append(kept, binding{keys: key, run: b.run})
+			}
+		}
+	}
+	return kept
 }
 
 func (a *app) commonKeys() []binding {
-	forPanes := func(hint string) string {
-		if a.view != nil {
-			return ""
-		}
-		return hint
-	}
+	forPanes := func(hint string) string { return textIf(a.view == nil, hint) }
 	_, backHint := a.wayBack()
 	keys := []binding{
 		{"esc", "go back; or clear the search, zoom, notice or filter", backHint, a.back},
@@ -84,7 +111,7 @@ func find(bindings []binding, key tea.KeyMsg) *binding {
 		name = "space"
 	}
 	for i, b := range bindings {
-		if slices.Contains(strings.Fields(b.keys), name) {
+		if b.run != nil && slices.Contains(strings.Fields(b.keys), name) {
 			return &bindings[i]
 		}
 	}

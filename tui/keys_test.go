@@ -7,17 +7,23 @@ import (
 	"testing"
 )
 
-// reserved is for driving a server, playback and comparing.
-var reserved = strings.Fields("b c d r R t m v x E w p")
+// reserved is for playback, replay, probing and comparing.
+var reserved = strings.Fields("d p P M [ ] < > , .")
 
 func TestKeysDoNotClash(t *testing.T) {
 	table := open(t, atlas, 80, 24).keyTable()
-	for _, local := range table[2:] {
-		taken := slices.Clone(reserved)
-		if local.name != "Detail" {
+	for _, local := range table[3:] {
+		taken, common := slices.Clone(reserved), slices.Concat(table[0].bindings, table[1].bindings, table[2].bindings)
+		switch {
+		case strings.HasPrefix(local.name, "A "): // A dialog has the keyboard to itself.
+			common = unprintable(common)
+		case local.name == "Browse": // Its search takes the filter's key.
+			common = slices.DeleteFunc(common, func(b binding) bool { return b.keys == "/" })
+			fallthrough
+		case local.name != "Detail":
 			taken = append(taken, "space")
 		}
-		for _, b := range slices.Concat(table[0].bindings, table[1].bindings, local.bindings) {
+		for _, b := range slices.Concat(common, local.bindings) {
 			for key := range strings.FieldsSeq(b.keys) {
 				if slices.Contains(taken, key) {
 					t.Errorf("in %s, %s is taken", local.name, key)
@@ -34,10 +40,13 @@ func TestEveryKeyDoesSomething(t *testing.T) {
 		"Exchanges": {"1"}, "Negotiation": {"3", "right"}, "Warnings": {"5"}, "Story": {"s"}, "Tools": {"T"},
 		"Detail":     {"2", "f", "tiles", "enter", "home", "down", "down", "down", "down", "left"},
 		"Settings":   {"3", "end", "4"},
-		"Everywhere": {"2"}, "Moving": {"up"},
+		"Everywhere": {"2"}, "Moving": {"up"}, "Driving a server": {"1"}, "Result": {"o"},
 		"Moving 1": {"2"}, "Settings left h": {"3", "end", "4", "right"},
 	}
 	for _, s := range open(t, atlas, 80, 24).keyTable() {
+		if setUps[s.name] == nil { // It needs a server, and has its stories in drive_test.go.
+			continue
+		}
 		for _, b := range s.bindings {
 			for key := range strings.FieldsSeq(b.keys) {
 				setUp := setUps[s.name]

@@ -109,4 +109,24 @@ func (l *look) progress(share float64) ink.Line {
 	return ink.Join(rule(l.accent, l.Done, done), rule(l.border, l.ToDo, cells-done), l.muted(" "+strconv.Itoa(int(share*100))+"%"))
 }
 
+func (l *look) checkbox(ticked bool) ink.Line {
+	if ticked {
+		return ink.Join(l.muted("["), l.good(l.Good), l.muted("]"))
+	}
+	return l.muted("[ ]")
+}
+
+// divider is a heading with a rule after it.
+func (l *look) divider(heading ink.Line, width int) ink.Line {
+	return ink.Words(heading, rule(l.border, l.Box.Top, width-heading.Width()-1))
+}
+
+// clip keeps some lines, and ends them in an ellipsis if there were more.
+func (l *look) clip(lines []ink.Line, most, width int) []ink.Line {
+	if len(lines) <= most || most < 1 {
+		return lines[:min(len(lines), max(0, most))]
+	}
+	return append(lines[:most-1:most-1], ink.Join(lines[most-1], l.muted(" …")).Cut(width))
+}
+
 func frameName(number int) string { return "#" + strconv.Itoa(number) }

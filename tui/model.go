@@ -8,6 +8,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/mcparley/mcparley/internal/browser"
+	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session"
 )
 
@@ -25,7 +27,12 @@ type tick struct{}
 func newModel(ctx context.Context, s *session.Session, options Options) (*model, error) {
 	a := &app{
 		look: newLook(options.Theme), snapshot: snapshotOf(s), session: s,
-		ctx: ctx, rowCache: map[int]session.Row{}, now: time.Now, clipboard: toClipboard,
+		ctx: ctx, rowCache: map[int]session.Row{}, now: time.Now, clipboard: toClipboard, browser: browser.Open,
+		omissions: omissions{byFrame: map[int]string{}},
+		drive:     driver{Client: options.Client, arguments: map[offerKey]rawjson.Value{}},
+	}
+	if options.Client != nil {
+		a.drive.catchUp()
 	}
 	for i, kind := range panes {
 		a.boxes = append(a.boxes, &box{pane: kind.make(a), name: kind.name, number: i + 1, band: kind.band})
@@ -43,6 +50,7 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	switch message := message.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = cmp.Or(message.Width, 80), cmp.Or(message.Height, 24) // A bare pty has no size.
+		m.viewWidth = m.width - 2*margin
 		for _, b := range m.boxes {
 			b.want = 0
 		}
@@ -54,6 +62,10 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 		m.receive(message)
 	case Notice:
 		m.notice = message
+	case clientChanged:
+		m.drive.catchUp()
+	case *input:
+		m.receiveInput(message)
 	case result:
 		message()
 	case tick:
@@ -69,6 +81,8 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *model) settle() {
+	m.redrawIn = 0
+	m.syncInputs()
 	m.timeline.sync(m.app)
 	m.scope.sync(m.app)
 	for _, b := range m.boxes {
@@ -77,8 +91,8 @@ func (m *model) settle() {
 	if m.view != nil {
 		m.view.sync()
 	}
-	m.redrawIn = 0
 	m.screen = m.draw()
+	m.omissions.sync(m.app)
 }
 
 func (m *model) typed(key tea.KeyMsg) {
@@ -96,10 +110,12 @@ func (m *model) typed(key tea.KeyMsg) {
 }
 
 func (m *model) press(key tea.KeyMsg) {
-	m.flash = ""
+	m.flash, m.lastKey = "", m.now()
 	if m.prompt != nil && key.Type != tea.KeyCtrlC {
 		m.prompt.press(m.app, key)
 	} else if b := find(m.bindings(), key); b != nil {
 		b.run()
+	} else if dialog, ok := m.focused().pane.(typist); ok {
+		dialog.typed(key)
 	}
 }

@@ -1,6 +1,10 @@
 package tui
 
-import "github.com/mcparley/mcparley/decode"
+import (
+	"slices"
+
+	"github.com/mcparley/mcparley/decode"
+)
 
 // navigation is where the user is, and how they got there.
 type navigation struct {
@@ -33,10 +37,29 @@ func (n *navigation) focusOn(pane int) {
 
 func (a *app) toggle(kind viewKind) {
 	if a.view != nil && a.view.name == kind.name {
-		a.view = nil
+		a.closeView()
 	} else {
-		a.view = &box{pane: kind.make(a), name: kind.name}
+		a.openView(kind.name, kind.make(a))
+		a.view.passing = true
 	}
+}
+
+// openView lays a view over the one in sight, or in its place if that one is passing.
+func (n *navigation) openView(name string, view pane) {
+	if n.view != nil && n.view.passing {
+		n.closeView()
+	}
+	n.view = &box{pane: view, name: name, under: n.view}
+}
+
+func (n *navigation) closeView() { n.view = n.view.under }
+
+// trail returns the open views, from the bottom.
+func (n *navigation) trail() (views []*box) {
+	for b := n.view; b != nil; b = b.under {
+		views = slices.Insert(views, 0, b)
+	}
+	return views
 }
 
 // jump shows a piece of evidence in Detail, whatever the filter.
@@ -58,7 +81,7 @@ func (a *app) back() {
 func (a *app) wayBack() (undo func(), hint string) {
 	switch {
 	case a.view != nil:
-		return func() { a.view = nil }, "close"
+		return a.closeView, "close"
 	case a.sought != "" && a.focus == detailPane:
 		return func() { a.sought = "" }, "clear search"
 	case len(a.history) > 0:

@@ -41,19 +41,19 @@ func (n *negotiation) pick(row int) {
 }
 
 func (n *negotiation) keys() []binding {
-	return []binding{
+	return append(n.advertisingKeys(), []binding{
 		{"enter", "go to the advertisement or the footprint", "evidence", n.showEvidence},
 		{"right l", "next column: client, server, first use", "column", func() { n.column = clamp(n.column+1, evidenceColumns) }},
 		{"left h", "previous column", "", func() { n.column = clamp(n.column-1, evidenceColumns) }},
 		{"y", "copy the verdict", "", n.copyVerdict},
-	}
+	}...)
 }
 
 func (n *negotiation) content(width int) content {
 	extensions := n.scope.negotiation.Extensions
 	if len(extensions) == 0 {
 		c := page(slices.Concat(n.muted.Wrap(n.whyEmpty(), width), n.capabilities(width)))
-		c.caption = n.caption()
+		c.caption, c.status = n.caption(), n.ours()
 		return c
 	}
 	heading := n.headings("extension", "effect", "standing", "client", "server", "used")
@@ -64,7 +64,7 @@ func (n *negotiation) content(width int) content {
 		}
 	}
 	return content{
-		caption: n.caption(), status: n.status(), head: []ink.Line{table.Row(heading)},
+		caption: n.caption(), status: n.dotted(n.ours().Cut(width-n.status().Width()-6), n.status()), head: []ink.Line{table.Row(heading)},
 		rows: len(extensions), cursor: n.scope.cursor,
 		row:  func(i int) ink.Line { return table.Row(n.cells(i)) },
 		foot: slices.Concat([]ink.Line{nil}, n.verdict(width), n.capabilities(width)),
@@ -90,6 +90,9 @@ func (n *negotiation) cells(row int) []ink.Line {
 		ink.Words(pen(glyph+" "+string(e.Effect)), n.mark(n.scope.connection.Verdicts[e.Extension.ID].Severity)),
 		n.muted(string(e.Extension.Standing)),
 		n.presence(e.Client, e.ByClient), n.presence(e.Server, e.ByServer), used,
+	}
+	if n.drive.Client != nil {
+		cells[0] = ink.Words(n.checkbox(n.drive.state.Extensions.Get(e.Extension.ID).Exists()), cells[0])
 	}
 	if row == n.scope.cursor && n.focused().pane == n {
 		cells[firstEvidence+n.column] = cells[firstEvidence+n.column].On(n.picked)

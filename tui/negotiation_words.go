@@ -89,6 +89,8 @@ func (n *negotiation) whyEmpty() string {
 		return "No capabilities were seen. Record from the start of the connection, with mcparley proxy."
 	case seen.Client == nil || seen.Server == nil:
 		return "No extension so far, but only one side's capabilities were seen."
+	case n.drive.Client != nil:
+		return "Neither side advertises an extension. Press 3 and then + to have our client offer one."
 	}
 	return "Neither side advertises an extension. Our client offers one with --with ID."
 }
@@ -118,5 +120,5 @@ func (n *negotiation) status() ink.Line {
 	} else if n.scope.whole {
 		other = "a for the exchange"
 	}
-	return n.dotted(n.text(scope), n.muted(other))
+	return n.dotted(n.text(scope), n.muted(textIf(n.drive.Client == nil || n.scope.whole, other)))
 }

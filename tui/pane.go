@@ -1,6 +1,10 @@
 package tui
 
-import "github.com/mcparley/mcparley/tui/internal/ink"
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
 
 // panes are numbered in this order. Those of one band stand side by side, or fold into tabs.
 var panes = []paneKind{
@@ -42,10 +46,15 @@ type pane interface {
 	keys() []binding
 }
 
+// typist is a view that takes text. It gets the keys that it does not bind, in place of the common ones.
+type typist interface{ typed(key tea.KeyMsg) }
+
 // content is a list, of which only the rows in sight are asked for.
 type content struct {
 	caption, status ink.Line   // in the top and the bottom border
 	head, foot      []ink.Line // stay in place above and below the rows; blank lines go first if room is short
+	aside           []ink.Line // stays in place to the right of it all
+	asideWidth      int
 	rows, cursor    int
 	row             func(int) ink.Line
 	click           func(x int) // on the cursor's row, after pick

@@ -1,6 +1,9 @@
 package tui
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -13,6 +16,8 @@ type question struct {
 	edited               func(text string) error // after each change; an error shows beside the text
 	answered             func(text string) error // on enter; an error keeps the prompt open
 	dropped              func()                  // on escape
+	choices              []string                // tab steps through them
+	closed               bool                    // nothing else can be entered
 }
 
 type prompt struct {
@@ -29,19 +34,29 @@ func (a *app) ask(q question) {
 
 func (p *prompt) press(a *app, key tea.KeyMsg) {
 	before := p.input.Value()
-	switch key.Type {
-	case tea.KeyEsc:
+	step := map[tea.KeyType]int{tea.KeyTab: 1, tea.KeyDown: 1, tea.KeyShiftTab: -1, tea.KeyUp: -1}
+	if p.closed {
+		step[tea.KeyRight], step[tea.KeySpace], step[tea.KeyLeft] = 1, 1, -1
+	}
+	switch count := len(p.choices); {
+	case count > 0 && step[key.Type] != 0:
+		p.input.SetValue(p.choices[(max(-1, slices.Index(p.choices, before)+step[key.Type])+count)%count])
+		p.input.CursorEnd()
+		p.err = nil
+	case key.Type == tea.KeyUp || key.Type == tea.KeyDown:
+		a.focused().move(step[key.Type])
+	case key.Type == tea.KeyEsc:
 		if a.prompt = nil; p.dropped != nil {
 			p.dropped()
 		}
-	case tea.KeyEnter:
+	case key.Type == tea.KeyEnter:
 		if p.err == nil && p.answered != nil {
 			p.err = p.answered(before)
 		}
 		if p.err == nil && a.prompt == p {
 			a.prompt = nil
 		}
-	default:
+	case !p.closed:
 		if p.input, _ = p.input.Update(key); p.input.Value() == before {
 			return
 		}
@@ -53,17 +68,27 @@ func (p *prompt) press(a *app, key tea.KeyMsg) {
 
 func (p *prompt) draw(l *look, width int) ink.Line {
 	label := ink.Join(l.badge(" "+p.label+" "), ink.Space(1))
-	text, at := []rune(p.input.Value()+" "), p.input.Position()
-	from := max(0, at-width)
-	for l.text(string(text[from:at])).Width() > max(0, width-label.Width()-2) {
-		from++
-	}
-	line := ink.Join(label, l.text(string(text[from:at])), l.badge(string(text[at])), l.text(string(text[at+1:])))
+	line, chosen := ink.Join(label, l.editing(p.input, width-label.Width())), slices.Index(p.choices, p.input.Value())
 	switch {
 	case p.err != nil:
 		return ink.Words(line, l.bad(l.Error+" "+p.err.Error()))
-	case len(text) == 1:
+	case p.closed:
+		before, after := strings.Join(p.choices[:max(0, chosen)], " "), strings.Join(p.choices[chosen+1:], " ")
+		return ink.Join(label, ink.Words(l.muted.Tail(before, width-2*label.Width()-2), l.picked(p.input.Value()).On(l.accent), l.muted(after), l.title(" "+l.ToClient+l.ToServer)))
+	case p.choices != nil && (chosen >= 0 || p.input.Value() == ""):
+		return ink.Words(line, l.title("tab"), l.muted(strings.Join(slices.Concat(p.choices[chosen+1:], p.choices[:max(0, chosen)]), ", ")))
+	case p.input.Value() == "":
 		return ink.Words(line, l.muted(p.example))
 	}
 	return line
+}
+
+// editing draws the text around an input's cursor.
+func (l *look) editing(input textinput.Model, width int) ink.Line {
+	text, at := []rune(input.Value()+" "), input.Position()
+	from := max(0, at-max(0, width))
+	for l.text(string(text[from:at])).Width() > max(0, width-2) {
+		from++
+	}
+	return ink.Join(l.text(string(text[from:at])), l.badge(string(text[at])).On(l.picked), l.text(string(text[at+1:])))
 }

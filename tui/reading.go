@@ -7,6 +7,7 @@ import (
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/tui/internal/ink"
 	"github.com/mcparley/mcparley/tui/internal/jsontree"
@@ -67,7 +68,7 @@ func advertised(s *session.Session, row int, whole decode.Negotiation) (places [
 }
 
 // read takes time in proportion to the row's messages.
-func read(s *session.Session, row session.Row, marks []mark) *reading {
+func read(s *session.Session, row session.Row, marks []mark, rewrite mark) *reading {
 	r := &reading{row: row.Index, documents: readDocuments(s, row.Parts)}
 	var values []rawjson.Value
 	for _, d := range r.documents {
@@ -75,8 +76,11 @@ func read(s *session.Session, row session.Row, marks []mark) *reading {
 	}
 	r.tree = jsontree.New(values...)
 	for i, d := range r.documents {
-		if d.isHTTP && row.Status != session.Failed {
+		if d.isHTTP && row.Status != session.Failed || d.isOriginal {
 			r.tree.SetOpen(r.tree.Root(i), false)
+		}
+		if d.isOriginal {
+			marks = append(marks, rewrites(d, r.documents[min(i+1, len(values)-1)], rewrite)...)
 		}
 	}
 	const mostMarks = 200 // Each costs a pass over its message.
@@ -93,6 +97,21 @@ func read(s *session.Session, row session.Row, marks []mark) *reading {
 		}
 	}
 	return r
+}
+
+// rewrites marks each place of a delivered message with what its sender had there.
+func rewrites(original, delivered document, m mark) (marks []mark) {
+	const longest = 40
+	for _, change := range rawjson.Diff(original.value, delivered.value) {
+		m.place, m.label = delivered.Join(change.Pointer), "was "+words.Clip(string(change.Left.Compact()), longest)
+		if keys := change.Pointer.Keys(); !change.Left.Exists() {
+			m.label = "added"
+		} else if !change.Right.Exists() {
+			m.place, m.label = delivered.To(keys[:len(keys)-1]...), "had "+catalog.Short(keys[len(keys)-1])
+		}
+		marks = append(marks, m)
+	}
+	return marks
 }
 
 func (r *reading) locate(place decode.Place) (at jsontree.Position, found bool) {

@@ -92,7 +92,7 @@ func (t rowTable) what(row session.Row) ink.Line {
 	if name.Width() > 0 {
 		method = method.Fit(max(methodWidth, method.Width()))
 	}
-	return ink.Words(t.side(row.From)(glyph), method, name)
+	return ink.Words(t.side(row.From)(glyph), method, t.caveats(row), name)
 }
 
 func (t rowTable) took(row session.Row) ink.Line {
@@ -106,7 +106,7 @@ func (t rowTable) took(row session.Row) ink.Line {
 	if elapsed > time.Minute {
 		step = time.Second
 	}
-	t.redrawIn = min(cmp.Or(t.redrawIn, step), step)
+	t.redraw(step)
 	return t.accent(words.Duration(elapsed))
 }
 

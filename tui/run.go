@@ -11,6 +11,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/client"
 	"github.com/mcparley/mcparley/themes"
 	"github.com/mcparley/mcparley/tui/internal/quiet"
 )
@@ -25,6 +26,11 @@ type Options struct {
 	Theme   themes.Theme
 	Filter  string // as session.ParseFilter reads it
 	Notices <-chan Notice
+
+	// Client, if set, is the one that writes the session, for the user to drive. The caller makes its first connection, and closes it.
+	Client *client.Client
+	// Answerer, if set, is the client's.
+	Answerer *Answerer
 }
 
 // Notice is news from a live client. It stays in sight until the next replaces it or the user dismisses it.
@@ -60,20 +66,33 @@ func Run(ctx context.Context, s *session.Session, options Options) error {
 			time.Sleep(refresh)
 		}
 	}()
-	go relay(ctx, options.Notices, program)
+	go relay(ctx, options, program.Send)
 	_, err = program.Run()
 	return err
 }
 
-func relay(ctx context.Context, notices <-chan Notice, program *tea.Program) {
+func relay(ctx context.Context, options Options, send func(tea.Msg)) {
+	var changed <-chan struct{}
+	var inputs <-chan *input
+	if options.Client != nil {
+		changed = options.Client.Changed()
+	}
+	if options.Answerer != nil {
+		inputs = options.Answerer.inputs
+	}
+	notices := options.Notices
 	for {
 		select {
 		case <-ctx.Done():
-			program.Quit()
+			send(tea.Quit())
 			return
+		case <-changed:
+			send(clientChanged{})
+		case in := <-inputs:
+			send(in)
 		case notice, open := <-notices:
 			if open {
-				program.Send(notice)
+				send(notice)
 			} else {
 				notices = nil
 			}

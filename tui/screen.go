@@ -18,7 +18,7 @@ func (m *model) draw() string {
 		lines = lines[:min(len(lines), m.height)]
 		m.hide()
 	} else {
-		banners := m.banners(m.width, m.height/4)
+		banners := append(m.banners(m.width, m.height/4), m.activity(m.width, m.height/8)...)
 		lines = append([]ink.Line{m.header(m.width)}, banners...)
 		lines = append(lines, m.body(rect{0, len(lines), m.width, m.height - len(lines) - 1})...)
 		lines = append(lines, m.footer(m.width))
@@ -40,7 +40,7 @@ func (m *model) hide() {
 func (m *model) body(area rect) []ink.Line {
 	if m.view != nil {
 		m.view.place(area)
-		return m.view.draw(&m.look, []*box{m.view}, true)
+		return m.view.draw(&m.look, m.trail(), true)
 	}
 	// What a pane wants depends on its width, and its width on nothing that panes want.
 	for i, r := range m.arrange(area) {

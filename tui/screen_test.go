@@ -61,7 +61,7 @@ func TestEveryScreenFitsAndHoldsNoControlCharacter(t *testing.T) {
 		swaps = append(swaps, word, word+strings.Repeat(nasty, 3))
 	}
 	hostile := write(t, strings.NewReplacer(swaps...).Replace(readAtlas(t))+"\x1b[2J\xff damaged\n")
-	keys := strings.Fields("1 2 3 4 5 tab up down down down end home left right enter enter enter esc z a e s T ? + ! y Y n N f / map")
+	keys := strings.Fields("1 2 3 4 5 tab up down down down end home left right enter enter enter esc z a e s T ? + ! y Y n N f / map o o b t")
 	for _, path := range []string{atlas, hostile, record(t).Path()} {
 		random, u := rand.New(rand.NewPCG(1, 2)), open(t, path, 80, 24)
 		u.send(Notice{Text: strings.Repeat("gone \x1b[2J\n", 20), Failed: true})

@@ -6,8 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/demo"
 	"github.com/mcparley/mcparley/internal/report"
+	"github.com/mcparley/mcparley/tui"
 )
 
 func demoCommand(a *app) *cobra.Command {
@@ -23,7 +25,7 @@ func demoCommand(a *app) *cobra.Command {
 				return err
 			}
 			if needTerminal() == nil {
-				return a.watch(cmd.Context(), recording, nil, func(ctx context.Context) error { return demo.Run(ctx, recording, demo.Pace) })
+				return a.inspectDemo(cmd.Context(), recording)
 			}
 			if err := errors.Join(demo.Run(cmd.Context(), recording, 0), recording.Close()); err != nil {
 				return err
@@ -34,4 +36,16 @@ func demoCommand(a *app) *cobra.Command {
 	}
 	registerOutput(cmd.Flags(), &output)
 	return cmd
+}
+
+func (a *app) inspectDemo(ctx context.Context, recording *capture.Writer) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	answerer := tui.NewAnswerer()
+	c := demo.NewClient(ctx, recording, demo.Pace, answerer)
+	return a.watch(ctx, recording, tui.Options{Client: c, Answerer: answerer}, func(ctx context.Context) error {
+		context.AfterFunc(ctx, cancel)
+		_ = demo.Play(ctx, c, demo.Pace) // The user may cut it short with a restart. Closing reports a failure to record.
+		return nil
+	})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/session/client"
 	"github.com/mcparley/mcparley/session/transport"
 	"github.com/mcparley/mcparley/tui"
 )
@@ -76,21 +78,26 @@ func (a *app) inspect(ctx context.Context, flags *clientFlags, target transport.
 	if err != nil {
 		return err
 	}
-	return a.watch(ctx, d.recording, notices, func(ctx context.Context) error {
-		c, err := d.survey(ctx, notify)
-		if err != nil {
-			return err
+	answerer := tui.NewAnswerer()
+	d.options.Answerer, d.options.Watch = answerer, true
+	c := client.New(d.target, d.recording, d.options)
+	return a.watch(ctx, d.recording, tui.Options{Notices: notices, Client: c, Answerer: answerer}, func(ctx context.Context) error {
+		if err := c.Restart(ctx); err != nil {
+			return d.failed(err)
 		}
-		<-ctx.Done()
-		return c.Close()
+		// A connection that is lost from here on shows in the inspector, which can make another.
+		if err := c.Survey(ctx); err != nil && c.State().Err == nil && !errors.Is(err, context.Canceled) {
+			notify(err.Error())
+		}
+		return nil
 	})
 }
 
-// watch opens the inspector on a recording while talk makes it. Quitting ends talk, and talk's failure ends the inspector.
-func (a *app) watch(ctx context.Context, recording *capture.Writer, notices <-chan tui.Notice, talk func(context.Context) error) error {
+// watch opens the inspector on a client's recording, and begin starts the conversation. Only its failure ends the inspector.
+func (a *app) watch(ctx context.Context, recording *capture.Writer, options tui.Options, begin func(context.Context) error) error {
 	defer recording.Close()
-	theme, err := a.theme()
-	if err != nil {
+	var err error
+	if options.Theme, err = a.theme(); err != nil {
 		return err
 	}
 	s, err := a.open([]string{recording.Path()})
@@ -99,14 +106,19 @@ func (a *app) watch(ctx context.Context, recording *capture.Writer, notices <-ch
 	}
 	defer s.Close()
 	ctx, quit := context.WithCancel(ctx)
-	talked := make(chan error, 1)
+	begun := make(chan error, 1)
 	go func() {
-		defer quit()
-		talked <- talk(ctx)
+		err := begin(ctx)
+		if begun <- err; err != nil {
+			quit()
+		}
 	}()
-	shown := tui.Run(ctx, s, tui.Options{Theme: theme, Notices: notices})
+	shown := tui.Run(ctx, s, options)
 	quit()
-	if err := <-talked; err != nil && !errors.Is(err, context.Canceled) {
+	if err = <-begun; errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	if err := cmp.Or(options.Client.Close(), err); err != nil {
 		return err
 	}
 	say("recorded to " + recording.Path())

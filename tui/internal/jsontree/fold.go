@@ -10,7 +10,7 @@ const (
 	lineBudget = 400     // lines that are unfolded in one go
 	crowd      = 8       // the items of a longer list start folded
 	glance     = 40      // bytes that a folded line shows whole
-	prose      = 2 << 10 // bytes of a text that starts unfolded
+	shortText  = 2 << 10 // bytes of a text that starts unfolded
 )
 
 // boilerplate is what most messages repeat, or what is bulky and seldom the point.
@@ -39,5 +39,5 @@ func worthOpening(n *Node) bool {
 	case n.isContainer():
 		return n.depth < maxPrepared && len(n.Key)+len(n.value) > glance
 	}
-	return (n.Key == "text" || n.Key == "message") && len(n.value) < prose
+	return (n.Key == "text" || n.Key == "message") && len(n.value) < shortText
 }

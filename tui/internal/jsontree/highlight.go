@@ -9,25 +9,14 @@ import (
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/tui/internal/prose"
 )
 
 const previewBytes = 240
 
-// lexer reads the start of a value, cut off anywhere. Importing chroma's own lexers would slow every command's start.
-var lexer = chroma.MustNewLexer(&chroma.Config{Name: "JSON"}, func() chroma.Rules {
-	return chroma.Rules{"root": {
-		{Pattern: `[{}\[\],:…]`, Type: chroma.Punctuation},
-		{Pattern: `"(?:[^"\\]|\\.)*"(?=\s*:)`, Type: chroma.NameTag},
-		{Pattern: `"(?:[^"\\]|\\.)*"?`, Type: chroma.LiteralString},
-		{Pattern: `[-0-9][-+.0-9eE]*`, Type: chroma.LiteralNumber},
-		{Pattern: `[a-z]+`, Type: chroma.KeywordConstant},
-		{Pattern: `\s+`, Type: chroma.TextWhitespace},
-	}}
-})
-
 // Highlight returns the start of a value as one line of tokens, with its strings unescaped.
 func Highlight(value rawjson.Value) (line []chroma.Token) {
-	tokens, _ := chroma.Tokenise(lexer, nil, words.Clip(string(value), previewBytes))
+	tokens, _ := chroma.Tokenise(prose.JSON, nil, words.Clip(string(value), previewBytes))
 	for _, token := range tokens {
 		switch text := rawjson.Value(token.Value); {
 		case token.Type == chroma.TextWhitespace:
@@ -53,7 +42,7 @@ func (l Line) Tokens() []chroma.Token {
 		return []chroma.Token{{Type: chroma.LiteralString, Value: l.Text}}
 	case l.Open && l.value.IsArray() && !l.Range:
 		return []chroma.Token{{Type: chroma.Comment, Value: words.Count(l.count, "item")}}
-	case l.Open && !l.isContainer() && l.count > prose:
+	case l.Open && !l.isContainer() && l.count > shortText:
 		return []chroma.Token{{Type: chroma.Comment, Value: words.Size(l.count)}}
 	case l.Open:
 		return nil

@@ -1,0 +1,72 @@
+//go:build unix
+
+package main
+
+import (
+	"testing"
+
+	"github.com/mcparley/mcparley/internal/testserver"
+)
+
+// opens goes from the panes to a tool's form.
+func (t *terminal) opens(tool string) {
+	t.Helper()
+	t.shows("resources/read", "b browse and call")
+	t.types("b")
+	t.shows("Browse", "1 prompt")
+	t.types("/" + tool + "\r\r")
+	t.shows("Arguments")
+}
+
+func TestFillingInAFormAndEditingItsJSON(t *testing.T) {
+	u := newUser(t)
+	u.env = append(u.env, "VISUAL=sh "+u.write("edit", `sed s/40/100/ "$1" > edited && cat edited > "$1"`))
+	term := u.start(80, 24, spawn()...)
+	term.opens("add")
+	term.types("40\ttwo\r")
+	term.shows("got string, want integer")
+	term.types("\x152\r") // Ctrl-U clears the field.
+	term.shows("tools/call add · ✓ ok", "│ 42 ")
+	term.types("r\x0f") // Ctrl-O
+	term.shows("Arguments", "a  100")
+	term.types("\r")
+	term.shows("│ 102 ")
+	term.types("q")
+	term.exits(0)
+}
+
+func TestAnsweringAnElicitation(t *testing.T) {
+	for _, era := range []testserver.Mode{testserver.ModernOnly, testserver.LegacyOnly} {
+		t.Run(string(era), func(t *testing.T) {
+			term := newUser(t).start(80, 24, spawn(testserver.Interactive, era)...)
+			term.opens("ask")
+			term.types("\r")
+			term.shows("asks", "Who are you?", "● green")
+			term.types("quill\r")
+			term.shows("✓ ok", `"accept"`, `"quill"`)
+			term.types("r\r")
+			term.shows("Who are you?")
+			term.types("\x03") // Quitting does not wait for an answer.
+			term.exits(0)
+		})
+	}
+}
+
+func TestTogglingAnExtension(t *testing.T) {
+	u := newUser(t)
+	term := u.start(80, 24, spawn(testserver.Interactive)...)
+	term.shows("resources/read", "[ ] tasks", "ours now: none")
+	term.types("3gt")
+	term.shows("[✓] tasks", "ours now: tasks", "Tasks is on")
+	term.types("1")
+	term.opens("build")
+	term.types("\r")
+	term.shows("built as a task")
+	term.types("3")
+	term.shows("task done")
+	term.types("w")
+	term.shows("now without tasks", "built as a task", "built inline", "≠")
+	term.types("q")
+	term.exits(0)
+	u.sees(u.check(0).outline(), "tasks=partial")
+}

@@ -1,0 +1,168 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session/client"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+const mostLogLines = 5
+
+var errCancelled = errors.New("you cancelled it")
+
+// reply is how a call ended.
+type reply struct {
+	result rawjson.Value
+	err    error
+	task   bool // it ran as one
+	took   time.Duration
+}
+
+// liveCall is a request that the user sent.
+type liveCall struct {
+	client.Request
+	raw     string // sent in place of the request
+	started time.Time
+	cancel  context.CancelFunc
+	reply   *reply // nil while it runs
+
+	mu     sync.Mutex
+	latest callNews
+}
+
+type callNews struct {
+	progress, task client.Update
+	log            []client.Update
+}
+
+func (c *liveCall) hear(update client.Update) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch update.Kind {
+	case client.ProgressUpdate:
+		c.latest.progress = update
+	case client.TaskUpdate:
+		c.latest.task = update
+	case client.LogUpdate:
+		c.latest.log = append(c.latest.log, update)
+		c.latest.log = c.latest.log[max(0, len(c.latest.log)-mostLogLines):]
+	}
+}
+
+func (c *liveCall) news() callNews {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.latest
+}
+
+func (c *liveCall) name() string { return requestName(c.Request) }
+
+func requestName(r client.Request) string {
+	if subject := cmp.Or(r.Params.Get("name").Text(), r.Params.Get("uri").Text()); subject != "" {
+		return r.Method + " " + subject
+	}
+	return cmp.Or(r.Method, "raw line")
+}
+
+func (a *app) start(c *liveCall) *liveCall {
+	peer, now := a.drive.Client, a.now
+	ctx, cancel := context.WithCancelCause(a.ctx)
+	c.started, c.cancel, a.drive.calls = now(), func() { cancel(errCancelled) }, append(a.drive.calls, c)
+	request := c.Request
+	request.OnUpdate = c.hear
+	a.background(func() result {
+		defer cancel(nil)
+		var r reply
+		if c.raw != "" {
+			response, err := peer.SendRaw(ctx, c.raw)
+			r.result, r.err = response.Get("result"), cmp.Or(err, refusal(response.Get("error")))
+		} else {
+			r.result, r.err = peer.Run(ctx, request)
+		}
+		if errors.Is(r.err, errCancelled) {
+			r.err = errCancelled
+		}
+		r.took, r.task = now().Sub(c.started), c.news().task.Task != ""
+		return func() {
+			c.reply, a.drive.calls = &r, slices.DeleteFunc(a.drive.calls, func(other *liveCall) bool { return other == c })
+			// What never reached the server is in no row.
+			if _, refused := errors.AsType[*client.Error](r.err); r.err != nil && !refused && a.callInSight() != c {
+				a.flash = c.name() + ": " + r.err.Error()
+			}
+		}
+	})
+	return c
+}
+
+// send starts a call and shows it.
+func (a *app) send(c *liveCall) {
+	a.follow()
+	a.showResult(&resultView{app: a, call: a.start(c)})
+}
+
+func (a *app) callInSight() *liveCall {
+	switch view := a.focused().pane.(type) {
+	case *resultView:
+		return view.call
+	case *contrast:
+		return view.call
+	}
+	return nil
+}
+
+// watching reports whether the user is looking at a call that runs.
+func (a *app) watching() bool { return a.callInSight() != nil && a.callInSight().reply == nil }
+
+func (a *app) cancelCall() {
+	switch calls := a.drive.calls; {
+	case a.watching():
+		a.callInSight().cancel()
+	case len(calls) > 0:
+		calls[len(calls)-1].cancel()
+	default:
+		a.flash = "None of your calls is running."
+	}
+}
+
+func (a *app) timer(c *liveCall) ink.Line {
+	a.redraw(100 * time.Millisecond)
+	return a.accent(words.Duration(a.now().Sub(c.started)))
+}
+
+// advance shows how far a call has got.
+func (l *look) advance(n callNews) ink.Line {
+	var bar, task ink.Line
+	done, _ := strconv.ParseFloat(string(n.progress.Progress), 64) // It only sizes the bar.
+	if total, _ := strconv.ParseFloat(string(n.progress.Total), 64); 0 <= done && done <= total && done/total >= 0 {
+		bar = l.progress(done / total)
+	} else if n.progress.Progress.Exists() {
+		bar = l.muted("progress " + string(n.progress.Progress))
+	}
+	if n.task.Task != "" {
+		task = l.news("task " + n.task.Status)
+	}
+	return l.dotted(ink.Words(bar, l.text(n.progress.Message)), task, l.text(n.task.Message))
+}
+
+// ending says in a word or two how a call stands.
+func (l *look) ending(r *reply) ink.Line {
+	verdict := l.good(l.Good + " ok")
+	switch {
+	case errors.Is(r.err, errCancelled), errors.Is(r.err, context.Canceled):
+		verdict = l.warning("cancelled")
+	case r.err != nil:
+		verdict = l.bad(l.Error + " failed")
+	case r.result.Get("isError").IsTrue():
+		verdict = l.bad(l.Error + " the tool reports an error")
+	}
+	return l.dotted(verdict, l.news(textIf(r.task, "as a task")), l.muted(textIf(r.took > 0, words.Duration(r.took))))
+}

@@ -1,0 +1,45 @@
+package tui
+
+import (
+	"context"
+	"maps"
+
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+// omissions says which frames are masked or lack their bodies. The index does not, so frames are read as they come into sight.
+type omissions struct {
+	byFrame map[int]string
+	unread  []int
+	job     loader[int]
+}
+
+// caveats say that a row is not what its senders wrote.
+func (a *app) caveats(row session.Row) ink.Line {
+	var omitted ink.Line
+	for _, part := range row.Parts {
+		if word, known := a.omissions.byFrame[part.Frame]; !known {
+			a.omissions.unread = append(a.omissions.unread, part.Frame)
+		} else if word != "" {
+			omitted = a.note("(" + word + ")")
+		}
+	}
+	return ink.Words(a.warning(textIf(row.Rewritten, a.Differs+" rewritten")), omitted)
+}
+
+// sync comes after drawing, which finds the frames.
+func (o *omissions) sync(a *app) {
+	s, frames := a.session, o.unread
+	if o.unread = nil; frames == nil {
+		return
+	}
+	o.job.load(a, len(o.byFrame), func(context.Context) result {
+		found := map[int]string{}
+		for _, number := range frames {
+			frame, _ := s.Frame(number) // Detail shows what cannot be read.
+			found[number] = textIf(frame.Bodiless, "no body") + textIf(frame.Redacted && !frame.Bodiless, "masked")
+		}
+		return func() { maps.Copy(o.byFrame, found) }
+	})
+}

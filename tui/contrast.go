@@ -1,0 +1,119 @@
+package tui
+
+import (
+	"context"
+	"errors"
+
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/client"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+	"github.com/mcparley/mcparley/tui/internal/prose"
+)
+
+// contrast is the view of a recorded answer beside the answer to the same call with one extension flipped.
+type contrast struct {
+	inert
+	*app
+	was, now string
+	before   *reply
+	call     *liveCall
+
+	pairs       []prose.Pair
+	differences int
+	job         loader[int]
+}
+
+func (a *app) contrastCall(id string) {
+	row, found := a.selectedCall()
+	if !found {
+		return
+	} else if a.running(row) {
+		a.flash = "The selected call is still running."
+		return
+	}
+	s := a.session
+	a.withRequest(row, func(request client.Request) {
+		a.background(func() result {
+			var had rawjson.Object
+			if negotiation, _, _ := s.NegotiationAt(row.Index); negotiation.Client != nil {
+				had = negotiation.Client.Capabilities.Get("extensions").Object()
+			}
+			before := recordedReply(s, row)
+			return func() {
+				request.Extensions = new(a.flipped(had, id))
+				a.showContrast(row, before, request, id)
+			}
+		})
+	})
+}
+
+func (a *app) showContrast(row session.Row, before *reply, request client.Request, id string) {
+	was, now := "with ", "without "
+	if request.Extensions.Get(id).Exists() {
+		was, now = now, was
+	}
+	a.timeline.selection = selection{selected: row.Index, seen: a.state.Rows} // Ready for the next extension.
+	a.openView("With and without", &contrast{
+		app: a, was: frameName(row.Parts[0].Frame) + " " + was + catalog.Short(id), now: "now " + now + catalog.Short(id),
+		before: before, call: a.start(&liveCall{Request: request}),
+	})
+}
+
+func (c *contrast) column() int { return (c.viewWidth - gutter) / 2 }
+
+func (c *contrast) sync() {
+	if before, after, width := c.before, c.call.reply, c.column(); after != nil {
+		c.job.load(c.app, width, func(context.Context) result {
+			pairs, differences := prose.Beside(before.value(), after.value(), width)
+			return func() { c.pairs, c.differences = pairs, differences }
+		})
+	}
+}
+
+func (r *reply) value() rawjson.Value {
+	failure := rawjson.Object{}
+	if refusal, ok := errors.AsType[*client.Error](r.err); ok {
+		failure = failure.With("code", rawjson.Marshal(refusal.Code)).With("message", rawjson.Quote(refusal.Message)).With("data", refusal.Data)
+	} else if r.err != nil {
+		failure = failure.With("message", rawjson.Quote(r.err.Error()))
+	} else {
+		return r.result
+	}
+	return rawjson.Object{}.With("error", failure.Value()).Value()
+}
+
+func (c *contrast) content(width int) content {
+	between := c.border(" " + c.Box.Left + " ")
+	both := func(left, between, right ink.Line) ink.Line { return ink.Join(left.Fit(c.column()), between, right) }
+	var standing, verdict ink.Line
+	switch {
+	case c.call.reply == nil:
+		standing = c.dotted(c.timer(c.call), c.advance(c.call.news()))
+	case c.pairs != nil && c.differences == 0:
+		standing, verdict = c.ending(c.call.reply), c.good("the same answer")
+	case c.pairs != nil:
+		standing, verdict = c.ending(c.call.reply), c.warning(c.Differs+" "+words.Count(c.differences, "difference"))
+	}
+	return content{
+		caption: c.dotted(c.text(c.call.name()).Cut(width/3), verdict), rows: len(c.pairs), cursor: noCursor,
+		head: []ink.Line{
+			both(c.title(c.was), between, c.title(c.now)), both(c.ending(c.before), between, standing),
+			both(rule(c.border, c.Box.Top, c.column()), between, rule(c.border, c.Box.Top, c.column())),
+		},
+		row: func(i int) ink.Line {
+			p := c.pairs[i]
+			indent := ink.Space(2 * p.Depth)
+			if p.Differs {
+				return both(ink.Join(indent, c.code(p.Left)), c.warning(" "+c.Differs+" "), ink.Join(indent, c.code(p.Right)))
+			}
+			var same ink.Line
+			for _, token := range p.Left {
+				same = append(same, c.muted(token.Value)...)
+			}
+			return both(ink.Join(indent, same), between, ink.Join(indent, same))
+		},
+	}
+}

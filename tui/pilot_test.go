@@ -1,0 +1,132 @@
+package tui
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/testserver"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/client"
+	"github.com/mcparley/mcparley/session/transport"
+)
+
+func TestMain(m *testing.M) {
+	testserver.Main()
+	os.Exit(m.Run())
+}
+
+// drive opens the inspector at 80×24 on our client, connected to the Go SDK's server.
+func drive(t *testing.T, modes ...testserver.Mode) *user {
+	return driveTarget(t, transport.Target{Command: testserver.Command(append(modes, testserver.Interactive)...)})
+}
+
+func driveTarget(t *testing.T, target transport.Target) *user {
+	t.Helper()
+	t.Parallel()
+	recording, answerer := testserver.Record(t, capture.Header{Transport: "stdio", Label: "bench"}), NewAnswerer()
+	c, err := client.Connect(t.Context(), target, recording, client.Options{Answerer: answerer, Watch: true})
+	must(t, err)
+	t.Cleanup(func() { _ = c.Close() })
+	must(t, c.Survey(t.Context()))
+	options := Options{Client: c, Answerer: answerer}
+	u := openWith(t, recording.Path(), options).resize(80, 24).catchUp()
+	u.inbox = make(chan tea.Msg)
+	go relay(t.Context(), options, u.post)
+	return u
+}
+
+func inBothEras(t *testing.T, story func(*user)) {
+	t.Parallel()
+	for _, mode := range []testserver.Mode{testserver.ModernOnly, testserver.LegacyOnly} {
+		t.Run(string(mode), func(t *testing.T) { story(drive(t, mode)) })
+	}
+}
+
+func (u *user) post(message tea.Msg) {
+	select {
+	case u.inbox <- message:
+	case <-u.ctx.Done():
+	}
+}
+
+// until takes in what happens, with the keyboard long still, until something holds.
+func (u *user) until(holds func() bool, what string) *user {
+	u.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); {
+		u.lastKey = time.Time{}
+		u.takeIn()
+		if time.Now().After(deadline) {
+			u.Fatalf("waited in vain for %s:\n%s", what, u.plainScreen())
+		}
+	}
+	return u
+}
+
+func (u *user) takeIn() {
+	select {
+	case message := <-u.inbox:
+		u.handle(message)
+	case <-time.After(5 * time.Millisecond):
+		u.catchUp()
+	}
+	u.checkFit()
+}
+
+func (u *user) awaits(texts ...string) *user {
+	u.Helper()
+	return u.until(func() bool {
+		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(u.plainScreen(), text) })
+	}, strings.Join(texts, " and "))
+}
+
+// onConnection waits until a connection has been made, and its lists are in.
+func (u *user) onConnection(number int) *user {
+	u.Helper()
+	return u.until(func() bool {
+		return u.connection().Number == number && u.drive.state.Err == nil && u.row(u.timeline.selected).Status != session.Pending &&
+			len(u.drive.List(protocol.ListPrompts)) > 0
+	}, "a new connection")
+}
+
+// seesEnded goes to Exchanges, and waits until a tool's call is the latest there and has ended.
+func (u *user) seesEnded(tool string) *user {
+	u.Helper()
+	return u.presses("1").until(func() bool {
+		row, _ := u.selectedCall()
+		return strings.HasPrefix(row.Name, tool) && row.Status == session.OK
+	}, "the end of "+tool)
+}
+
+// sent waits for a frame of the client's with some text in it.
+func (u *user) sent(text string) *user {
+	u.Helper()
+	return u.until(func() bool {
+		for number := u.state.Frames; number > 0; number-- {
+			if frame, _ := u.session.Frame(number); frame.From == capture.Client && strings.Contains(frame.Content(), text) {
+				return true
+			}
+		}
+		return false
+	}, "a frame with "+text)
+}
+
+// finds opens Browse with the cursor on an offer.
+func (u *user) finds(name string) *user {
+	u.Helper()
+	return u.presses("1", "b", "/", name, "enter").until(func() bool {
+		o, found := u.drive.browser.selected()
+		return found && strings.HasPrefix(o.name, name) && u.drive.state.Err == nil && !u.drive.browser.job.busy()
+	}, name).isOn("Browse", name)
+}
+
+func (u *user) calls(tool string) *user {
+	u.Helper()
+	return u.finds(tool).presses("enter").sees("Arguments").presses("ctrl+s")
+}
