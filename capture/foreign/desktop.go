@@ -93,13 +93,13 @@ func readDesktopEntry(s *stream, level, entry string) {
 }
 
 func readDesktopMessage(s *stream, from capture.Source, message string) {
-	if !strings.HasPrefix(message, "{") && !strings.HasPrefix(message, "[") {
+	switch {
+	case !strings.HasPrefix(message, "{") && !strings.HasPrefix(message, "["):
 		s.outlined(capture.Frame{From: from}, summarised(message))
-	} else if strings.Contains(message, " chars truncated]") && desktopCut.MatchString(message) {
-		// A cut inside a string can leave valid JSON.
+	case strings.Contains(message, " chars truncated]") && desktopCut.MatchString(message): // A cut inside a string can leave valid JSON.
 		ends := desktopCut.Split(message, -1)
 		s.outlined(capture.Frame{From: from}, outlineOf(ends[0], ends[len(ends)-1]))
-	} else {
+	default:
 		s.logged(from, message)
 	}
 }
