@@ -3,6 +3,9 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
+	"fmt"
 	"io"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +20,8 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/testserver"
 )
 
@@ -133,4 +138,69 @@ func TestAServerThatCannotStartLeavesOneMessage(t *testing.T) {
 	term := newUser(t).start(100, 30, "--", "sh", "-c", "echo no module named weather >&2; exit 3")
 	term.exits(2)
 	term.shows("no module named weather", "mcparley open")
+}
+
+func TestARecordingAppearsOnTheHomeScreenAsAHostStartsIt(t *testing.T) {
+	u := newUser(t)
+	u.env = append(u.env, "HOME="+u.dir, "XDG_CONFIG_HOME="+u.dir, "CLAUDE_CONFIG_DIR=", "CODEX_HOME=")
+	term := u.start(100, 30)
+	term.shows("three ways to start")
+	command := testserver.Command()
+	u.write(".mcp.json", string(`{"mcpServers":{"forecasts":{"command":`+rawjson.Quote(command[0])+`,"args":`+rawjson.Marshal(command[1:])+`}}}`))
+	term.shows("forecasts", "Claude Code")
+	term.types("\r")
+	term.shows("Negotiation", "tools/list")
+	term.types("q")
+	term.shows("1 recording", "just now")
+
+	proxy := u.command("proxy", "--server", "forecasts")
+	host, _ := proxy.StdinPipe()
+	if err := proxy.Start(); err != nil {
+		t.Fatal(err)
+	}
+	fmt.Fprintln(host, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"an-editor"}}}`)
+	term.shows("live", "an-editor", "legacy")
+	term.types("\r")
+	term.shows("Negotiation", "initialize #")
+	if err := cmp.Or(host.Close(), proxy.Wait()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAProbeInAnotherRecordingIsShownWithItsSession(t *testing.T) {
+	u, meta := newUser(t), `"_meta":{"`+protocol.MetaVersion+`":"2026-07-28","`+protocol.MetaCapabilities+`":{}}`
+	for _, method := range []string{protocol.Discover, protocol.ListPrompts} {
+		proxy := u.command(append([]string{"proxy"}, spawn()...)...)
+		host, _ := proxy.StdinPipe()
+		replies, _ := proxy.StdoutPipe()
+		if err := proxy.Start(); err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprintf(host, `{"jsonrpc":"2.0","id":1,"method":%q,"params":{%s}}`+"\n", method, meta)
+		_, err := bufio.NewReader(replies).ReadString('\n')
+		if err := cmp.Or(err, host.Close(), proxy.Wait()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	stdout, _ := u.run(0, "check")
+	u.sees(stdout, "server: server/discover #", "second copy")
+	term := u.start(120, 40, "open")
+	term.shows("prompts/list", "discover #")
+	term.types("g")
+	term.shows("where the host probed a second copy")
+}
+
+func TestAReplayIsStartedFromTheInspector(t *testing.T) {
+	u := newUser(t)
+	u.run(0, append([]string{"call", "add", "a:=1"}, spawn()...)...)
+	term := u.start(120, 40, "open", "--play")
+	term.shows("paused", "tools/call")
+	term.types("P")
+	term.shows("replay against")
+	term.types("\r")
+	term.shows("1 call that may have effects")
+	term.types("\r")
+	term.shows("no differences")
+	term.types("q")
+	term.exits(0)
 }

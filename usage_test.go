@@ -22,7 +22,7 @@ func TestMistakesGetOneClearMessage(t *testing.T) {
 	for command, want := range map[string]string{
 		"chek":                                   "Did you mean `mcparley check`?",
 		"node server.js":                         "mcparley -- node",
-		"--with ui":                              "name a server",
+		"probe":                                  "name a server",
 		"-- cat":                                 "needs a terminal",
 		"check --bogus":                          "unknown flag",
 		"check missing.jsonl":                    "missing.jsonl",

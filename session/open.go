@@ -11,6 +11,9 @@ import (
 	"github.com/mcparley/mcparley/decode/catalog"
 )
 
+// largestSearched is the size up to which a file is searched for further captures, which would delay a larger one's first screen.
+const largestSearched = 64 << 20
+
 // Open opens a capture or another tool's log, without indexing its frames yet: call Load or Follow.
 // Only a capture that is alone in its file, and not compressed, is followed as it grows.
 func Open(path string, extensions *catalog.Catalog) (*Session, error) {
@@ -24,7 +27,7 @@ func Open(path string, extensions *catalog.Catalog) (*Session, error) {
 		case errors.Is(err, capture.ErrNotCapture):
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", path, err)
-		case reader.Live() || !foreign.Joined(io.NewSectionReader(file, 0, info.Size())):
+		case reader.Live() || info.Size() > largestSearched || !foreign.Joined(io.NewSectionReader(file, 0, info.Size())):
 			return newSession(path, reader, extensions, func() {}), nil
 		default:
 			_ = reader.Close() // It was only read.

@@ -21,6 +21,9 @@ type app struct {
 	scope     scope
 	drive     driver
 	omissions omissions
+	playback  playback
+	autoplay  bool // playback is to start once the capture has been read
+	replayer  Replayer
 
 	sought string // what Detail searches for
 	prompt *prompt

@@ -17,17 +17,17 @@ func (a *app) footer(width int) ink.Line {
 	}
 	left := a.accent(a.flash)
 	if a.flash == "" {
-		left = a.hints(width - filter.Width() - 2)
+		left = a.hints(a.bindings(), width-filter.Width()-2)
 	}
 	return ink.Spread(ink.Join(ink.Space(1), left), filter, width)
 }
 
 // hints lists the keys that fit. The last two, which are help and quit, always stay.
-func (a *app) hints(width int) ink.Line {
+func (l *look) hints(bindings []binding, width int) ink.Line {
 	var hints []ink.Line
-	for _, b := range a.bindings() {
+	for _, b := range bindings {
 		if b.hint != "" {
-			hints = append(hints, ink.Words(a.title(strings.Fields(b.keys)[0]), a.muted(b.hint)))
+			hints = append(hints, ink.Words(l.title(strings.Fields(b.keys)[0]), l.muted(b.hint)))
 		}
 	}
 	for {

@@ -56,6 +56,10 @@ func (a *app) banners(width, most int) (lines []ink.Line) {
 	if a.state.Err != nil {
 		lines = a.bad.Hang(failure, "No longer following the file: "+a.state.Err.Error(), width-1)
 	}
+	if count := a.state.Borrowed; count > 0 && a.timeline.selected < a.state.Rows && a.row(a.timeline.selected).Parts[0].Frame <= count {
+		text := "This comes from " + filepath.Base(a.state.Lender) + ", where the host probed a second copy of the server."
+		lines = append(lines, a.note.Hang(a.note(" "+a.Note+" "), text, width-1)...)
+	}
 	if err := a.lost(); err != nil {
 		remedy := "R tries again" + textIf(a.drive.state.Pin != "", "; 3 and then v picks another version")
 		lines = append(lines, a.bad.Hang(failure, "Not connected ("+remedy+"): "+err.Error(), width-1)...)

@@ -37,7 +37,7 @@ type section struct {
 }
 
 func (a *app) keyTable() []section {
-	table := []section{{"Everywhere", a.commonKeys()}, {"Moving", a.movingKeys()}, {"Driving a server", a.drivingKeys()}}
+	table := []section{{"Everywhere", a.commonKeys()}, {"Moving", a.movingKeys()}, {"Driving a server", a.drivingKeys()}, {"Playback", a.playbackKeys()}}
 	for _, b := range a.boxes {
 		table = append(table, section{b.name, b.keys()})
 	}
@@ -46,7 +46,8 @@ func (a *app) keyTable() []section {
 	}
 	table = append(table,
 		section{"Browse", (&browse{app: a}).keys()}, section{"Result", (&resultView{app: a}).keys()},
-		section{"A form", newForm(a, formSpec{}).keys()}, section{"A URL to visit", (&visit{app: a}).keys()})
+		section{"A form", newForm(a, formSpec{}).keys()}, section{"A URL to visit", (&visit{app: a}).keys()},
+		section{"The home screen", (&homeScreen{box: &box{}}).keys()})
 	return slices.DeleteFunc(table, func(s section) bool { return s.bindings == nil })
 }
 
@@ -55,7 +56,7 @@ func (a *app) bindings() []binding {
 	if _, typing := a.focused().pane.(typist); typing {
 		return slices.Concat(a.focused().keys(), unprintable(slices.Concat(a.movingKeys(), a.commonKeys())))
 	}
-	return slices.Concat(a.focused().keys(), a.drivingKeys(), a.movingKeys(), a.commonKeys())
+	return slices.Concat(a.focused().keys(), a.playbackKeys(), a.drivingKeys(), a.movingKeys(), a.commonKeys())
 }
 
 // unprintable keeps the keys that still hold where the user types.
@@ -83,7 +84,7 @@ func (a *app) commonKeys() []binding {
 		{"z", "zoom the pane", forPanes("zoom"), func() { a.zoomed = !a.zoomed }},
 	}
 	for _, kind := range views {
-		keys = append(keys, binding{kind.key, kind.help, forPanes(strings.ToLower(kind.name)), func() { a.toggle(kind) }})
+		keys = append(keys, binding{kind.key, kind.help, forPanes(kind.hint), func() { a.toggle(kind) }})
 	}
 	return append(keys, binding{"q ctrl+c", "quit", "quit", func() { a.commands = append(a.commands, tea.Quit) }})
 }

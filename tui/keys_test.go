@@ -7,21 +7,17 @@ import (
 	"testing"
 )
 
-// reserved is for playback, replay, probing and comparing.
-var reserved = strings.Fields("d p P M [ ] < > , .")
-
 func TestKeysDoNotClash(t *testing.T) {
 	table := open(t, atlas, 80, 24).keyTable()
-	for _, local := range table[3:] {
-		taken, common := slices.Clone(reserved), slices.Concat(table[0].bindings, table[1].bindings, table[2].bindings)
+	for _, local := range table[4:] {
+		taken, common := []string(nil), slices.Concat(table[0].bindings, table[1].bindings, table[2].bindings, table[3].bindings)
 		switch {
 		case strings.HasPrefix(local.name, "A "): // A dialog has the keyboard to itself.
 			common = unprintable(common)
 		case local.name == "Browse": // Its search takes the filter's key.
 			common = slices.DeleteFunc(common, func(b binding) bool { return b.keys == "/" })
-			fallthrough
-		case local.name != "Detail":
-			taken = append(taken, "space")
+		case local.name == "The home screen":
+			common = nil
 		}
 		for _, b := range slices.Concat(common, local.bindings) {
 			for key := range strings.FieldsSeq(b.keys) {
@@ -40,7 +36,7 @@ func TestEveryKeyDoesSomething(t *testing.T) {
 		"Exchanges": {"1"}, "Negotiation": {"3", "right"}, "Warnings": {"5"}, "Story": {"s"}, "Tools": {"T"},
 		"Detail":     {"2", "f", "tiles", "enter", "home", "down", "down", "down", "down", "left"},
 		"Settings":   {"3", "end", "4"},
-		"Everywhere": {"2"}, "Moving": {"up"}, "Driving a server": {"1"}, "Result": {"o"},
+		"Everywhere": {"2"}, "Moving": {"up"}, "Driving a server": {"1"}, "Result": {"o"}, "Playback": {"up", "up", ","},
 		"Moving 1": {"2"}, "Settings left h": {"3", "end", "4", "right"},
 	}
 	for _, s := range open(t, atlas, 80, 24).keyTable() {

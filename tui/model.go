@@ -28,6 +28,7 @@ func newModel(ctx context.Context, s *session.Session, options Options) (*model,
 	a := &app{
 		look: newLook(options.Theme), snapshot: snapshotOf(s), session: s,
 		ctx: ctx, rowCache: map[int]session.Row{}, now: time.Now, clipboard: toClipboard, browser: browser.Open,
+		autoplay: options.Play, replayer: options.Replayer,
 		omissions: omissions{byFrame: map[int]string{}},
 		drive:     driver{Client: options.Client, arguments: map[offerKey]rawjson.Value{}},
 	}
@@ -82,6 +83,7 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) settle() {
 	m.redrawIn = 0
+	m.play()
 	m.syncInputs()
 	m.timeline.sync(m.app)
 	m.scope.sync(m.app)

@@ -9,6 +9,9 @@ import (
 const wheelStep = 3
 
 func (m *model) mouse(event tea.MouseMsg) {
+	if event.Y == 1 && event.Button == tea.MouseButtonLeft {
+		m.clickPlaybar(event.X)
+	}
 	tabs := []*box{m.view}
 	if m.view == nil {
 		tabs = slices.DeleteFunc(slices.Clone(m.boxes), func(b *box) bool { return !b.holds(event.X, event.Y) })

@@ -52,7 +52,12 @@ func (n *navigation) openView(name string, view pane) {
 	n.view = &box{pane: view, name: name, under: n.view}
 }
 
-func (n *navigation) closeView() { n.view = n.view.under }
+func (n *navigation) closeView() {
+	if busy, ok := n.view.pane.(interface{ close() }); ok {
+		busy.close()
+	}
+	n.view = n.view.under
+}
 
 // trail returns the open views, from the bottom.
 func (n *navigation) trail() (views []*box) {
@@ -90,6 +95,8 @@ func (a *app) wayBack() (undo func(), hint string) {
 		return func() { a.zoomed = false }, "unzoom"
 	case a.notice.Text != "":
 		return func() { a.notice = Notice{} }, "dismiss"
+	case a.playback.active:
+		return a.endPlayback, "end playback"
 	case a.timeline.filter.active():
 		return func() { _ = a.timeline.setFilter("") }, "clear filter"
 	case a.focus != 0:

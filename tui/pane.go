@@ -19,10 +19,13 @@ const detailPane = 1 // where evidence is shown
 
 // views take the whole screen, and are made anew each time that their key is pressed.
 var views = []viewKind{
-	{"Explain", "e", "explain the selected finding or extension", newExplanation},
-	{"Story", "s", "the selected call from start to end", newStory},
-	{"Tools", "T", "calls, failures and times for each tool", newTools},
-	{"Help", "?", "keys and filters", newHelp},
+	{"Explain", "e", "explain the selected finding or extension", "explain", newExplanation},
+	{"Story", "s", "the selected call from start to end", "story", newStory},
+	{"Tools", "T", "calls, failures and times for each tool", "tools", newTools},
+	{"Compare", "d", "what changed from another capture to this one", "", newCompare},
+	{"Replay", "P", "play this capture's client against a server", "", newReplay},
+	{"Matrix", "M", "how the server took each client of a probe", "", newMatrix},
+	{"Help", "?", "keys and filters", "help", newHelp},
 }
 
 type paneKind struct {
@@ -32,8 +35,8 @@ type paneKind struct {
 }
 
 type viewKind struct {
-	name, key, help string
-	make            func(*app) pane // must change nothing: the key table calls it too
+	name, key, help, hint string
+	make                  func(*app) pane // must change nothing: the key table calls it too
 }
 
 // pane is a pane or a view. The root does its scrolling, its border and the mouse.

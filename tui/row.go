@@ -102,18 +102,20 @@ func (t rowTable) took(row session.Row) ink.Line {
 		}
 		return t.muted(words.Duration(row.Total))
 	}
-	elapsed, step := max(0, t.now().Sub(t.session.Header.Started)-row.Time), 100*time.Millisecond
+	elapsed, step := max(0, t.clock()-row.Time), 100*time.Millisecond
 	if elapsed > time.Minute {
 		step = time.Second
 	}
-	t.redraw(step)
+	if !t.playback.active { // The playhead keeps its own time.
+		t.redraw(step)
+	}
 	return t.accent(words.Duration(elapsed))
 }
 
 // running reports whether a call is under way now. A subscription is meant to stay open, so it gets no timer.
 func (a *app) running(row session.Row) bool {
 	open := row.Status == session.Pending || row.Status == session.Waiting && row.Story == row.Index
-	return open && a.state.Live && a.state.Err == nil && row.Method != protocol.Listen &&
+	return open && (a.state.Live || a.playback.active) && a.state.Err == nil && row.Method != protocol.Listen &&
 		row.Connection <= len(a.summary.Connections) && !a.summary.Connections[row.Connection-1].Ended
 }
 

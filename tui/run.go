@@ -23,9 +23,11 @@ const refresh = time.Second / 30
 
 // Options adjusts the inspector.
 type Options struct {
-	Theme   themes.Theme
-	Filter  string // as session.ParseFilter reads it
-	Notices <-chan Notice
+	Theme    themes.Theme
+	Filter   string // as session.ParseFilter reads it
+	Notices  <-chan Notice
+	Play     bool     // start in playback
+	Replayer Replayer // without one, no replay can be started
 
 	// Client, if set, is the one that writes the session, for the user to drive. The caller makes its first connection, and closes it.
 	Client *client.Client

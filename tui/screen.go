@@ -19,13 +19,21 @@ func (m *model) draw() string {
 		m.hide()
 	} else {
 		banners := append(m.banners(m.width, m.height/4), m.activity(m.width, m.height/8)...)
-		lines = append([]ink.Line{m.header(m.width)}, banners...)
+		lines = []ink.Line{m.header(m.width)}
+		if m.playback.active {
+			lines = append(lines, m.playbar(m.width))
+		}
+		lines = append(lines, banners...)
 		lines = append(lines, m.body(rect{0, len(lines), m.width, m.height - len(lines) - 1})...)
 		lines = append(lines, m.footer(m.width))
 	}
+	return render(lines, m.width)
+}
+
+func render(lines []ink.Line, width int) string {
 	rows := make([]string, len(lines))
 	for i, line := range lines {
-		rows[i] = line.Cut(m.width).String()
+		rows[i] = line.Cut(width).String()
 	}
 	return strings.Join(rows, "\n")
 }

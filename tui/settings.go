@@ -26,7 +26,7 @@ func (s *settings) sync() {
 	s.job.load(s.app, e, func(context.Context) result {
 		var c comparison
 		if e != nil {
-			c = compare(e)
+			c = compareSettings(e)
 		}
 		return func() { s.comparison, s.remarkAt = c, nil }
 	})

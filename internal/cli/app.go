@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/home"
+	"github.com/mcparley/mcparley/internal/recordings"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/themes"
 )
@@ -68,6 +70,7 @@ func readText(path string) ([]byte, error) {
 
 // open opens the FILE argument, if there is one: a path, or - for standard input. Without one it opens the newest recording.
 func (a *app) open(args []string) (*session.Session, error) {
+	debug.SetGCPercent(50) // A large heap is mostly the index, which holds no pointers, so collecting early costs little.
 	extensions, err := a.catalog()
 	switch {
 	case err != nil:
@@ -77,11 +80,11 @@ func (a *app) open(args []string) (*session.Session, error) {
 		if err != nil {
 			return nil, err
 		}
-		return session.Open(newest, extensions)
+		return recordings.Open(newest, extensions)
 	case args[0] == "-":
 		return session.Read("standard input", os.Stdin, extensions)
 	}
-	return session.Open(args[0], extensions)
+	return recordings.Open(args[0], extensions)
 }
 
 // load is open, and then reads all that the file holds.

@@ -19,23 +19,25 @@ func demoCommand(a *app) *cobra.Command {
 		Short:   "Open the inspector on a built-in client and server, with faults to find",
 		Example: "  mcparley demo\n  mcparley demo -o demo.jsonl --theme light",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			recording, err := record(output, demo.Header())
-			if err != nil {
-				return err
-			}
-			if needTerminal() == nil {
-				return a.inspectDemo(cmd.Context(), recording)
-			}
-			if err := errors.Join(demo.Run(cmd.Context(), recording, 0), recording.Close()); err != nil {
-				return err
-			}
-			say("there is no terminal for the inspector, so here is what `mcparley check` says of the demo")
-			return a.judge(cmd.Context(), []string{recording.Path()}, report.Policy{}, report.Formats[0])
-		},
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context(), output) },
 	}
 	registerOutput(cmd.Flags(), &output)
 	return cmd
+}
+
+func (a *app) demo(ctx context.Context, output string) error {
+	recording, err := record(output, demo.Header())
+	if err != nil {
+		return err
+	}
+	if needTerminal() == nil {
+		return a.inspectDemo(ctx, recording)
+	}
+	if err := errors.Join(demo.Run(ctx, recording, 0), recording.Close()); err != nil {
+		return err
+	}
+	say("there is no terminal for the inspector, so here is what `mcparley check` says of the demo")
+	return a.judge(ctx, []string{recording.Path()}, report.Policy{}, report.Formats[0])
 }
 
 func (a *app) inspectDemo(ctx context.Context, recording *capture.Writer) error {

@@ -20,22 +20,21 @@ import (
 func inspectCommand(a *app) *cobra.Command {
 	var flags clientFlags
 	cmd := &cobra.Command{
-		Use:   "mcparley [flags] (-- COMMAND ARG... | URL)",
+		Use:   "mcparley [flags] [-- COMMAND ARG... | URL | --server NAME]",
 		Short: "A debugger for the Model Context Protocol",
 		Long: "mcparley shows what an MCP client and server agreed on, and why an extension is not working.\n" +
-			"Given a server, it connects as a client, records, and opens the inspector.",
+			"Given a server, it connects as a client, records, and opens the inspector. Without one, it lists recordings and configured servers.",
 		Example: `  mcparley demo
   mcparley --with ui -- npx -y @modelcontextprotocol/server-basic-vanillajs --stdio
   mcparley --header "Authorization: Bearer $TOKEN" https://mcp.example.com/mcp`,
 		Args:                       cobra.ArbitraryArgs,
 		SuggestionsMinimumDistance: 2,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && cmd.Flags().NFlag() == 0 && cmd.ArgsLenAtDash() < 0 {
-				return cmd.Help()
-			}
 			target, rest, err := flags.target(cmd, args)
 			if len(rest) > 0 {
 				return unknownCommand(cmd, rest[0])
+			} else if errors.Is(err, errNoTarget) {
+				return a.home(cmd, &flags)
 			} else if err != nil {
 				return err
 			}

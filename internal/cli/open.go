@@ -2,40 +2,68 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"strings"
+	"sync"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/compare"
+	"github.com/mcparley/mcparley/session/replay"
+	"github.com/mcparley/mcparley/session/transport"
 	"github.com/mcparley/mcparley/tui"
 )
 
+const fileHelp = "FILE is a capture or another tool's log. It may be - for standard input, or left out for the newest recording."
+
 func openCommand(a *app) *cobra.Command {
-	var filter string
+	var options tui.Options
 	cmd := &cobra.Command{
 		Use:     "open [FILE]",
-		Short:   "Open the inspector on a capture, following it as it grows",
-		Long:    "Open the inspector on a capture, following it as it grows.\n" + fileHelp,
-		Example: "  mcparley open\n  mcparley open --filter rule:any today.jsonl",
+		Short:   "Open the inspector on a capture or a log",
+		Long:    "Open the inspector on a file, and follow a capture as it grows, or play it back in time.\n" + fileHelp,
+		Example: "  mcparley open\n  mcparley open --filter rule:any today.jsonl\n  mcparley open --play mcp-server-weather.log",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, err := session.ParseFilter(filter); err != nil {
+			if _, err := session.ParseFilter(options.Filter); err != nil {
 				return fmt.Errorf("--filter: %w", err)
 			}
-			s, err := a.open(args)
-			if err != nil {
-				return err
-			}
-			defer s.Close()
-			theme, err := a.theme()
-			if err := cmp.Or(err, needTerminal()); err != nil {
-				return err
-			}
-			return tui.Run(cmd.Context(), s, tui.Options{Theme: theme, Filter: filter})
+			return a.view(cmd.Context(), args, options)
 		},
 	}
-	cmd.Flags().StringVar(&filter, "filter", "", "start with these `TERMS` as the filter")
+	cmd.Flags().StringVar(&options.Filter, "filter", "", "start with these `TERMS` as the filter")
+	cmd.Flags().BoolVar(&options.Play, "play", false, "play the conversation from its start")
 	return cmd
 }
 
-const fileHelp = "FILE may be - for standard input, or left out for the newest recording."
+// view opens the inspector on a FILE argument.
+func (a *app) view(ctx context.Context, file []string, options tui.Options) error {
+	s, err := a.open(file)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	options.Theme, err = a.theme()
+	if err := cmp.Or(err, needTerminal()); err != nil {
+		return err
+	}
+	var replaying sync.Mutex // Held so that we do not leave before a replay has ended its server.
+	defer replaying.Lock()
+	options.Replayer = func(ctx context.Context, plan *replay.Plan, server string, tell func(string)) (*compare.Comparison, error) {
+		replaying.Lock()
+		defer replaying.Unlock()
+		target := transport.Target{URL: server}
+		if !isURL(server) {
+			command, err := shellquote.Split(strings.TrimPrefix(server, "-- "))
+			if err != nil {
+				return nil, fmt.Errorf("the command cannot be read: %w", err)
+			}
+			target = transport.Target{Command: command}
+		}
+		return new(replayFlags).run(ctx, a, plan, target, tell)
+	}
+	return tui.Run(ctx, s, options)
+}

@@ -65,3 +65,16 @@ func Nearest(typed string, names []string) string {
 	distance := func(name string) int { return levenshtein.ComputeDistance(Clip(typed, 100), Clip(name, 100)) }
 	return slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
 }
+
+// Age says roughly how long ago something was.
+func Age(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return "just now"
+	case d < time.Hour:
+		return fmt.Sprintf("%dm ago", int(d.Minutes()))
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%dh ago", int(d.Hours()))
+	}
+	return fmt.Sprintf("%dd ago", int(d.Hours()/24))
+}

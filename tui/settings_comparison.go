@@ -34,7 +34,7 @@ type remark struct {
 	place    decode.Place
 }
 
-func compare(e *decode.Agreement) comparison {
+func compareSettings(e *decode.Agreement) comparison {
 	c := comparison{agreement: e}
 	var values [2]rawjson.Value
 	for i, side := range sides {

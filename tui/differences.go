@@ -1,0 +1,85 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/session/compare"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+// differences shows a comparison in which the session on the screen is one side.
+type differences struct {
+	*app
+	comparison *compare.Comparison
+	oursIsA    bool
+	cursor     int
+}
+
+func (d *differences) pick(row int) { d.cursor = row }
+
+func (d *differences) keys() []binding {
+	return []binding{{"enter", "go to the difference in this capture", "evidence", d.goToEvidence}}
+}
+
+func (d *differences) goToEvidence() {
+	if d.comparison == nil || d.cursor >= len(d.comparison.Differences) {
+		return
+	}
+	ours := d.comparison.Differences[d.cursor].B
+	if d.oursIsA {
+		ours = d.comparison.Differences[d.cursor].A
+	}
+	if ours == nil || ours.Frame == 0 {
+		d.flash = "No frame of this capture shows it."
+		return
+	}
+	d.jump(ours.Place)
+}
+
+func (d *differences) content(width int) content {
+	c := d.comparison
+	name := func(path string, ours bool) ink.Line {
+		if ours {
+			return ink.Words(d.text.Tail(path, width-20), d.muted("(this capture)"))
+		}
+		return d.text.Tail(path, width-4)
+	}
+	head := []ink.Line{ink.Words(d.bad("- A"), name(c.A, d.oursIsA)), ink.Words(d.good("+ B"), name(c.B, !d.oursIsA)), nil}
+	var remarks []ink.Line
+	for _, remark := range c.Remarks {
+		remarks = append(remarks, d.muted.Wrap(remark, width)...)
+	}
+	if len(c.Differences) == 0 {
+		return page(slices.Concat(head, []ink.Line{d.good(d.Good + " " + c.Conclusion()), nil}, remarks))
+	}
+	d.cursor = clamp(d.cursor, len(c.Differences))
+	foot := []ink.Line{nil}
+	if value := c.Differences[d.cursor].A; value != nil {
+		foot = append(foot, d.text.Hang(d.bad("- "), value.Text+value.Where(), width)...)
+	}
+	if value := c.Differences[d.cursor].B; value != nil {
+		foot = append(foot, d.text.Hang(d.good("+ "), value.Text+value.Where(), width)...)
+	}
+	heading := d.headings("area", "what", "change", "A", "B")
+	table := ink.NewTable(width, heading, len(c.Differences), d.cells)
+	return content{
+		caption: d.muted(c.Conclusion()), head: append(head, table.Row(heading)), foot: slices.Concat(foot, []ink.Line{nil}, remarks),
+		rows: len(c.Differences), cursor: d.cursor, row: func(i int) ink.Line { return table.Row(d.cells(i)) },
+	}
+}
+
+func (d *differences) cells(row int) []ink.Line {
+	difference := d.comparison.Differences[row]
+	value := func(pen ink.Pen, v *compare.Value) ink.Line {
+		if v == nil {
+			return d.muted(d.Absent)
+		}
+		return pen(v.Text)
+	}
+	return []ink.Line{
+		d.muted(string(difference.Area)), ink.Words(d.title(strings.TrimPrefix(difference.Subject, protocol.Prefix)), d.text(string(difference.Pointer))),
+		d.text(difference.Change), value(d.bad, difference.A), value(d.good, difference.B),
+	}
+}

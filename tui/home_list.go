@@ -1,0 +1,134 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/hosts"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/recordings"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/tui/internal/ink"
+)
+
+// homeEntry is a row of the home screen.
+type homeEntry struct {
+	Choice
+	recording *recordings.Summarized
+	server    *hosts.Server
+}
+
+// entries puts what is live first, then what can be connected to, then the past.
+func (h *homeScreen) entries() []homeEntry {
+	var live, servers, past []homeEntry
+	for i := range h.recordings {
+		if r := &h.recordings[i]; r.Live {
+			live = append(live, homeEntry{Choice{Recording: r.Path}, r, nil})
+		} else {
+			past = append(past, homeEntry{Choice{Recording: r.Path}, r, nil})
+		}
+	}
+	for i := range h.config.Servers {
+		s := &h.config.Servers[i]
+		servers = append(servers, homeEntry{Choice{Server: s.Name, Config: s.File}, nil, s})
+	}
+	return slices.Concat(live, servers, past)
+}
+
+func (h *homeScreen) cursor(entries []homeEntry) int {
+	return max(0, slices.IndexFunc(entries, func(e homeEntry) bool { return e.Choice == h.selected }))
+}
+
+func (h *homeScreen) pick(row int) {
+	if entries := h.entries(); row < len(entries) {
+		h.selected = entries[row].Choice
+	}
+}
+
+// waysToStart are the three ways to get a recording, each with its command.
+var waysToStart = [][2]string{
+	{"Try it on a built-in client and server, with faults to find", "mcparley demo"},
+	{"Inspect a server yourself", "mcparley --with ui -- COMMAND ARG...   or   mcparley URL"},
+	{"See what a real host does: route its entry through the proxy, and restart it", "mcparley wrap NAME"},
+}
+
+func (h *homeScreen) content(width int) content {
+	entries := h.entries()
+	var foot []ink.Line
+	if len(h.recordings) == 0 && h.loaded {
+		foot = append(foot, nil, h.title("Nothing has been recorded yet. There are three ways to start."))
+		for i, way := range waysToStart {
+			foot = append(append(foot, nil), h.text.Hang(h.muted(fmt.Sprint(i+1, "  ")), way[0], width)...)
+			foot = append(foot, h.accent.Hang(ink.Space(3), way[1], width)...)
+		}
+	}
+	for _, problem := range h.config.Problems {
+		foot = append(append(foot, nil), h.muted.Hang(h.bullet(rules.Warning), problem.Error(), width)...)
+	}
+	if len(entries) == 0 {
+		return page(foot)
+	}
+	cursor := h.cursor(entries)
+	cells := func(row int) []ink.Line { return h.cells(entries[row]) }
+	heading := h.headings("", "server", "client", "era", "findings")
+	table := ink.NewTable(width, heading, len(entries), cells)
+	return content{
+		caption: h.dotted(h.muted(words.Count(len(h.recordings), "recording")), h.muted(words.Count(len(h.config.Servers), "configured server"))),
+		head:    []ink.Line{table.Row(heading)}, foot: append(h.about(entries[cursor], width), foot...),
+		rows: len(entries), cursor: cursor, row: func(i int) ink.Line { return table.Row(cells(i)) },
+	}
+}
+
+func (h *homeScreen) cells(e homeEntry) []ink.Line {
+	if s := e.server; s != nil {
+		state := h.muted("configured")
+		if s.Wrapped {
+			state = h.note("wrapped")
+		}
+		return []ink.Line{state, h.title(s.Name), h.text(s.Host), nil, nil}
+	}
+	r := e.recording
+	age := h.muted(words.Age(h.now().Sub(r.Written)))
+	if r.Live {
+		age = h.good(h.On + " live")
+	}
+	if r.Summary == nil {
+		return []ink.Line{age, h.title(r.Label), h.muted("…"), nil, nil}
+	}
+	var findings []ink.Line
+	for i, count := range []int{r.Summary.Errors, r.Summary.Warnings, r.Summary.Notes} {
+		if pen, glyph := h.severity(rules.Error - rules.Severity(i)); count > 0 {
+			findings = append(findings, pen(fmt.Sprint(glyph, " ", count)))
+		}
+	}
+	if findings == nil && r.Summary.Era != protocol.EraUnknown {
+		findings = append(findings, h.good(h.Good))
+	}
+	return []ink.Line{age, h.title(cmp.Or(r.Label, r.Summary.Server)), h.text(r.Summary.Client), h.muted(string(r.Summary.Era)), ink.Between(ink.Space(2), findings...)}
+}
+
+// about says more of the selected entry.
+func (h *homeScreen) about(e homeEntry, width int) []ink.Line {
+	if s := e.server; s != nil {
+		advice := fmt.Sprintf("Enter connects to it. To record what %s does with it, run: mcparley wrap %s", s.Host, shellquote.Join(s.Name))
+		if s.Wrapped {
+			advice = fmt.Sprintf("Enter connects to it. A recording appears here whenever %s starts it.", s.Host)
+		}
+		return slices.Concat([]ink.Line{nil}, h.text.Wrap(s.Description, width), []ink.Line{h.muted.Tail(s.File, width)}, h.muted.Wrap(advice, width))
+	}
+	r := e.recording
+	lines := []ink.Line{nil}
+	if r.Summary != nil {
+		lines = append(lines, h.dotted(h.server(r.Summary.Server), h.muted(r.Summary.Version), h.muted(words.Size(int(r.Size)))))
+	}
+	lines = append(lines, h.muted.Tail(r.Path, width))
+	if r.Probe != nil {
+		lines = append(lines, h.muted.Wrap("Its server/discover comes from "+filepath.Base(r.Probe.Path)+", where the host probed a second copy of the server.", width)...)
+	}
+	return lines
+}
