@@ -70,7 +70,7 @@ func TestTrafficOutlivesTheRecording(t *testing.T) {
 
 func TestAServerThatDiesIsQuoted(t *testing.T) {
 	u := newUser(t)
-	_, stderr := u.run(2, "check", "--", "sh", "-c", "echo no module named weather >&2; exit 3")
+	_, stderr := u.run(2, "check", "--", "sh", "-c", "read request; echo no module named weather >&2; exit 3")
 	u.sees(stderr, "no module named weather", "3")
 	stdout, _ := u.run(0, "check")
 	u.sees(stdout, "server-exited", "no module named weather")
