@@ -20,6 +20,7 @@ var binary string
 
 func TestMain(m *testing.M) {
 	testserver.Main()
+	echoMain()
 	folder, err := os.MkdirTemp("", "mcparley-test")
 	if err != nil {
 		log.Fatal(err)

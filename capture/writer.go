@@ -13,6 +13,9 @@ import (
 	"github.com/mcparley/mcparley/internal/redact"
 )
 
+// largestBuffer is kept between writes. One that a huge message needed is let go.
+const largestBuffer = 16 << 20
+
 // Writer appends frames to a capture, masking credentials on the way. It is safe for concurrent use.
 type Writer struct {
 	mu      sync.Mutex
@@ -70,7 +73,11 @@ func (w *Writer) Append(frames ...Frame) error {
 		frame.Time = time.Since(w.started)
 		w.buffer = frame.Masked(&w.secrets).AppendRecord(w.buffer)
 	}
-	return w.write(w.buffer)
+	lines := w.buffer
+	if cap(lines) > largestBuffer {
+		w.buffer = nil
+	}
+	return w.write(lines)
 }
 
 // Masked returns the header without its credentials, which secrets remembers.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
 )
 
 // exchange is an HTTP request whose response may still bring frames.
@@ -50,7 +51,7 @@ func (c *Connection) exchange(m *Message) *exchange {
 func (c *Connection) readStatus(m *Message, web *exchange) {
 	m.Entry = web.entry
 	switch {
-	case m.Kind == Event, m.Status() >= http.StatusBadRequest:
+	case m.Kind == Event, m.Status() >= http.StatusMultipleChoices: // After a redirect, the client sends its request anew.
 		c.endExchange(m, web)
 	case web.open == 0, m.Status() == http.StatusAccepted: // After a 202, an answer comes on another stream.
 		delete(c.exchanges, web.number)
@@ -63,6 +64,9 @@ func (c *Connection) endExchange(m *Message, web *exchange) {
 	for _, call := range slices.Backward(web.calls) {
 		switch at := m.Place; {
 		case call.web != web:
+		case m.Record.Event == capture.Cancel && call.Era == protocol.EraLegacy:
+			// In that era a dropped stream cancels nothing, and may be resumed (Transports, "Resumability and Redelivery").
+			m.Concerns, call.Cancelled, call.dropped, call.web = call, &at, true, nil
 		case m.Record.Event == capture.Cancel:
 			m.Concerns, call.Cancelled = call, &at
 			c.forget(call)

@@ -59,7 +59,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestAnsweredCallsAreForgotten(t *testing.T) {
-	conn, _ := conversation(t, "http\n"+strings.Repeat(`
+	conn, _ := conversation(t, "http\nclient ui\n"+strings.Repeat(`
 		> tools/call {"_meta":{"progressToken":1}}
 		< raw
 		< {}

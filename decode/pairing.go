@@ -86,6 +86,9 @@ func (c *Connection) match(m *Message, web *exchange) *Call {
 
 func (c *Connection) end(m *Message, call *Call) {
 	m.Call, m.Entry = call, call.Entry
+	if call.dropped {
+		call.Cancelled = nil
+	}
 	call.Reply = Reply{Place: m.Place, Kind: m.Kind, Code: m.Code(), Status: m.Status()}
 	if m.Kind != Result {
 		call.Reply.Text = keep(cmp.Or(m.Body.Get("message").Text(), m.Record.Content()))
@@ -115,6 +118,6 @@ func (c *Connection) cancel(m *Message) {
 	}
 	if call != nil {
 		at := m.Place
-		m.Concerns, call.Cancelled = call, &at
+		m.Concerns, call.Cancelled, call.dropped = call, &at, false
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/compare"
@@ -63,7 +64,9 @@ func (a *app) view(ctx context.Context, file []string, options tui.Options) erro
 			}
 			target = transport.Target{Command: command}
 		}
-		return new(replayFlags).run(ctx, a, plan, target, tell)
+		var defaults replayFlags
+		defaults.register(pflag.NewFlagSet("", pflag.ContinueOnError))
+		return defaults.run(ctx, a, plan, target, tell)
 	}
 	return tui.Run(ctx, s, options)
 }

@@ -2,9 +2,11 @@ package rawjson
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 // generic rebuilds a value as encoding/json would.
@@ -34,11 +36,15 @@ func generic(v Value) any {
 
 func FuzzReadsAsTheStandardLibraryDoes(f *testing.F) {
 	f.Add(` { "a\\" : [ 1.0 , -2e3,true, null , { } , [ ] , "\"]" ] , "" : {"\u00e9":"\\\\"}, "a":"\ud83d\ude00" }`)
-	f.Add(`[[["`)
+	for _, text := range []string{`[[["`, `[1,]`, `{"a":1,}`, `01`, `1.`, `-`, `1e+`, `tru`, `"\u12g4"`, `"\x"`, "\"12345678\t\"", `"é1234567\"" `} {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		Value(text).Len() // Invalid text may give nonsense, but no panic.
 		v, err := Parse(text)
-		if err != nil {
+		if valid := json.Valid([]byte(text)) && utf8.ValidString(text); valid != (err == nil) && !errors.Is(err, ErrTooDeep) {
+			t.Fatalf("Parse gives %v", err)
+		} else if err != nil {
 			return
 		}
 		var want any

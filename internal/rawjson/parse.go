@@ -1,12 +1,12 @@
 package rawjson
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/tidwall/gjson"
 )
 
 // MaxDepth bounds nesting, and with it every recursion over a Value.
@@ -23,33 +23,129 @@ var (
 
 // Parse checks that text is one JSON value in UTF-8.
 func Parse(text string) (Value, error) {
-	text = strings.Trim(text, Space)
-	if tooDeep(text) {
+	c := checker{text: strings.Trim(text, Space)}
+	switch valid := c.value(0); {
+	case c.tooDeep:
 		return "", ErrTooDeep
-	}
-	if !gjson.Valid(text) || !utf8.ValidString(text) {
+	case !valid || c.at < len(c.text) || !utf8.ValidString(c.text):
 		return "", ErrInvalid
 	}
-	return Value(text), nil
+	return Value(c.text), nil
 }
 
-func tooDeep(text string) bool {
-	if len(text) <= MaxDepth || strings.Count(text, "[")+strings.Count(text, "{") <= MaxDepth {
-		return false
-	}
-	depth, quoted := 0, false
-	for i := 0; i < len(text) && depth <= MaxDepth; i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
+// checker follows the grammar of RFC 8259. Most of a long message is in its strings, which it takes eight bytes at a time.
+type checker struct {
+	text    string
+	at      int
+	tooDeep bool
+}
+
+// next skips space, and returns the byte after it without taking that.
+func (c *checker) next() byte {
+	for ; c.at < len(c.text); c.at++ {
+		if b := c.text[c.at]; b != ' ' && b != '\t' && b != '\r' && b != '\n' {
+			return b
 		}
 	}
-	return depth > MaxDepth
+	return 0
+}
+
+// token takes a byte if it is the next after space.
+func (c *checker) token(b byte) bool {
+	found := c.next() == b
+	if found {
+		c.at++
+	}
+	return found
+}
+
+// take takes one byte if it is among the given.
+func (c *checker) take(among string) bool {
+	found := c.at < len(c.text) && strings.IndexByte(among, c.text[c.at]) >= 0
+	if found {
+		c.at++
+	}
+	return found
+}
+
+func (c *checker) value(depth int) bool {
+	switch c.next() {
+	case '"':
+		return c.string()
+	case '{':
+		return c.children('}', depth+1)
+	case '[':
+		return c.children(']', depth+1)
+	case 't':
+		return c.word("true")
+	case 'f':
+		return c.word("false")
+	case 'n':
+		return c.word("null")
+	}
+	c.take("-")
+	return (c.take("0") || c.digits()) && (!c.take(".") || c.digits()) && (!c.take("eE") || c.exponent())
+}
+
+func (c *checker) children(end byte, depth int) bool {
+	if c.at++; depth > MaxDepth {
+		c.tooDeep = true
+		return false
+	} else if c.token(end) {
+		return true
+	}
+	for (end == ']' || c.string() && c.token(':')) && c.value(depth) {
+		if !c.token(',') {
+			return c.token(end)
+		}
+	}
+	return false
+}
+
+func (c *checker) word(word string) bool {
+	found := strings.HasPrefix(c.text[c.at:], word)
+	c.at += len(word)
+	return found
+}
+
+func (c *checker) digits() bool {
+	start := c.at
+	for c.at < len(c.text) && c.text[c.at]-'0' <= 9 {
+		c.at++
+	}
+	return c.at > start
+}
+
+func (c *checker) exponent() bool {
+	c.take("+-")
+	return c.digits()
+}
+
+func (c *checker) string() bool {
+	const hex = "0123456789abcdefABCDEF"
+	for open := c.token('"'); open; {
+		if c.at += plainRun(c.text[c.at:]); c.at < len(c.text) && c.text[c.at] == '"' {
+			c.at++
+			return true
+		}
+		open = c.take(`\`) && (c.take(`"\/bfnrt`) || c.take("u") && c.take(hex) && c.take(hex) && c.take(hex) && c.take(hex))
+	}
+	return false
+}
+
+// plainRun returns how many bytes come before the first quote, backslash or control character.
+func plainRun(text string) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	rest := text
+	for ; len(rest) >= 8; rest = rest[8:] {
+		word := binary.LittleEndian.Uint64([]byte(rest[:8]))
+		// A subtraction borrows from a byte's high bit where the byte is too small.
+		if found := ((word - ones*' ') | (word ^ ones*'"' - ones) | (word ^ ones*'\\' - ones)) &^ word & highs; found != 0 {
+			return len(text) - len(rest) + bits.TrailingZeros64(found)/8
+		}
+	}
+	for rest != "" && rest[0] >= ' ' && rest[0] != '"' && rest[0] != '\\' {
+		rest = rest[1:]
+	}
+	return len(text) - len(rest)
 }

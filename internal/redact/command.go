@@ -40,7 +40,7 @@ func (s *Secrets) argument(previous, argument string) string {
 	}
 	if setting := wholeSetting.FindStringSubmatch(argument); setting != nil {
 		isHeader := previous == "-H" || followsFlag && strings.Contains(previous, "header")
-		if namesSecret(setting[1]) || isHeader && !harmlessHeader.MatchString(setting[1]) {
+		if namesSecret(setting[1]) || isHeader && !harmlessHeader(setting[1]) {
 			masked := s.credential(setting[3])
 			s.hide(strings.Trim(leadingValue.FindString(setting[3]), `"'`)) // The argument may be a script that goes on.
 			return setting[1] + setting[2] + masked

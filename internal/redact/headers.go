@@ -10,15 +10,15 @@ import (
 )
 
 var (
-	harmlessHeader = regexp.MustCompile(`(?i)^(mcp-.*|accept.*|content-.*|cache-control|connection|host|origin|user-agent|last-event-id|` +
-		`traceparent|tracestate|sec-fetch-.*)$`)
-	fixedHeader = regexp.MustCompile(`(?i)^(mcp-protocol-version|mcp-method|content-type)$`)
+	harmlessHeader = remembering(regexp.MustCompile(`(?i)^(mcp-.*|accept.*|content-.*|cache-control|connection|host|origin|user-agent|last-event-id|` +
+		`traceparent|tracestate|sec-fetch-.*)$`).MatchString)
+	fixedHeader = remembering(regexp.MustCompile(`(?i)^(mcp-protocol-version|mcp-method|content-type)$`).MatchString)
 	authScheme  = regexp.MustCompile(`(?i)^(bearer|basic|dpop|token) +`)
 )
 
 // RequestHeaders masks every header not known to be harmless, since a user may put a key in any.
 func (s *Secrets) RequestHeaders(headers map[string]string) map[string]string {
-	return s.headers(headers, func(name string) bool { return !harmlessHeader.MatchString(name) })
+	return s.headers(headers, func(name string) bool { return !harmlessHeader(name) })
 }
 
 // ResponseHeaders masks cookies and other headers named like secrets.
@@ -31,7 +31,7 @@ func (s *Secrets) headers(headers map[string]string, masked func(name string) bo
 	for name, value := range headers {
 		parameter := strings.TrimPrefix(strings.ToLower(name), strings.ToLower(protocol.HeaderParam))
 		switch {
-		case isMasked(value), fixedHeader.MatchString(name):
+		case isMasked(value), fixedHeader(name):
 			out[name] = value
 		case strings.EqualFold(name, protocol.HeaderSession):
 			// A fingerprint tells sessions apart without letting a reader join one.

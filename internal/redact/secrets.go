@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/mcparley/mcparley/internal/rawjson"
@@ -54,8 +56,24 @@ func (s *Secrets) Include(other *Secrets) {
 	}
 }
 
-func namesSecret(name string) bool {
-	return secretName.MatchString(name) && !aboutSecret.MatchString(name)
+var namesSecret = remembering(func(name string) bool { return secretName.MatchString(name) && !aboutSecret.MatchString(name) })
+
+// remembering keeps a test's first answers, since the same few names come with every HTTP message.
+func remembering(test func(name string) bool) func(string) bool {
+	const mostKept, longestKept = 1000, 100
+	var answers sync.Map
+	var kept atomic.Int32
+	return func(name string) bool {
+		if answer, known := answers.Load(name); known {
+			return answer.(bool)
+		}
+		answer := test(name)
+		if len(name) <= longestKept && kept.Load() < mostKept {
+			kept.Add(1)
+			answers.Store(strings.Clone(name), answer)
+		}
+		return answer
+	}
 }
 
 // looksSecret recognises a well-known kind of token, or a long mix of letters and digits.
