@@ -24,6 +24,11 @@ const (
 	maxHeaderSize = 4 << 20
 )
 
+// TooLong is the Damage of a record that was passed over for its length.
+const TooLong = "longer than 512 MiB"
+
+var longestRecord int64 = 512 << 20
+
 // Span is where a record lies in its file.
 type Span struct{ Offset, Length int64 }
 
@@ -36,6 +41,7 @@ type Reader struct {
 	start  int64           // of the first record
 	offset int64           // of line
 	line   strings.Builder // what has arrived of the next line
+	length int64           // of that; line stops growing past longestRecord
 	number int
 	cut    bool // the latest frame was a damaged line without its line break
 }
@@ -77,7 +83,7 @@ func (r *Reader) readHeader() error {
 
 // Rewind returns to the first frame.
 func (r *Reader) Rewind() {
-	r.offset, r.number, r.cut = r.start, 0, false
+	r.offset, r.length, r.number, r.cut = r.start, 0, 0, false
 	r.line.Reset()
 	r.lines = bufio.NewReaderSize(io.NewSectionReader(r.file, r.start, math.MaxInt64-r.start), bufferSize)
 }
@@ -86,22 +92,25 @@ func (r *Reader) Rewind() {
 func (r *Reader) Next() (Frame, Span, error) {
 	for {
 		err := r.readLine()
-		if errors.Is(err, io.EOF) && r.line.Len() > 0 && !r.Live() {
+		if errors.Is(err, io.EOF) && r.length > 0 && !r.Live() {
 			// The writer may have finished the line just before it let go.
 			if err = r.readLine(); errors.Is(err, io.EOF) {
 				err = nil
 			}
 		}
-		if r.cut && r.line.Len() > 0 {
+		if r.cut && r.length > 0 {
 			err = ErrRewind
 		}
 		if err != nil {
 			return Frame{}, Span{}, err
 		}
-		line, span := r.line.String(), Span{r.offset, int64(r.line.Len())}
-		r.offset += span.Length
+		line, span := r.line.String(), Span{r.offset, r.length}
+		r.offset, r.length = r.offset+span.Length, 0
 		r.line.Reset()
-		if !blank(line) {
+		if span.Length > longestRecord {
+			r.number++
+			return Frame{Number: r.number, Damage: TooLong}, Span{span.Offset, longestRecord + 1}, nil
+		} else if !blank(line) {
 			frame := parseRecord(line)
 			r.number++
 			frame.Number = r.number
@@ -114,8 +123,10 @@ func (r *Reader) Next() (Frame, Span, error) {
 func (r *Reader) readLine() error {
 	for {
 		part, err := r.lines.ReadSlice('\n')
-		r.line.Grow(len(part)) // Doubles, which keeps a huge line cheap.
-		r.line.Write(part)
+		if r.length += int64(len(part)); r.length <= longestRecord {
+			r.line.Grow(len(part)) // Doubles, which keeps a huge line cheap.
+			r.line.Write(part)
+		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
@@ -126,6 +137,9 @@ func blank(line string) bool { return strings.TrimSpace(line) == "" }
 
 // At reads again the frame that Next found at span. Its Number is not set.
 func (r *Reader) At(span Span) (Frame, error) {
+	if span.Length > longestRecord {
+		return Frame{Damage: TooLong}, nil
+	}
 	var line strings.Builder
 	line.Grow(int(span.Length))
 	if _, err := io.CopyN(&line, io.NewSectionReader(r.file, span.Offset, span.Length), span.Length); err != nil {
@@ -143,7 +157,7 @@ func (r *Reader) Progress() (float64, error) {
 	if err != nil {
 		return 1, fmt.Errorf("the capture was removed: %w", err)
 	}
-	read := r.offset + int64(r.line.Len())
+	read := r.offset + r.length
 	if info.Size() < read {
 		return 1, fmt.Errorf("%s was truncated while it was open", r.file.Name())
 	}

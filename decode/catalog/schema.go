@@ -40,6 +40,9 @@ func (s Schema) JSON() rawjson.Value { return s.text }
 const schemaURL = "schema:///settings"
 
 func compile(text rawjson.Value) (*jsonschema.Schema, error) {
+	if len(text) > largestSchema {
+		return nil, errTooCostly
+	}
 	document, err := jsonschema.UnmarshalJSON(strings.NewReader(string(text)))
 	if err != nil {
 		return nil, err
@@ -62,6 +65,9 @@ func (noLoader) Load(string) (any, error) { return nil, errOutside }
 func (s Schema) check() (rawjson.Pointer, error) {
 	if s.compiled == nil {
 		return "", nil
+	}
+	if s.TooCostly("{}") {
+		return "", errTooCostly
 	}
 	schema, err := s.compiled()
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
@@ -92,7 +98,7 @@ func loops(err error) bool {
 
 // Validate returns how settings break the schema.
 func (s Schema) Validate(settings rawjson.Value) []Violation {
-	if s.compiled == nil {
+	if s.compiled == nil || s.TooCostly(settings) {
 		return nil
 	}
 	schema, err := s.compiled()

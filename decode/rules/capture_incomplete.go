@@ -5,7 +5,6 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
-	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
 var captureIncomplete = Rule{
@@ -16,7 +15,7 @@ var captureIncomplete = Rule{
 	Link:     spec + "basic#messages",
 	start: stateless(check{message: func(m *decode.Message, report report) {
 		switch {
-		case m.Kind == decode.Unreadable && m.Flaw != rawjson.ErrTooDeep.Error():
+		case m.Kind == decode.Unreadable && !pastALimit(m):
 			report(sighting{at: m.Place, subject: "damage", message: fmt.Sprintf("Record %d is cut or damaged (%s), so it was not judged.", m.Frame, m.Flaw)})
 		case m.Record.Event == capture.Gap:
 			report(sighting{at: m.Place, subject: "gap", message: "Frames are missing here, so they were not judged."})

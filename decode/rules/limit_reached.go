@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
@@ -16,8 +17,13 @@ var limitReached = Rule{
 	start: func() check {
 		overflow := ""
 		return check{message: func(m *decode.Message, report report) {
-			if m.Kind == decode.Unreadable && m.Flaw == rawjson.ErrTooDeep.Error() {
-				report(sighting{at: m.Place, subject: "depth", message: fmt.Sprintf("Record %d is %s, so it was not judged.", m.Frame, m.Flaw)})
+			for _, a := range m.Advertises {
+				if m.Conn.Catalog.Get(a.ID).Role(a.Side).Settings.TooCostly(a.Settings) {
+					report(sighting{at: a.Place, extension: a.ID, message: fmt.Sprintf("The settings of %s are too costly to check against their schema, so they were not.", short(a.ID))})
+				}
+			}
+			if pastALimit(m) {
+				report(sighting{at: m.Place, subject: m.Flaw, message: fmt.Sprintf("Record %d is %s, so it was not judged.", m.Frame, m.Flaw)})
 			}
 			if overflow == "" && m.Conn.Overflow != "" {
 				overflow = m.Conn.Overflow
@@ -25,4 +31,8 @@ var limitReached = Rule{
 			}
 		}}
 	},
+}
+
+func pastALimit(m *decode.Message) bool {
+	return m.Kind == decode.Unreadable && (m.Flaw == rawjson.ErrTooDeep.Error() || m.Flaw == capture.TooLong)
 }
