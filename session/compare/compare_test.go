@@ -71,8 +71,7 @@ func TestEachKindOfChangeIsNamed(t *testing.T) {
 		{`"3 at`, `"4 at`, []string{"calls: tools/call add/result/content/0/text changed"}},
 		{`task-1 built`, `task-1 broke`, []string{"calls: tools/call build/result/content/0/text changed"}},
 		{`"id":3,"result":{$done,`, `"id":3,"result":{`, []string{"findings: result-fields-missing gained"}},
-		{`"id":3,"result":{$done,`, `"id":3,"error":{"code":1,"message":"no",`,
-			[]string{"calls: tools/call add/error added", "calls: tools/call add/result removed", "calls: tools/call add/status changed"}},
+		{`"id":3,"result":{$done,`, `"id":3,"error":{"code":1,"message":"no",`, []string{"calls: tools/call add changed"}},
 	} {
 		if got, _ := differences(t, yesterday, strings.Replace(yesterday, c.was, c.is, 1)); !slices.Equal(got, c.want) {
 			t.Errorf("%s to %s: got %q", c.was, c.is, got)
@@ -99,5 +98,55 @@ func TestIgnoredPathsDoNotCount(t *testing.T) {
 		if got, _ := differences(t, yesterday, strings.Replace(yesterday, `"3 at`, `"4 at`, 1), path); got != nil {
 			t.Errorf("%s: %q", path, got)
 		}
+	}
+}
+
+func TestIgnoredPathsReachErrorsAndLists(t *testing.T) {
+	const script = `
+	> "id":1,"method":"resources/list"
+	< "id":1,"result":{"resources":[{"uri":"log://a","size":N}]}
+	> "id":2,"method":"resources/read","params":{"uri":"log://b"}
+	< "id":2,"error":{"code":-32002,"message":"no","data":{"trace":N}}`
+	a, b := strings.ReplaceAll(script, "N", "1"), strings.ReplaceAll(script, "N", "2")
+	if got, _ := differences(t, a, b); len(got) != 2 {
+		t.Errorf("got %q", got)
+	}
+	if got, _ := differences(t, a, b, "/resources/*/size", "/error/data/trace"); got != nil {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPagesThatWereNotFetchedAreNoDifference(t *testing.T) {
+	got, c := differences(t, `
+	> "id":1,"method":"tools/list"
+	< "id":1,"result":{"tools":[{"name":"a"},{"name":"gone"}],"nextCursor":"2"}`, `
+	> "id":1,"method":"tools/list"
+	< "id":1,"result":{"tools":[{"name":"a"},{"name":"b"}]}`)
+	if !slices.Equal(got, []string{"tools: gone removed"}) || !strings.Contains(strings.Join(c.Remarks, ""), "Not every page") {
+		t.Errorf("got %q, %q", got, c.Remarks)
+	}
+}
+
+func TestACallThatGotStuckIsADifference(t *testing.T) {
+	const exit = "\n" + `{"event":"exit","code":0}`
+	polled, _, _ := strings.Cut(yesterday, `< "id":5,`)
+	for reply, want := range map[string][]string{
+		`"error":{"code":-32602,"message":"no such task"}`:                                       {"calls: tools/call build changed"},
+		`"result":{$done,"taskId":"task-1","status":"input_required","inputRequests":{},$dates}`: {"calls: tools/call build changed"},
+		`"result":{$done,"taskId":"task-1","status":"working",$dates}`:                           nil,
+	} {
+		if got, _ := differences(t, yesterday+exit, polled+`< "id":5,`+reply+exit); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", reply, got)
+		}
+	}
+}
+
+func TestAPropertyMayBeNamedLikeAKeyword(t *testing.T) {
+	const script = `
+	> "id":1,"method":"tools/list"
+	< "id":1,"result":{"tools":[{"name":"a","inputSchema":{"properties":{"default":{"enum":[LIST]},"b":{"default":[LIST]}}}}]}`
+	got, _ := differences(t, strings.ReplaceAll(script, "LIST", "1,2"), strings.ReplaceAll(script, "LIST", "2,1"))
+	if !slices.Equal(got, []string{"tools: a/inputSchema/properties/b/default changed"}) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -30,17 +30,20 @@ func (c *Comparison) add(area Area, a, b facts) {
 
 func (c *Comparison) addSubject(area Area, subject string, a, b fact) {
 	for _, d := range deepDiff(a.value, b.value) {
-		if masks(d.Left, d.Right) || masks(d.Right, d.Left) {
-			continue
+		if !masks(d.Left, d.Right) && !masks(d.Right, d.Left) {
+			c.addDifference(area, subject, a, b, d)
 		}
-		change := "changed"
-		if !d.Left.Exists() {
-			change = "added"
-		} else if !d.Right.Exists() {
-			change = "removed"
-		}
-		c.Differences = append(c.Differences, Difference{area, subject, d.Pointer, change, a.side(d.Pointer, d.Left, d.Right), b.side(d.Pointer, d.Right, d.Left)})
 	}
+}
+
+func (c *Comparison) addDifference(area Area, subject string, a, b fact, d rawjson.Difference) {
+	change := "changed"
+	if !d.Left.Exists() {
+		change = "added"
+	} else if !d.Right.Exists() {
+		change = "removed"
+	}
+	c.Differences = append(c.Differences, Difference{area, subject, d.Pointer, change, a.side(d.Pointer, d.Left, d.Right), b.side(d.Pointer, d.Right, d.Left)})
 }
 
 // masks reports whether one value is another with secrets masked.

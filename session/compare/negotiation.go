@@ -72,24 +72,26 @@ func (c *Comparison) capabilities(side capture.Source, a, b *decode.Declaration)
 
 // findings lists the causes that only one conversation has.
 func (c *Comparison) findings(a, b []rules.Finding, leftOut map[int]bool) {
-	only := func(these, those []rules.Finding, change string) {
-		for _, f := range these {
-			same := func(other rules.Finding) bool {
-				return other.Rule == f.Rule && other.Side == f.Side && other.Extension == f.Extension && other.Subject == f.Subject
-			}
-			repeated := change == "gained" || slices.ContainsFunc(f.Entries, func(row int32) bool { return !leftOut[int(row)] })
-			aboutTheCapture := f.Side == ""
-			if f.Rule.Timing || aboutTheCapture || !repeated || slices.ContainsFunc(those, same) {
-				continue
-			}
-			d := Difference{Area: Findings, Subject: f.Rule.ID, Change: change}
-			value := &Value{JSON: rawjson.Quote(f.Message), Frame: f.Frame, Text: f.Rule.Severity.String() + ": " + f.Message, Place: f.Place}
-			if d.A = value; change == "gained" {
-				d.A, d.B = nil, value
-			}
-			c.Differences = append(c.Differences, d)
+	for _, f := range onlyIn(b, a) {
+		c.Differences = append(c.Differences, Difference{Area: Findings, Subject: f.Rule.ID, Change: "gained", B: findingValue(f)})
+	}
+	for _, f := range onlyIn(a, b) {
+		if slices.ContainsFunc(f.Entries, func(row int32) bool { return !leftOut[int(row)] }) {
+			c.Differences = append(c.Differences, Difference{Area: Findings, Subject: f.Rule.ID, Change: "lost", A: findingValue(f)})
 		}
 	}
-	only(b, a, "gained")
-	only(a, b, "lost")
+}
+
+func onlyIn(these, those []rules.Finding) []rules.Finding {
+	return slices.DeleteFunc(slices.Clone(these), func(f rules.Finding) bool {
+		same := func(other rules.Finding) bool {
+			return other.Rule == f.Rule && other.Side == f.Side && other.Extension == f.Extension && other.Subject == f.Subject
+		}
+		aboutTheCapture := f.Side == ""
+		return f.Rule.Timing || aboutTheCapture || slices.ContainsFunc(those, same)
+	})
+}
+
+func findingValue(f rules.Finding) *Value {
+	return &Value{JSON: rawjson.Quote(f.Message), Frame: f.Frame, Text: f.Rule.Severity.String() + ": " + f.Message, Place: f.Place}
 }

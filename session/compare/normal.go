@@ -32,8 +32,7 @@ func rewrite(v rawjson.Value, path []string, edit func(path []string, v rawjson.
 // unordered sorts the lists of a declaration or a definition, which are sets, but for those that give data or positions.
 func unordered(v rawjson.Value) rawjson.Value {
 	return rewrite(v, nil, func(path []string, v rawjson.Value) rawjson.Value {
-		positional := func(key string) bool { return key == "default" || key == "const" || key == "examples" }
-		if !v.IsArray() || slices.ContainsFunc(path, positional) || len(path) > 0 && (path[len(path)-1] == "prefixItems" || path[len(path)-1] == "items") {
+		if !v.IsArray() || positional(path) {
 			return v
 		}
 		var items []string
@@ -45,13 +44,29 @@ func unordered(v rawjson.Value) rawjson.Value {
 	})
 }
 
-// paths are patterns of places in a result.
+// positional reports whether the order of a list in a schema has a meaning.
+func positional(path []string) bool {
+	for i, key := range path {
+		isData, isTuple := key == "default" || key == "const" || key == "examples", key == "prefixItems" || key == "items"
+		isName := i > 0 && path[i-1] == "properties"
+		if !isName && (isData || isTuple && i == len(path)-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// paths are patterns of places in a response.
 type paths [][]string
 
 // envelope is what a result carries for the protocol's sake, and which differs between runs and eras.
-var envelope = paths{{"resultType"}, {"ttlMs"}, {"cacheScope"}, {"nextCursor"}, {"_meta", protocol.MetaServerInfo}, {"_meta", protocol.MetaRelatedTask},
-	{"_meta", "traceparent"}, {"_meta", "tracestate"}, {"_meta", "progressToken"}}
+var envelope = paths{
+	{"result", "resultType"}, {"result", "ttlMs"}, {"result", "cacheScope"}, {"result", "nextCursor"},
+	{"result", "_meta", protocol.MetaServerInfo}, {"result", "_meta", protocol.MetaRelatedTask},
+	{"result", "_meta", "traceparent"}, {"result", "_meta", "tracestate"}, {"result", "_meta", "progressToken"},
+}
 
+// parsePaths takes pointers into a result, and pointers into a response as differences print them.
 func parsePaths(pointers []string) (paths, error) {
 	parsed := slices.Clone(envelope)
 	for _, pointer := range pointers {
@@ -59,11 +74,23 @@ func parsePaths(pointers []string) (paths, error) {
 			return nil, fmt.Errorf("the path %q is not a JSON pointer, such as /content/*/text", pointer)
 		}
 		keys := rawjson.Pointer(pointer).Keys()
-		if parsed = append(parsed, keys); keys[0] == "result" { // As differences print it.
-			parsed = append(parsed, keys[1:])
+		parsed = append(parsed, append([]string{"result"}, keys...))
+		if keys[0] == "result" || keys[0] == "error" {
+			parsed = append(parsed, keys)
 		}
 	}
 	return parsed, nil
+}
+
+// under returns the patterns as seen from a place. One that covers the place itself is empty.
+func (p paths) under(place ...string) (below paths) {
+	for _, pattern := range p {
+		shared := min(len(pattern), len(place))
+		if (paths{pattern[:shared]}).match(place[:shared]) {
+			below = append(below, pattern[shared:])
+		}
+	}
+	return below
 }
 
 func (p paths) match(path []string) bool {
@@ -74,11 +101,14 @@ func (p paths) match(path []string) bool {
 
 var timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d)?`)
 
+// defaults are the members of a result that say nothing.
+var defaults = map[string]rawjson.Value{"_meta": "{}", "isError": "false"}
+
 // stable removes from a result what differs between runs by chance.
 func stable(result rawjson.Value, ignored paths, taskID string) rawjson.Value {
 	return rewrite(result, nil, func(path []string, v rawjson.Value) rawjson.Value {
 		switch {
-		case ignored.match(path), len(path) == 1 && (path[0] == "_meta" && v == "{}" || path[0] == "isError" && v == "false"):
+		case ignored.match(path), len(path) == 1 && defaults[path[0]] == v:
 			return ""
 		case !v.IsString():
 			return v

@@ -18,7 +18,7 @@ type profile struct {
 	session     *session.Session
 	ignored     paths
 	negotiation decode.Negotiation
-	lists       map[string]facts // by method; the latest listing of each kind
+	lists       map[string]*list // by method; the latest listing of each kind
 	calls       map[digest][]call
 	order       []digest
 }
@@ -26,13 +26,13 @@ type profile struct {
 type digest [16]byte
 
 func digestOf(v rawjson.Value) digest {
-	sum := sha256.Sum256([]byte(v.Canonical()))
+	sum := sha256.Sum256([]byte(v))
 	return digest(sum[:16])
 }
 
 // newProfile reads the calls whose first rows count.
 func newProfile(ctx context.Context, s *session.Session, ignored paths, counts func(session.Row) bool) (*profile, error) {
-	p := &profile{session: s, ignored: ignored, lists: map[string]facts{}, calls: map[digest][]call{}}
+	p := &profile{session: s, ignored: ignored, lists: map[string]*list{}, calls: map[digest][]call{}}
 	for _, c := range s.Summary().Connections {
 		if c.Messages > 0 {
 			p.negotiation = c.Negotiation
@@ -56,20 +56,23 @@ var housekeeping = []string{protocol.Discover, protocol.Initialize, protocol.Pin
 func (p *profile) read(c call) error {
 	row := p.session.Row(c.rows[0])
 	request, err := p.session.Message(row.Parts[0])
-	if err != nil || request.Record.Bodiless || row.Status == session.Pending || row.Status == session.Waiting {
-		return err // A call that is still under way has no outcome yet.
+	if err != nil || request.Record.Bodiless {
+		return err
 	}
 	if listing, found := protocol.ListingOf(row.Method); found {
 		if err := p.readPage(listing, row, request); err != nil || request.Body.Get("cursor").IsString() && row.Status == session.OK {
 			return err
 		}
 	}
-	outcome, err := p.outcome(c)
+	end, err := p.ending(c)
+	if err != nil || end.unknown {
+		return err
+	}
 	key := digestOf(recorded.Question(row.Method, request.Body.With("task", "").With("cursor", "")))
 	if p.calls[key] == nil {
 		p.order = append(p.order, key)
 	}
-	c.outcome = digestOf(outcome.value)
+	c.outcome = digestOf(end.verbatim())
 	p.calls[key] = append(p.calls[key], c)
-	return err
+	return nil
 }

@@ -1,0 +1,87 @@
+package compare
+
+import (
+	"cmp"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session"
+)
+
+// ending is how a call came out.
+type ending struct {
+	status          session.Status
+	task            rawjson.Value // its id, if the call became one
+	failure, result rawjson.Value
+	at              decode.Place
+	unknown         bool // the capture does not show it
+}
+
+// ending reads a call's final answer, wherever in its story that came.
+func (p *profile) ending(c call) (ending, error) {
+	root := p.session.Row(c.rows[0])
+	end, working := ending{status: root.Status, at: root.Parts[0]}, false
+	for _, index := range c.rows {
+		row := p.session.Row(index)
+		m, err := p.session.Message(row.Parts[len(row.Parts)-1])
+		if err != nil {
+			return end, err
+		}
+		end.read(root, row, m)
+		if m.IsResponse() {
+			working = cmp.Or(m.Body.Get("status"), m.Body.Get("task", "status")).Text() == decode.TaskWorking
+		}
+	}
+	// Whether a task ends before its client leaves is chance. A call that was stuck when the client left has come to that.
+	ended := p.session.Summary().Connections[root.Connection-1].Ended
+	if root.Status == session.Pending || root.Status == session.Waiting && (working || !ended) {
+		end.unknown = true
+	}
+	// A list is compared item by item, a request for input holds what the server mints, and what follows a cancellation is chance.
+	if _, lists := protocol.ListingOf(root.Method); lists || root.Status == session.Waiting {
+		end.result = ""
+	} else if root.Status == session.Cancelled {
+		end.task, end.result, end.failure = "", "", ""
+	}
+	return end, nil
+}
+
+// read takes in the last message of one row of a story.
+func (e *ending) read(root, row session.Row, m *decode.Message) {
+	answersCall := row.Method == root.Method || row.Method == protocol.TaskResult
+	switch {
+	case m.Record.Bodiless:
+		e.unknown = true
+	case !answersCall && m.Kind == decode.Error && e.status == session.Waiting:
+		e.failure, e.at = m.Body.Value(), m.Place
+	case !answersCall:
+		if result, failure := m.Body.Get("result"), m.Body.Get("error"); e.task.Exists() && cmp.Or(result, failure).Exists() {
+			e.result, e.failure, e.at = result, failure, m.InBody()
+		}
+	case m.ResultType() == protocol.TaskHandle || m.Body.Get("task", "taskId").Exists():
+		e.task = cmp.Or(m.Body.Get("taskId"), m.Body.Get("task", "taskId"), "null")
+	case m.Kind == decode.Result:
+		e.result, e.failure, e.at = m.Body.Value(), "", m.Place
+	case m.Kind == decode.Error:
+		e.result, e.failure, e.at = "", m.Body.Value(), m.Place
+	case m.Kind == decode.Transport:
+		e.failure, e.at = rawjson.Quote(row.Outcome), m.Place
+	}
+}
+
+// verbatim returns the ending as it was sent.
+func (e ending) verbatim() rawjson.Value {
+	object := rawjson.Object{{Key: "status", Value: rawjson.Value(`"` + e.status.String() + `"`)}}
+	if e.task.Exists() {
+		object = object.With("task", "true")
+	}
+	return object.With("error", e.failure).With("result", e.result).Value()
+}
+
+// fact returns the ending without what differs by chance.
+func (e ending) fact(ignored paths) fact {
+	e.result = stable(e.result, ignored.under("result"), e.task.Text())
+	e.failure = stable(e.failure, ignored.under("error"), e.task.Text())
+	return fact{e.verbatim(), e.at}
+}
