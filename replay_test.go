@@ -118,7 +118,7 @@ func TestTheMockMindsCapabilitiesAndNamesTheNearest(t *testing.T) {
 	_, stderr = u.run(1, append([]string{"call", "--with", "tasks", "build", "then=fail"}, mock...)...)
 	u.sees(stderr, "The nearest is #", "tools/call build, with other parameters")
 	_, stderr = u.run(2, append([]string{"call", "--protocol", "2025-11-25", "build"}, mock...)...)
-	u.sees(stderr, "no recording that answers initialize")
+	u.sees(stderr, "no recording that answers initialize", "in the modern era")
 }
 
 func TestTheMockRepeatsSequencesInOrder(t *testing.T) {
@@ -172,4 +172,46 @@ func TestReplaySkipsWhatItCannotSend(t *testing.T) {
 	u.run(0, append([]string{"call", "-o", "c.jsonl", "route", "region=not-for-the-file"}, spawn(testserver.Interactive)...)...)
 	stdout, _ := u.run(0, append([]string{"replay", "c.jsonl"}, spawn(testserver.Interactive)...)...)
 	u.sees(stdout, "Skipped #", "tools/call route: a secret in it was masked", "0 calls compared")
+}
+
+func TestReplayRefusesAFilterThatPicksNothing(t *testing.T) {
+	u := newUser(t)
+	u.run(0, append([]string{"check", "-o", "c.jsonl"}, spawn()...)...)
+	_, stderr := u.run(2, append([]string{"replay", "--filter", "tool:typo", "c.jsonl"}, spawn()...)...)
+	u.sees(stderr, "the filter picks no request")
+	stdout, _ := u.run(0, append([]string{"replay", "--format", "json", "c.jsonl"}, spawn()...)...)
+	u.sees(stdout, `"remarks": []`)
+}
+
+func TestReplayCancelsATaskOnlyOnceItHasOne(t *testing.T) {
+	u := newUser(t)
+	const script = `
+		> "id":1,"method":"tools/call","params":{"name":"build",$tasks}
+		PAUSE
+		< "id":1,"result":{"resultType":"task","taskId":"task-1","status":"working","pollIntervalMs":60000,$dates}
+		> "id":2,"method":"tasks/cancel","params":{"taskId":"task-1",$tasks}
+		< "id":2,"result":{$done}`
+	quick := u.write("quick", testcapture.Text(strings.Replace(script, "PAUSE\n", "", 1)))
+	slow := u.write("slow", testcapture.Text(strings.Replace(script, "PAUSE\n", strings.Repeat(`{"from":"stderr","text":"busy"}`+"\n", 30), 1)))
+	u.run(0, "replay", "--yes", "-o", "again.jsonl", quick, "--", binary, "mock", "--timing", slow)
+	u.sees(u.read("again.jsonl"), `"tasks/cancel"`)
+}
+
+func TestTheMockOpensForACaptureThatLacksItsOpening(t *testing.T) {
+	u := newUser(t)
+	for version, meta := range map[string]string{protocol.Modern: "$plain", protocol.Legacy: ""} {
+		file := u.write(version, testcapture.Text(`
+			> "id":1,"method":"tools/list","params":{`+meta+`}
+			< "id":1,"result":{$cached,"tools":[{"name":"a","inputSchema":{"type":"object"}}]}`))
+		host := mcp.NewClient(&mcp.Implementation{Name: "host", Version: "1"}, nil)
+		session, err := host.Connect(t.Context(), &mcp.CommandTransport{Command: u.command("mock", file)}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		opened := session.InitializeResult()
+		list, err := session.ListTools(t.Context(), nil)
+		if err = cmp.Or(err, session.Close()); err != nil || len(list.Tools) != 1 || opened.ProtocolVersion != version || opened.Capabilities.Tools == nil {
+			t.Errorf("%s: %+v, %+v, %v", version, opened, list, err)
+		}
+	}
 }

@@ -17,6 +17,16 @@ type performance struct {
 	send     send // on the request's own stream
 }
 
+// progressLead keeps progress apart from its result. The TypeScript SDK drops progress that it reads together with the result.
+const progressLead = 20 * time.Millisecond
+
+func pause(ctx context.Context, length time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+}
+
 func (p performance) play(ctx context.Context, t *take) {
 	if p.request.Method == protocol.Listen {
 		mine := &listener{p.request.ID, p.send}
@@ -24,17 +34,21 @@ func (p performance) play(ctx context.Context, t *take) {
 		defer p.listening.CompareAndSwap(mine, nil)
 	}
 	started, open := time.Now(), p.request.Kind == decode.Request
+	progressed := false
 	for _, c := range t.cues {
-		if p.server.options.Timing {
-			select {
-			case <-ctx.Done():
-			case <-time.After(time.Until(started.Add(c.delay))):
-			}
-		}
 		m, err := p.server.source.Message(c.at)
-		if err != nil || ctx.Err() != nil {
+		if err != nil {
 			return
 		}
+		if p.server.options.Timing {
+			pause(ctx, time.Until(started.Add(c.delay)))
+		} else if progressed && m.IsResponse() {
+			pause(ctx, progressLead)
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		progressed = progressed || m.Method == protocol.Progress
 		send := p.aside
 		if open {
 			send = p.send

@@ -4,6 +4,7 @@ package mock
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -48,7 +49,14 @@ func keyOf(m *decode.Message) key {
 	case m.Method == protocol.Discover || recorded.Capabilities(m).Exists():
 		k.era = protocol.EraModern
 	}
+	if id := m.Body.Get("taskId"); id.Exists() && strings.HasPrefix(m.Method, "tasks/") { // Some clients add stray parameters to a poll.
+		k.question = recorded.Question(m.Method, rawjson.Object{}.With("taskId", id))
+	}
 	return k
+}
+
+func versionOf(m *decode.Message) string {
+	return cmp.Or(m.Meta.Get(protocol.MetaVersion), m.Body.Get("protocolVersion")).Clone().Text()
 }
 
 // scriptReader sorts a session's rows into takes.
@@ -86,7 +94,7 @@ func (s *Server) read() error {
 func (r scriptReader) addTake(row session.Row, request, reply *decode.Message) {
 	k := keyOf(request)
 	t := &take{row: row, era: k.era, declared: recorded.Capabilities(request).Clone(), input: request.Body.Get("inputResponses").Canonical()}
-	t.version = cmp.Or(request.Meta.Get(protocol.MetaVersion), request.Body.Get("protocolVersion")).Clone().Text()
+	t.version = versionOf(request)
 	if row.Method == protocol.Initialize {
 		r.handshake[row.Connection] = t
 	} else if handshake := r.handshake[row.Connection]; handshake != nil && k.era == protocol.EraLegacy {
@@ -100,14 +108,13 @@ func (r scriptReader) addTake(row session.Row, request, reply *decode.Message) {
 	}
 	for _, id := range row.Uses {
 		// What the server gave to a client without the extension, any client may have; but never a task.
-		if t.declared.Get("extensions", id).Exists() || reply != nil && id == protocol.Tasks && reply.ResultType() == protocol.TaskHandle {
+		isTask := id == protocol.Tasks && reply != nil && reply.ResultType() == protocol.TaskHandle
+		if isTask || t.declared.Get("extensions", id).Exists() {
 			t.needs = append(t.needs, id)
 		}
 	}
 	r.byRow[row.Index], r.latest[row.Connection] = t, t
-	if t.replied || row.Kind == decode.Notification || row.Method == protocol.Listen {
-		r.takes[k] = append(r.takes[k], t)
-	}
+	r.takes[k] = append(r.takes[k], t)
 }
 
 // addCue gives a message from the server to the request that it reports on, or else to what the client said last.

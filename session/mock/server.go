@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -34,7 +35,7 @@ func New(source *session.Session, options Options) (*Server, error) {
 		return nil, err
 	}
 	for _, takes := range s.takes {
-		if takes[0].replied {
+		if slices.ContainsFunc(takes, func(t *take) bool { return t.replied }) {
 			return s, nil
 		}
 	}
@@ -56,9 +57,10 @@ type peer struct {
 	lastID    atomic.Int64
 
 	mu        sync.Mutex
-	turns     map[*take]int
-	handshake rawjson.Value                        // the capabilities of a legacy session
-	waiting   map[rawjson.Value]context.CancelFunc // for the client's open requests, and its answers to ours
+	sequences map[ask][]*take
+	turns     map[*take]int                         // by the first take of a sequence
+	handshake rawjson.Value                         // the capabilities of a legacy session
+	waiting   map[rawjson.Value]*context.CancelFunc // for the client's open requests, and its answers to ours
 }
 
 // listener is an open subscriptions/listen.
@@ -68,7 +70,10 @@ type listener struct {
 }
 
 func (s *Server) newPeer(aside send) *peer {
-	return &peer{server: s, aside: aside, gone: make(chan struct{}), turns: map[*take]int{}, waiting: map[rawjson.Value]context.CancelFunc{}}
+	return &peer{
+		server: s, aside: aside, gone: make(chan struct{}),
+		sequences: map[ask][]*take{}, turns: map[*take]int{}, waiting: map[rawjson.Value]*context.CancelFunc{},
+	}
 }
 
 // receive takes a message in its turn, and returns the sending that it calls for, which may take a while.
@@ -100,7 +105,11 @@ func (p *peer) receive(ctx context.Context, m *decode.Message) (answer func(send
 				defer done()
 				performance{p, m, declared, send}.play(ctx, t)
 			}
-		} else if m.Kind == decode.Request {
+		}
+		if result := p.server.opening(m); result.Exists() {
+			return reply("result", result)
+		}
+		if m.Kind == decode.Request {
 			return reply("error", p.server.miss(m, declared))
 		}
 	}
@@ -113,11 +122,15 @@ func (p *peer) hold(ctx context.Context, name rawjson.Value) (_ context.Context,
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if name.Exists() {
-		p.waiting[name] = cancel
+		p.waiting[name] = &cancel
 	}
 	return ctx, func() {
-		p.release(name)
 		cancel()
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.waiting[name] == &cancel { // Clients without a session share a peer, and may use the same id.
+			delete(p.waiting, name)
+		}
 	}
 }
 
@@ -125,8 +138,7 @@ func (p *peer) release(name rawjson.Value) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if cancel := p.waiting[name]; cancel != nil {
-		cancel()
-		delete(p.waiting, name)
+		(*cancel)()
 	}
 }
 

@@ -1,11 +1,11 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcparley/mcparley/capture"
@@ -17,11 +17,20 @@ import (
 	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
-// answers gives a server the input that the recorded client gave.
-type answers struct {
-	asked  map[string]rawjson.Value // the requests for input that await an answer, by story and key
-	latest int                      // the latest call that was learnt from
+// inputs collects the input that the recorded client gave.
+type inputs struct {
+	asked  map[inputKey]rawjson.Value // the requests for input that await an answer
+	latest int                        // the latest call that was learnt from
+	given  []answer
+}
 
+type inputKey struct {
+	story int
+	key   string
+}
+
+// answers gives that input to the server in one run.
+type answers struct {
 	mu    sync.Mutex
 	given []answer
 	row   int // of the step under way
@@ -36,7 +45,7 @@ type answer struct {
 }
 
 // learn collects the answers in a row: to a legacy server's request, or to earlier inputRequests.
-func (a *answers) learn(row session.Row, first, reply *decode.Message) {
+func (a *inputs) learn(row session.Row, first, reply *decode.Message) {
 	if row.From == capture.Client && row.Story == row.Index {
 		a.latest = row.Index
 	}
@@ -55,16 +64,13 @@ func (a *answers) learn(row session.Row, first, reply *decode.Message) {
 		return
 	}
 	for key, result := range first.Body.Get("inputResponses").Members() {
-		if request := a.asked[fmt.Sprint(row.Story, " ", key)]; request.Exists() && !first.Record.Redacted {
+		if request := a.asked[inputKey{row.Story, key}]; request.Exists() && !first.Record.Redacted {
 			add(request, result)
 		}
 	}
 	if reply != nil {
 		for key, request := range reply.Body.Get("inputRequests").Members() {
-			if a.asked == nil {
-				a.asked = map[string]rawjson.Value{}
-			}
-			a.asked[fmt.Sprint(row.Story, " ", key)] = request.Clone()
+			a.asked[inputKey{row.Story, strings.Clone(key)}] = request.Clone()
 		}
 	}
 }
@@ -84,10 +90,13 @@ func (a *answers) Serves() []client.InputKind {
 	return []client.InputKind{client.FormInput, client.URLInput, client.SamplingInput, client.RootsInput}
 }
 
+var methods = map[client.InputKind]string{
+	client.FormInput: protocol.Elicit, client.URLInput: protocol.Elicit, client.SamplingInput: protocol.Sample, client.RootsInput: protocol.ListRoots,
+}
+
 // Answer prefers the next unused answer to the same question, then any to it, then one of the kind that this call was given.
 func (a *answers) Answer(_ context.Context, input client.Input) (rawjson.Value, error) {
-	method := cmp.Or(map[client.InputKind]string{client.SamplingInput: protocol.Sample, client.RootsInput: protocol.ListRoots}[input.Kind], protocol.Elicit)
-	asked := question(input.Params)
+	method, asked := methods[input.Kind], question(input.Params)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, fits := range []func(answer) bool{

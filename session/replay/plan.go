@@ -35,7 +35,7 @@ type Plan struct {
 	source    *session.Session
 	changes   rawjson.Object
 	visits    []*visit
-	answers   *answers
+	inputs    inputs
 	comparing compare.Options
 }
 
@@ -46,20 +46,16 @@ type visit struct {
 	cursors map[rawjson.Value]*step // the steps that await their next page, by its cursor
 }
 
-// step is a recorded request with all that carried it on, or a notification.
-type step struct {
-	row         session.Row
-	pages       int           // how many to fetch; 0 for all
-	cancelAfter time.Duration // 0 if it was not cancelled
-}
-
 // harmless methods change nothing on a server.
 var harmless = []string{protocol.Ping, protocol.Listen, protocol.SetLogLevel, protocol.ReadResource, protocol.GetPrompt,
 	"completion/complete", "resources/subscribe", "resources/unsubscribe", "tasks/list", "skills/list", "skills/get", "resources/directory/read"}
 
+// automatic messages are those that the client makes for itself.
+var automatic = []string{protocol.Discover, protocol.Initialize, protocol.Initialized, protocol.Cancelled, protocol.Progress}
+
 // NewPlan reads a loaded session.
 func NewPlan(source *session.Session, options Options) (*Plan, error) {
-	p := &Plan{source: source, changes: options.Changes, answers: &answers{}}
+	p := &Plan{source: source, changes: options.Changes, inputs: inputs{asked: map[inputKey]rawjson.Value{}}}
 	p.comparing = compare.Options{IgnorePaths: options.IgnorePaths, LeftOut: map[int]bool{}}
 	if err := p.comparing.Check(); err != nil {
 		return nil, err
@@ -68,7 +64,7 @@ func NewPlan(source *session.Session, options Options) (*Plan, error) {
 	for i := range visits {
 		visits[i] = &visit{cursors: map[rawjson.Value]*step{}}
 	}
-	steps := map[int]*step{}
+	steps, pickedAny := map[int]*step{}, false
 	for index := range source.State().Rows {
 		row := source.Row(index)
 		if row.Kind != decode.Request && (row.Kind != decode.Notification || row.From != capture.Client) {
@@ -78,18 +74,22 @@ func NewPlan(source *session.Session, options Options) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.answers.learn(row, first, reply)
+		p.inputs.learn(row, first, reply)
 		switch v := visits[row.Connection-1]; {
 		case row.From != capture.Client:
 		case row.Story != index:
 			p.comparing.LeftOut[index] = p.comparing.LeftOut[row.Story]
-			if root := steps[row.Story]; root != nil && (row.Method == protocol.Cancelled || row.Method == protocol.CancelTask) {
-				root.cancelAfter = max(time.Millisecond, row.Time-root.row.Time)
+			if root := steps[row.Story]; root != nil {
+				root.noteCancellation(row)
 			}
 		default:
 			v.observe(first)
-			steps[index] = p.consider(v, row, first, reply, source.Picks(options.Filter, summary, index, ""))
+			picked := source.Picks(options.Filter, summary, index, "")
+			steps[index], pickedAny = p.consider(v, row, first, reply, picked), pickedAny || picked
 		}
+	}
+	if !pickedAny && !options.Filter.IsZero() {
+		return nil, fmt.Errorf("the filter picks no request in %s; `mcparley log --filter` shows what one picks", source.Name)
 	}
 	p.keep(visits)
 	if len(p.visits) == 0 {
@@ -116,17 +116,18 @@ func (v *visit) observe(request *decode.Message) {
 // consider adds the step for a row, if it is to have one.
 func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Message, picked bool) *step {
 	_, lists := protocol.ListingOf(row.Method)
+	readsView := row.Method == protocol.ReadResource && strings.HasPrefix(row.Name, "ui://")
 	s, cursor := &step{row: row}, request.Body.Get("cursor")
 	switch reason := obstacle(request); {
-	case slices.Contains([]string{protocol.Discover, protocol.Initialize, protocol.Initialized, protocol.Cancelled, protocol.Progress}, row.Method):
-		return nil // The client makes its own.
+	case slices.Contains(automatic, row.Method):
+		return nil
 	case v.cursors[rawjson.Quote(row.Method)+cursor] != nil:
 		s = v.cursors[rawjson.Quote(row.Method)+cursor]
 	case reason != "":
 		p.comparing.LeftOut[row.Index] = true
 		p.Skipped = append(p.Skipped, fmt.Sprintf("Skipped #%d %s: %s.", request.Frame, title(row), reason))
 		return nil
-	case !picked && !lists && (row.Method != protocol.ReadResource || !strings.HasPrefix(row.Name, "ui://")):
+	case !picked && !lists && !readsView:
 		p.comparing.LeftOut[row.Index] = true
 		return nil
 	default:
@@ -136,7 +137,7 @@ func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Messag
 			p.Effects = append(p.Effects, fmt.Sprintf("#%d %s %s", request.Frame, title(row), words.Clip(string(arguments.Compact()), 200)))
 		}
 	}
-	if row.Status == session.Cancelled {
+	if row.Status == session.Cancelled && reply == nil { // In modern HTTP no message says so.
 		s.cancelAfter = max(time.Millisecond, row.Total)
 	}
 	if s.pages++; reply != nil && reply.Body.Get("nextCursor").IsString() {
@@ -165,7 +166,9 @@ func (p *Plan) keep(visits []*visit) {
 	probed := false
 	for i, v := range visits {
 		v.persona.Probes = v.persona.Probes || probed
-		if probed = v.persona.Probes && v.steps == nil; v.steps != nil || i == len(visits)-1 && p.visits == nil && v.persona.Capabilities.Exists() {
+		probed = v.persona.Probes && v.steps == nil
+		onlyHandshake := i == len(visits)-1 && p.visits == nil && v.persona.Capabilities.Exists()
+		if v.steps != nil || onlyHandshake {
 			v.persona.Capabilities = recorded.Amend(cmp.Or(v.persona.Capabilities, "{}"), p.changes)
 			p.visits = append(p.visits, v)
 		}

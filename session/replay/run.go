@@ -3,16 +3,13 @@ package replay
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
-	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/client"
 	"github.com/mcparley/mcparley/session/compare"
@@ -28,22 +25,13 @@ type Progress struct {
 
 // Run replays the plan into a recording, and compares that with the source. It fails only if there is nothing to compare.
 func (p *Plan) Run(ctx context.Context, target transport.Target, recording *capture.Writer, options client.Options, tell func(Progress)) (*compare.Comparison, error) {
-	options.Answerer = p.answers
-	c := client.New(target, recording, options)
-	r := run{Plan: p, client: c, tell: tell, limit: cmp.Or(options.Timeout, taskLimit)}
-	for _, v := range p.visits {
-		r.progress.Steps += len(v.steps)
-	}
-	var failure error
-	for _, v := range p.visits {
-		if failure = r.visit(ctx, v); failure != nil {
-			break
-		}
-	}
-	if err := cmp.Or(c.Close(), ctx.Err()); err != nil {
+	r := run{Plan: p, answers: &answers{given: slices.Clone(p.inputs.given)}, tell: tell, limit: cmp.Or(options.Timeout, taskLimit)}
+	options.Answerer = r.answers
+	r.client = client.New(target, recording, options)
+	failure := r.visitAll(ctx)
+	if err := cmp.Or(r.client.Close(), ctx.Err()); err != nil {
 		return nil, err
 	}
-
 	replayed, err := session.Open(recording.Path(), p.source.Catalog)
 	if err != nil {
 		return nil, err
@@ -52,21 +40,27 @@ func (p *Plan) Run(ctx context.Context, target transport.Target, recording *capt
 	if err := replayed.Load(ctx); err != nil {
 		return nil, err
 	}
+	return r.conclude(ctx, replayed, failure)
+}
+
+// conclude compares the replay with its source. The failure, if any, is what stopped it early.
+func (r *run) conclude(ctx context.Context, replayed *session.Session, failure error) (*compare.Comparison, error) {
 	if failure != nil && !recorded.Answered(replayed) {
 		return nil, failure
 	}
-	comparison, err := compare.Sessions(ctx, p.source, replayed, p.comparing)
+	comparison, err := compare.Sessions(ctx, r.source, replayed, r.comparing)
 	if err != nil {
 		return nil, err
 	}
-	comparison.Remarks = slices.Concat(p.Skipped, r.remarks, comparison.Remarks)
-	if failure != nil {
-		comparison.Remarks = append(comparison.Remarks, "The replay stopped early: "+failure.Error())
+	comparison.Remarks = slices.Insert(comparison.Remarks, 0, slices.Concat(r.Skipped, r.remarks)...)
+	if failure == nil {
+		return comparison, nil
 	}
 	// A replay that was cut short must not pass for a clean one.
-	if failure != nil && len(comparison.Differences) == 0 && r.progress.Step < r.progress.Steps {
+	if len(comparison.Differences) == 0 && r.progress.Step < r.progress.Steps {
 		return nil, failure
 	}
+	comparison.Remarks = append(comparison.Remarks, "The replay stopped early: "+failure.Error())
 	return comparison, nil
 }
 
@@ -76,10 +70,23 @@ const taskLimit = 10 * time.Minute
 type run struct {
 	*Plan
 	client   *client.Client
+	answers  *answers
 	tell     func(Progress)
 	limit    time.Duration
 	progress Progress
 	remarks  []string
+}
+
+func (r *run) visitAll(ctx context.Context) error {
+	for _, v := range r.visits {
+		r.progress.Steps += len(v.steps)
+	}
+	for _, v := range r.visits {
+		if err := r.visit(ctx, v); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *run) visit(ctx context.Context, v *visit) error {
@@ -108,59 +115,4 @@ func (r *run) visit(ctx context.Context, v *visit) error {
 		}
 	}
 	return nil
-}
-
-// take replays one step. What the server makes of it is in the recording, and is no error here.
-func (r *run) take(ctx context.Context, s *step, request *decode.Message) error {
-	if s.cancelAfter > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithCancel(ctx)
-		defer cancel()
-		defer time.AfterFunc(s.cancelAfter, cancel).Stop()
-	}
-	if r.sentAsItWas(request) {
-		message := request.Raw.Object()
-		if request.Kind == decode.Request {
-			message = message.With("id", rawjson.Quote(fmt.Sprint("replay-", request.Entry)))
-		}
-		_, err := r.client.SendRaw(ctx, string(message.Value()))
-		return err
-	}
-	const mostPages = 1000
-	params := r.params(request)
-	for range cmp.Or(s.pages, mostPages) {
-		result, err := r.client.Run(ctx, client.Request{Method: request.Method, Params: params, Verbatim: true, TaskLimit: r.limit})
-		if errors.As(err, new(*client.Error)) || errors.As(err, new(*client.TaskError)) || errors.Is(err, context.Canceled) {
-			return nil
-		}
-		cursor := result.Get("nextCursor")
-		if err != nil || cursor.Text() == "" || cursor == params.Get("cursor") {
-			return err
-		}
-		params = params.Object().With("cursor", cursor).Value()
-	}
-	return nil
-}
-
-// sentAsItWas reports whether the client would mend a message: a notification, or a modern request that lacks its _meta.
-func (r *run) sentAsItWas(request *decode.Message) bool {
-	wasModern := r.source.Summary().Connections[r.source.Row(request.Entry).Connection-1].Negotiation.Era == protocol.EraModern
-	return request.Kind == decode.Notification || wasModern && r.client.State().Era == protocol.EraModern && !recorded.Capabilities(request).Exists()
-}
-
-// params returns a request's parameters for the era that the replay is in.
-func (r *run) params(request *decode.Message) rawjson.Value {
-	meta := request.Meta.With(protocol.MetaVersion, "") // The client knows which version was agreed.
-	if r.client.State().Era != protocol.EraModern {
-		meta = meta.With(protocol.MetaCapabilities, "").With(protocol.MetaClientInfo, "").With(protocol.MetaLogLevel, "")
-	} else if capabilities := recorded.Capabilities(request); capabilities.Exists() {
-		meta = meta.With(protocol.MetaCapabilities, recorded.Amend(capabilities, r.changes))
-	}
-	switch {
-	case request.Body == nil:
-		return ""
-	case len(meta) == 0:
-		return request.Body.With("_meta", "").Value()
-	}
-	return request.Body.With("_meta", meta.Value()).Value()
 }
