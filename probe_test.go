@@ -1,11 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -33,7 +35,7 @@ func (u *user) hasCells(cells []string, wanted ...string) {
 func TestProbeCallsNothingUnasked(t *testing.T) {
 	u := newUser(t)
 	cells, report := u.matrix(0, append([]string{"-o", "p.jsonl"}, spawn(testserver.Interactive)...)...)
-	u.hasCells(cells, "modern, no extensions: works", "modern, without ui: not tested", "modern, without tasks: not tested",
+	u.hasCells(cells, "modern, no extensions: not tested", "modern, without ui: not tested", "modern, without tasks: not tested",
 		"legacy, all extensions: works", "legacy, all and an unknown one: works", "legacy, without tasks: not tested")
 	u.sees(string(report.At("/matrix/untested")), "Not called: add, ask", "untested for chart")
 	if strings.Contains(u.read("p.jsonl"), `"tools/call"`) || strings.Contains(string(report.Get("findings")), "warning") {
@@ -70,8 +72,14 @@ func brittle(w http.ResponseWriter, r *http.Request) {
 		reply = `"error":{"code":-32603,"message":"cannot read the request"}`
 	case method == protocol.Discover:
 		reply = cached + `"supportedVersions":["2026-07-28"],"capabilities":{"tools":{},"extensions":{"` + protocol.Tasks + `":{}}}}`
+	case method == protocol.ListTools && has(protocol.UI):
+		reply = cached + `"tools":[{"name":"report"},{"name":"draw"},{"name":"zoom"}]}`
 	case method == protocol.ListTools:
 		reply = cached + `"tools":[{"name":"report"},{"name":"draw"}]}`
+	case tool == "zoom" && !has(protocol.UI):
+		reply = `"error":{"code":-32602,"message":"unknown tool"}`
+	case tool == "ask":
+		reply = `"error":{"code":-32021,"message":"no","data":{"requiredCapabilities":{"elicitation":{}}}}`
 	case tool == "report" && !has(protocol.Tasks):
 		reply = `"error":{"code":-32021,"message":"no","data":{"requiredCapabilities":{"extensions":{"` + protocol.Tasks + `":{}}}}}`
 	case tool == "draw" && !has(protocol.UI):
@@ -91,6 +99,11 @@ func TestProbeTellsARefusalFromABreakage(t *testing.T) {
 	cells, report = u.matrix(1, "--call", "draw", url)
 	u.hasCells(cells, "modern, without ui: broken", "modern, all and an unknown one: works")
 	u.sees(string(report.Get("findings")), "fallback-broken", "undefined has no mimeTypes")
+	if report.Get("findings").Len() != 1 {
+		t.Errorf("one cause gave %s", report.Get("findings"))
+	}
+	stdout, _ := u.run(1, "probe", "--format", "junit", "--call", "draw", url)
+	u.sees(strings.Join(strings.Fields(stdout), " "), `"mcparley.probe.modern" name="without ui"> <failure`, `"mcparley.probe.legacy" name="without ui"> <skipped`)
 }
 
 func TestProbeFindsTheCapabilityThatIsRefused(t *testing.T) {
@@ -100,4 +113,56 @@ func TestProbeFindsTheCapabilityThatIsRefused(t *testing.T) {
 	cells, report := u.matrix(1, "--like", host, url)
 	u.hasCells(cells, "modern, like the host: broken", "modern, all extensions: works")
 	u.sees(report.At("/findings/0/message").Text(), `declares {"elicitation":{"url":{}}},`)
+}
+
+func TestProbeAllowsToolsToVaryByCapability(t *testing.T) {
+	u := newUser(t)
+	cells, report := u.matrix(0, "--call", "zoom", testserver.Listen(t, http.HandlerFunc(brittle)))
+	u.hasCells(cells, "modern, without ui: falls back", "modern, no extensions: falls back")
+	u.sees(string(report.Get("matrix")), "This client's tools lack zoom.", "The server was not reached in the legacy era.")
+}
+
+func TestProbeLearnsNothingFromARefusalThatEveryClientGets(t *testing.T) {
+	u := newUser(t)
+	cells, report := u.matrix(0, "--call", "ask", testserver.Listen(t, http.HandlerFunc(brittle)))
+	u.hasCells(cells, "modern, all extensions: not tested", "modern, without tasks: not tested")
+	u.sees(string(report.Get("matrix")), "--like")
+}
+
+// brittleBut is brittle, except where refuse gives an error for a request.
+func brittleBut(t *testing.T, refuse func(request rawjson.Value) string) (url string) {
+	return testserver.Listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if refusal := refuse(rawjson.Value(body)); refusal != "" {
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"error":%s}`, rawjson.Value(body).Get("id"), refusal)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		brittle(w, r)
+	}))
+}
+
+func TestProbeDoesNotBlameAClientForACallThatWorksOnce(t *testing.T) {
+	var created atomic.Bool
+	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
+		if request.Get("method").Text() == protocol.CallTool && created.Swap(true) {
+			return `{"code":-32602,"message":"it exists already"}`
+		}
+		return ""
+	})
+	cells, report := u.matrix(0, "--call", "create", url)
+	u.hasCells(cells, "modern, all extensions: not tested")
+	u.sees(string(report.Get("matrix")), "tools/call create worked at first")
+}
+
+func TestProbeOfAServerThatNeedsAnExtensionToOpen(t *testing.T) {
+	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
+		if declared := request.Get("params", "_meta", protocol.MetaCapabilities); declared.Exists() && !declared.Get("extensions", protocol.UI).Exists() {
+			return `{"code":-32021,"message":"no","data":{"requiredCapabilities":{"extensions":{"` + protocol.UI + `":{}}}}}`
+		}
+		return ""
+	})
+	cells, _ := u.matrix(0, "--fail-on", "warning", url)
+	u.hasCells(cells, "modern, no extensions: refuses correctly", "modern, without ui: refuses correctly", "modern, all extensions: works")
 }

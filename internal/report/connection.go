@@ -23,6 +23,8 @@ type Connection struct {
 	Server       Party        `json:"server"`
 	Intersection []string     `json:"intersection"`
 	Extensions   []Extension  `json:"extensions"`
+
+	unseen bool // a side's capabilities are not in the capture
 }
 
 // Party is one side, with the names of what it declares besides extensions.
@@ -57,7 +59,8 @@ type Setting struct {
 
 func newConnection(c session.Connection) Connection {
 	n := c.Negotiation
-	connection := Connection{c.Number, n.Era, n.Version, newParty(c.Client, n.Client), newParty(c.Server, n.Server), n.Intersection(), []Extension{}}
+	connection := Connection{c.Number, n.Era, n.Version, newParty(c.Client, n.Client), newParty(c.Server, n.Server), n.Intersection(), []Extension{}, false}
+	connection.unseen = n.Client == nil || n.Server == nil
 	for _, a := range n.Extensions {
 		verdict := c.Verdicts[a.Extension.ID]
 		e := Extension{a.Extension.ID, a.Extension.Standing, a.Client, a.Server, a.Effect, a.Reason, verdict.Text, a.Advertisements, []Setting{}, a, verdict.Severity == 0}
@@ -93,6 +96,9 @@ func (c Connection) shared() string {
 	var names []string
 	for _, id := range c.Intersection {
 		names = append(names, catalog.Short(id))
+	}
+	if names == nil && c.unseen {
+		return "Both advertise: unknown, since the capture lacks a side's capabilities"
 	}
 	return "Both advertise: " + cmp.Or(strings.Join(names, ", "), "nothing")
 }

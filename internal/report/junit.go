@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/text"
+	"github.com/mcparley/mcparley/session/probe"
 )
 
 type junitSuites struct {
@@ -37,44 +38,67 @@ type junitProblem struct {
 	Detail  string `xml:",chardata"`
 }
 
-// writeJUnit makes a test of each rule and each requirement, so that a dashboard sees the same tests pass and fail over time.
+// writeJUnit makes a test of each rule, requirement and cell, so that a dashboard sees the same tests pass and fail over time.
 func writeJUnit(page *text.Page, r *Report) {
 	suite := junitSuite{Name: "mcparley " + cmp.Or(r.Label, r.File)}
-	add := func(c junitCase) {
-		suite.Cases, suite.Tests = append(suite.Cases, c), suite.Tests+1
-		if c.Failure != nil {
-			suite.Failures++
-		} else if c.Skipped != nil {
-			suite.Skipped++
-		}
-	}
 	for _, rule := range rules.All() {
-		c := junitCase{Class: "mcparley.rules", Name: rule.ID}
-		for _, f := range r.Findings {
-			if f.Rule == rule.ID {
-				c.Output += fmt.Sprintf("%s (%s): %s\nFix: %s\n%s\n", f.Severity, f.where(), f.Message, f.Fix, f.Link)
-				if f.fails && c.Failure == nil {
-					c.Failure = &junitProblem{Message: f.Message}
-				}
-			}
-		}
-		switch {
-		case c.Failure != nil:
-			c.Failure.Detail, c.Output = c.Output, ""
-		case !r.Judged:
-			c.Skipped = &junitProblem{Message: notJudged}
-		case slices.Contains(r.policy.Ignore, rule):
-			c.Skipped = &junitProblem{Message: "ignored"}
-		}
-		add(c)
+		suite.add(r.ruleCase(rule))
 	}
 	for _, q := range r.Requirements {
 		c := junitCase{Class: "mcparley.require", Name: q.ID}
 		if !q.Met {
 			c.Failure = &junitProblem{Message: q.sentence()}
 		}
-		add(c)
+		suite.add(c)
+	}
+	if r.Matrix != nil {
+		for _, cell := range r.Matrix.Cells {
+			suite.add(r.cellCase(cell))
+		}
 	}
 	document, _ := xml.MarshalIndent(junitSuites{Suite: suite}, "", "  ")
 	page.Document(xml.Header + string(document) + "\n")
+}
+
+func (s *junitSuite) add(c junitCase) {
+	s.Cases, s.Tests = append(s.Cases, c), s.Tests+1
+	if c.Failure != nil {
+		s.Failures++
+	} else if c.Skipped != nil {
+		s.Skipped++
+	}
+}
+
+func (r *Report) ruleCase(rule *rules.Rule) junitCase {
+	c := junitCase{Class: "mcparley.rules", Name: rule.ID}
+	for _, f := range r.Findings {
+		if f.Rule == rule.ID {
+			c.Output += fmt.Sprintf("%s (%s): %s\nFix: %s\n%s\n", f.Severity, f.where(), f.Message, f.Fix, f.Link)
+			if f.fails && c.Failure == nil {
+				c.Failure = &junitProblem{Message: f.Message}
+			}
+		}
+	}
+	switch {
+	case c.Failure != nil:
+		c.Failure.Detail, c.Output = c.Output, ""
+	case !r.Judged:
+		c.Skipped = &junitProblem{Message: notJudged}
+	case slices.Contains(r.policy.Ignore, rule):
+		c.Skipped = &junitProblem{Message: "ignored"}
+	}
+	return c
+}
+
+func (r *Report) cellCase(cell probe.Cell) junitCase {
+	c := junitCase{Class: "mcparley.probe." + string(cell.Era), Name: cell.Scenario, Output: string(cell.Outcome)}
+	for _, e := range cell.Evidence {
+		c.Output += "\n" + e.Text
+	}
+	if cell.Outcome == probe.NotTested {
+		c.Skipped = &junitProblem{Message: string(cell.Outcome)}
+	} else if cell.Outcome == probe.Broken && !r.Passed {
+		c.Failure = &junitProblem{Message: string(cell.Outcome)}
+	}
+	return c
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/text"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
@@ -31,6 +32,9 @@ func (l *Log) WriteNew(ctx context.Context, page *text.Page) error {
 		l.printed = l.printed[:len(l.printed)-1] // The last line was cut, and has grown since.
 	}
 	l.generation = state.Generation
+	if state.Borrowed > 0 && len(l.printed) == 0 && !l.JSON {
+		page.Paragraph(0, text.In(page.Theme.Muted, borrowing(state.Borrowed, state.Lender)))
+	}
 	for len(l.printed) < state.Frames && ctx.Err() == nil {
 		l.printed = append(l.printed, false)
 		number := len(l.printed)
@@ -63,12 +67,20 @@ func (l *Log) writePicked(page *text.Page, summary *session.Summary, row session
 		}
 		l.printed[number-1] = true
 		if l.JSON {
-			page.Document(fmt.Sprintf(`{"frame":%d,%s`, number, strings.ReplaceAll(string(frame.AppendRecord(nil)[1:]), "\r", " ")))
+			l.writeRecord(page, frame)
 		} else {
 			writeFrame(page, frame, row, summary.Worst(row.Index))
 		}
 	}
 	return nil
+}
+
+func (l *Log) writeRecord(page *text.Page, frame capture.Frame) {
+	added := fmt.Sprintf(`{"frame":%d,`, frame.Number)
+	if state := l.Session.State(); frame.Number <= state.Borrowed {
+		added += fmt.Sprintf(`"lender":%s,`, rawjson.Quote(state.Lender))
+	}
+	page.Document(added + strings.ReplaceAll(string(frame.AppendRecord(nil)[1:]), "\r", " "))
 }
 
 func writeFrame(page *text.Page, frame capture.Frame, row session.Row, worst rules.Severity) {
@@ -80,6 +92,13 @@ func writeFrame(page *text.Page, frame capture.Frame, row session.Row, worst rul
 	case capture.Server:
 		sender = text.In(theme.Server, "server "+theme.Glyphs.ToClient)
 	}
+	style, glyph := severityLook(theme, worst)
+	title := frameTitle(frame, row)
+	page.Line(0, text.In(theme.Muted, fmt.Sprintf("%5d %9.3f ", frame.Number, frame.Time.Seconds())), sender, text.In(style, " "+glyph+" "),
+		text.In(theme.Title, title), text.Plain(strings.Repeat(" ", min(2, len(title)))+frame.Content()))
+}
+
+func frameTitle(frame capture.Frame, row session.Row) string {
 	title := []string{row.Method}
 	switch {
 	case frame.Msg.IsArray():
@@ -102,8 +121,5 @@ func writeFrame(page *text.Page, frame capture.Frame, row session.Row, worst rul
 	if frame.Original.Exists() {
 		title = append(title, "(rewritten)")
 	}
-	style, glyph := severityLook(theme, worst)
-	heading := strings.Join(slices.DeleteFunc(title, func(word string) bool { return word == "" }), " ")
-	page.Line(0, text.In(theme.Muted, fmt.Sprintf("%5d %9.3f ", frame.Number, frame.Time.Seconds())), sender, text.In(style, " "+glyph+" "),
-		text.In(theme.Title, heading), text.Plain(strings.Repeat(" ", min(2, len(heading)))+frame.Content()))
+	return strings.Join(slices.DeleteFunc(title, func(word string) bool { return word == "" }), " ")
 }

@@ -36,6 +36,9 @@ func writeMarkdown(page *text.Page, r *Report) {
 	}
 	paragraph("# MCP check of %s", cmp.Or(r.Label, filepath.Base(r.File)))
 	paragraph("**%s**", r.conclusion())
+	if r.Borrowed > 0 {
+		paragraph("%s", borrowing(r.Borrowed, r.Lender))
+	}
 	for _, q := range r.Requirements {
 		paragraph("- %s", q.sentence())
 	}
@@ -56,11 +59,11 @@ func writeMarkdown(page *text.Page, r *Report) {
 		paragraph("%s", c.shared())
 		var rows [][]string
 		for _, e := range c.Extensions {
-			why := e.why()
+			why := []string{e.why()}
 			for _, setting := range e.SettingsDiff {
-				why += " " + setting.sentence() + "."
+				why = append(why, setting.sentence()+".")
 			}
-			rows = append(rows, []string{e.ID, string(e.Standing), e.site(capture.Client), e.site(capture.Server), string(e.Effect), why})
+			rows = append(rows, []string{e.ID, string(e.Standing), e.site(capture.Client), e.site(capture.Server), string(e.Effect), strings.Join(why, " ")})
 		}
 		if rows != nil {
 			table([]string{"extension", "standing", "client", "server", "effect", "why"}, rows)

@@ -2,18 +2,13 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
-	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/text"
-	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/probe"
 )
@@ -48,7 +43,9 @@ type Report struct {
 	Frames       int           `json:"frames"`
 	Messages     int           `json:"messages"`
 	Rewritten    int           `json:"rewritten"` // frames that a what-if proxy changed
-	Judged       bool          `json:"judged"`    // false if no message has its body
+	Borrowed     int           `json:"borrowed"`  // frames at the start that come from Lender
+	Lender       string        `json:"lender,omitempty"`
+	Judged       bool          `json:"judged"` // false if no message has its body
 	Passed       bool          `json:"passed"`
 	Connections  []Connection  `json:"connections"`
 	Findings     []Finding     `json:"findings"`
@@ -103,6 +100,7 @@ func newReport(s *session.Session, findings []rules.Finding, deciding int, polic
 	state, summary := s.State(), s.Summary()
 	r := &Report{
 		File: s.Name, Label: s.Header.Label, Transport: state.Transport, Frames: state.Frames, Messages: state.Messages,
+		Borrowed: state.Borrowed, Lender: state.Lender,
 		Rewritten: state.Rewritten, Judged: state.Bodies > 0, Passed: state.Messages > 0, policy: policy,
 		Connections: []Connection{}, Findings: []Finding{}, Requirements: []Requirement{}, Tools: []Tool{},
 	}
@@ -144,54 +142,4 @@ func (r *Report) require(id string, deciding int) Requirement {
 		}
 	}
 	return Requirement{ID: id, Reason: "Neither side was seen to advertise or use it."}
-}
-
-func (q Requirement) sentence() string {
-	if q.Met {
-		return fmt.Sprintf("%s is required, and is on.", catalog.Short(q.ID))
-	}
-	return fmt.Sprintf("%s is required, and is not on. %s", catalog.Short(q.ID), q.Reason)
-}
-
-const notJudged = "not judged: no message in this capture has its body"
-
-// shown returns the connections to print. A probe's matrix stands for its many.
-func (r *Report) shown() []Connection {
-	if r.Matrix != nil {
-		return nil
-	}
-	return r.Connections
-}
-
-// conclusion is the report's last line.
-func (r *Report) conclusion() string {
-	if !r.Judged {
-		return notJudged
-	}
-	var counts []string
-	for severity := rules.Error; severity >= rules.Note; severity-- {
-		if n := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Severity != severity })); n > 0 {
-			counts = append(counts, words.Count(n, severity.String()))
-		}
-	}
-	line := cmp.Or(words.List(counts), "no findings") + " in " + words.Count(r.Messages, "message")
-	if r.Rewritten > 0 {
-		line += fmt.Sprintf(", as delivered after the proxy rewrote %d", r.Rewritten)
-	}
-	if r.Ignored > 0 {
-		line += fmt.Sprintf(" (%d ignored)", r.Ignored)
-	}
-	return line
-}
-
-// where places a finding in words.
-func (f Finding) where() string {
-	parts := []string{strings.TrimSpace(fmt.Sprintf("#%d %s", f.Frame, f.Pointer))}
-	if f.Side != "" {
-		parts = slices.Insert(parts, 0, string(f.Side))
-	}
-	if f.Count > 1 {
-		parts = append(parts, fmt.Sprintf("%d times", f.Count))
-	}
-	return strings.Join(parts, ", ")
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/text"
 )
@@ -51,7 +52,7 @@ type (
 			} `json:"artifactLocation"`
 			Region struct {
 				StartLine int `json:"startLine"`
-			} `json:"region"`
+			} `json:"region,omitzero"`
 		} `json:"physicalLocation"`
 	}
 	sarifText struct {
@@ -71,9 +72,7 @@ func writeSARIF(page *text.Page, r *Report) {
 	}
 	driver.Rules = append(driver.Rules, sarifRule{"require", sarifText{"An extension named with --require is not on."}, sarifText{"Negotiate the extension."}, ""})
 	add := func(rule string, severity rules.Severity, message string, frame, count int) {
-		var at sarifLocation
-		at.Physical.Artifact.URI = fileURI(r.File)
-		at.Physical.Region.StartLine = frame + 1 // The header is line 1.
+		at := r.locate(frame)
 		run.Results = append(run.Results, sarifResult{rule, severity.String(), sarifText{sarifPlain.Replace(message)}, []sarifLocation{at}, count})
 	}
 	for _, f := range r.Findings {
@@ -88,6 +87,23 @@ func writeSARIF(page *text.Page, r *Report) {
 		run.Invocations[0].Notifications = []sarifResult{{Level: "warning", Message: sarifText{notJudged}}}
 	}
 	page.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+// locate places a frame, or with 0 the whole capture, in its file.
+func (r *Report) locate(frame int) (at sarifLocation) {
+	file := r.File
+	if frame > r.Borrowed {
+		frame -= r.Borrowed
+	} else if frame > 0 {
+		file = r.Lender
+	}
+	at.Physical.Artifact.URI = fileURI(file)
+	// The lines of another tool's log are not its frames.
+	if reader, err := capture.Open(file); err == nil {
+		_ = reader.Close()
+		at.Physical.Region.StartLine = frame + 1 // The header is line 1.
+	}
+	return at
 }
 
 func fileURI(path string) string {

@@ -21,6 +21,9 @@ import (
 func writeText(page *text.Page, r *Report) {
 	theme := page.Theme
 	page.Line(0, text.In(theme.Title, cmp.Or(r.Label, "capture")), text.In(theme.Muted, fmt.Sprintf("  %s, %s, %s", r.Transport, words.Count(r.Frames, "frame"), r.File)))
+	if r.Borrowed > 0 {
+		page.Paragraph(0, text.In(theme.Muted, borrowing(r.Borrowed, r.Lender)))
+	}
 	if r.Matrix != nil {
 		writeMatrix(page, r.Matrix)
 	}
@@ -100,7 +103,7 @@ func writeConnection(page *text.Page, c Connection, numbered bool) {
 
 func (t Tool) cells() []string {
 	micros := func(n int64) string { return words.Duration(time.Duration(n) * time.Microsecond) }
-	return []string{t.Name, strconv.Itoa(t.Calls), strconv.Itoa(t.Failures), micros(t.P50), micros(t.P95), words.Size(t.Bytes)}
+	return []string{cmp.Or(t.Name, "(unknown)"), strconv.Itoa(t.Calls), strconv.Itoa(t.Failures), micros(t.P50), micros(t.P95), words.Size(t.Bytes)}
 }
 
 var toolColumns = []string{"tool", "calls", "failures", "p50", "p95", "bytes"}

@@ -1,18 +1,14 @@
 package probe
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session"
 )
 
@@ -75,23 +71,6 @@ func (m *Matrix) Cell(scenario string, era protocol.Era) Cell {
 	return Cell{}
 }
 
-// attempt is a scenario with what came of it.
-type attempt struct {
-	scenario
-	connections []session.Connection // more than one if the client had to start again
-	rows        []session.Row        // the client's requests
-	start       decode.Place
-	least       rawjson.Value // the smallest part of its capabilities that was refused too
-}
-
-func (a *attempt) last() session.Connection { return a.connections[len(a.connections)-1] }
-
-// accepted reports whether the handshake went through in the era that was meant.
-func (a *attempt) accepted() bool {
-	n := a.last().Negotiation
-	return n.Server != nil && (a.Era == protocol.EraUnknown || a.Era == n.Era)
-}
-
 // ErrNoProbe is returned for a capture that no probe made.
 var ErrNoProbe = errors.New("this capture holds no probe; make one with `mcparley probe TARGET`")
 
@@ -101,84 +80,60 @@ func Read(ctx context.Context, s *session.Session) (*Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Matrix{Cells: []Cell{}}
+	m := &Matrix{Cells: []Cell{}, Untested: []string{}}
 	for _, era := range Eras {
 		inEra := slices.DeleteFunc(slices.Clone(attempts), func(a *attempt) bool { return a.Era != era })
-		if len(inEra) == 0 || !inEra[0].accepted() {
+		if !slices.ContainsFunc(inEra, (*attempt).accepted) {
 			continue
 		}
 		j, err := newJudge(ctx, s, inEra)
 		if err != nil {
 			return nil, err
 		}
-		m.Baseline = cmp.Or(m.Baseline, j.full.last().Number)
+		if m.Baseline == 0 {
+			m.Baseline, m.Untested = j.full.last().Number, j.untested()
+		}
 		for _, a := range inEra {
+			if a.Kind == again {
+				continue
+			}
 			cell, findings, err := j.cell(ctx, a)
 			if err != nil {
 				return nil, err
 			}
 			m.Cells, m.Findings = append(m.Cells, cell), append(m.Findings, findings...)
 		}
-		if m.Untested == nil {
-			m.Untested = j.untested()
-		}
 	}
-	m.Findings = rules.Merge(m.Findings)
+	m.Findings = rules.Merge(sharpest(m.Findings))
 	m.fill()
 	return m, nil
 }
 
-// fill adds the cells that were not tried.
-func (m *Matrix) fill() {
-	tried := slices.Clone(m.Cells)
-	for _, name := range m.Scenarios() {
-		for _, era := range Eras {
-			why := fmt.Sprintf("The server was not reached in the %s era.", era)
-			if slices.ContainsFunc(tried, func(c Cell) bool { return c.Era == era }) {
-				why = fmt.Sprintf("The extension has no part in the %s era.", era)
-			}
-			if m.Cell(name, era).Outcome == "" {
-				m.Cells = append(m.Cells, Cell{Scenario: name, Era: era, Outcome: NotTested, Evidence: []Evidence{{Text: why}}})
-			}
-		}
-	}
+// sharpest drops a breakage of the client with no extensions where another finding pins it on one of them.
+func sharpest(findings []rules.Finding) []rules.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f rules.Finding) bool {
+		return f.Rule == fallbackBroken && f.Extension == "" && slices.ContainsFunc(findings, func(other rules.Finding) bool {
+			return other.Rule == f.Rule && other.Subject == f.Subject && other.Extension != ""
+		})
+	})
 }
 
-func readAttempts(s *session.Session) (attempts []*attempt, err error) {
-	connections, owner := s.Summary().Connections, map[int]*attempt{}
-	var all []*attempt
-	for index := range s.State().Rows {
-		row := s.Row(index)
-		if row.Kind == decode.Event && row.Method == string(scenarioEvent) {
-			a := &attempt{start: row.Parts[0]}
-			frame, err := s.Frame(a.start.Frame)
-			if err := cmp.Or(err, json.Unmarshal([]byte(frame.Msg), &a.scenario)); err != nil {
-				return nil, fmt.Errorf("the scenario in record %d cannot be read: %w", a.start.Frame, err)
+// fill adds the cells that were not tried, and says why.
+func (m *Matrix) fill() {
+	for _, era := range Eras {
+		reached := slices.ContainsFunc(m.Cells, func(c Cell) bool { return c.Era == era })
+		for _, name := range m.Scenarios() {
+			if m.Cell(name, era).Outcome != "" {
+				continue
 			}
-			all = append(all, a)
-		}
-		if len(all) > 0 && owner[row.Connection] == nil && row.Connection <= len(connections) {
-			a := all[len(all)-1]
-			owner[row.Connection], a.connections = a, append(a.connections, connections[row.Connection-1])
-		}
-		if a := owner[row.Connection]; a != nil && row.Kind == decode.Request && row.From == capture.Client && row.Story == index {
-			a.rows = append(a.rows, row)
-		}
-	}
-	for _, a := range all {
-		switch {
-		case a.connections == nil:
-		case a.Kind != trial:
-			if a.least = a.Capabilities; a.Era == protocol.EraUnknown {
-				a.Era = a.last().Negotiation.Era
+			why := fmt.Sprintf("The server was not reached in the %s era.", era)
+			if reached {
+				why = fmt.Sprintf("A client %s is not tried in the %s era, where that extension has no part.", name, era)
 			}
-			attempts = append(attempts, a)
-		case !a.accepted() && attempts != nil:
-			attempts[len(attempts)-1].least = a.Capabilities
+			m.Cells = append(m.Cells, Cell{Scenario: name, Era: era, Outcome: NotTested, Evidence: []Evidence{{Text: why}}})
+			if !slices.Contains(m.Untested, why) {
+				m.Untested = append(m.Untested, why)
+			}
 		}
 	}
-	if attempts == nil {
-		return nil, ErrNoProbe
-	}
-	return attempts, nil
 }

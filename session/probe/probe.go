@@ -37,40 +37,13 @@ type Options struct {
 	Tell    func(scenario string)
 }
 
-// unknownExtension is one that no server can know.
-const unknownExtension = "invalid.mcparley/nobody-knows-this"
-
-// scenarioEvent opens the frames of one scenario in a capture.
-const scenarioEvent capture.Event = "scenario"
-
-// scenario is what the event holds.
-type scenario struct {
-	Era          protocol.Era  `json:"era"` // unknown if the server is left to choose
-	Kind         kind          `json:"kind"`
-	Extension    string        `json:"extension,omitempty"`
-	Capabilities rawjson.Value `json:"capabilities"`
-}
-
-type kind string
-
-const (
-	bare    kind = "no extensions"
-	alike   kind = "like the host"
-	full    kind = "all extensions"
-	lacking kind = "without"
-	strange kind = "all and an unknown one"
-	trial   kind = "part of a refused handshake"
-)
-
-func (s scenario) name() string {
-	return strings.TrimSpace(string(s.Kind) + " " + catalog.Short(s.Extension))
-}
-
 type prober struct {
 	Options
 	client    *client.Client
 	recording *capture.Writer
 	session   *session.Session
+
+	callFailed bool // in this era
 }
 
 // Run tries the scenarios, each on a connection of its own. It fails only if the server answers in no era.
@@ -81,36 +54,48 @@ func Run(ctx context.Context, target transport.Target, recording *capture.Writer
 	}
 	defer s.Close()
 	options.Client.Answerer = decliner{}
-	p := &prober{options, client.New(target, recording, options.Client), recording, s}
+	p := &prober{Options: options, client: client.New(target, recording, options.Client), recording: recording, session: s}
 	return cmp.Or(p.eras(ctx), p.client.Close(), ctx.Err())
 }
 
 func (p *prober) eras(ctx context.Context) error {
 	// The first connection finds the era as any client would, since a legacy server may ignore a probe for ever.
-	refused := p.try(ctx, scenario{Era: protocol.EraUnknown, Kind: bare, Capabilities: "{}"})
+	era, err := p.column(ctx, protocol.EraUnknown)
+	if era == protocol.EraModern && p.Client.Protocol == "" {
+		_, _ = p.column(ctx, protocol.EraLegacy) // The matrix shows an era that is not spoken.
+	}
+	return err
+}
+
+// column runs the scenarios of an era, and returns which era that turned out to be.
+func (p *prober) column(ctx context.Context, era protocol.Era) (protocol.Era, error) {
+	p.callFailed = false
+	refused := p.try(ctx, scenario{Era: era, Kind: bare, Capabilities: "{}"})
 	if refused != nil {
-		return refused
+		needy := scenario{Era: era, Kind: scout, Capabilities: recorded.Amend("{}", p.extensions(era))}
+		if !errors.As(refused, new(*client.Error)) || p.try(ctx, needy) != nil {
+			return protocol.EraUnknown, refused
+		}
 	}
-	era := p.client.State().Era
-	p.vary(ctx, era)
-	if era == protocol.EraModern && p.Client.Protocol == "" && p.try(ctx, scenario{Era: protocol.EraLegacy, Kind: bare, Capabilities: "{}"}) == nil {
-		p.vary(ctx, protocol.EraLegacy)
+	era = p.client.State().Era
+	p.vary(ctx, era, refused == nil)
+	if p.callFailed && refused == nil { // It may be the repeating that the tool minds, and not the client.
+		_ = p.try(ctx, scenario{Era: era, Kind: again, Capabilities: "{}"})
 	}
-	return nil
+	return era, nil
 }
 
 // vary runs an era's scenarios, after its bare one.
-func (p *prober) vary(ctx context.Context, era protocol.Era) {
+func (p *prober) vary(ctx context.Context, era protocol.Era, takesBare bool) {
 	all, core := p.extensions(era), p.Like.Object().With("extensions", "").Value()
-	run := func(s scenario) (accepted bool) {
-		if s.Era = era; p.try(ctx, s) == nil {
-			return true
+	run := func(s scenario) {
+		if s.Era = era; p.try(ctx, s) == nil || !takesBare {
+			return
 		}
 		// What the server cannot bear is left out from here on, so that it hides nothing else.
 		for key := range p.narrow(ctx, s).Members() {
 			core = core.Object().With(key, "").Value()
 		}
-		return false
 	}
 	if p.Like.Exists() {
 		run(scenario{Kind: alike, Capabilities: p.Like})
@@ -164,49 +149,19 @@ func (p *prober) try(ctx context.Context, s scenario) error {
 		return err
 	case s.Era == protocol.EraModern && p.client.State().Era != s.Era:
 		return errors.New("the server refused the probe")
-	case s.Kind == trial:
+	case s.Kind == trial || s.Kind == scout:
 		return nil
 	}
 	_ = p.client.Survey(ctx)
 	for _, call := range p.Calls {
 		params := rawjson.Object{}.With("name", rawjson.Quote(call.Tool)).With("arguments", call.Arguments).Value()
-		_, _ = p.client.Run(ctx, client.Request{Method: protocol.CallTool, Params: params, TaskLimit: cmp.Or(p.Client.Timeout, taskLimit)})
+		result, err := p.client.Run(ctx, client.Request{Method: protocol.CallTool, Params: params, TaskLimit: cmp.Or(p.Client.Timeout, taskLimit)})
+		p.callFailed = p.callFailed || err != nil || result.Get("isError").IsTrue()
 	}
 	return nil
 }
 
 const taskLimit = 2 * time.Minute
-
-// narrow retries a refused handshake with one part after another removed, and returns the least that is still refused.
-func (p *prober) narrow(ctx context.Context, refused scenario) rawjson.Value {
-	const deepest, mostTrials = 3, 40
-	least, trials := refused.Capabilities, 0
-	var prune func(path []string)
-	prune = func(path []string) {
-		for key := range least.Get(path...).Members() {
-			if trials++; trials > mostTrials || ctx.Err() != nil {
-				return
-			}
-			part := append(slices.Clip(path), key)
-			smaller := remove(least, part)
-			// The bare scenario has shown that the server takes empty capabilities.
-			if smaller != "{}" && p.try(ctx, scenario{Era: refused.Era, Kind: trial, Capabilities: smaller}) != nil {
-				least = smaller
-			} else if len(part) < deepest {
-				prune(part)
-			}
-		}
-	}
-	prune(nil)
-	return least
-}
-
-func remove(from rawjson.Value, path []string) rawjson.Value {
-	if len(path) == 0 {
-		return ""
-	}
-	return from.Object().With(path[0], remove(from.Get(path[0]), path[1:])).Value()
-}
 
 // decliner turns down forms, where a host's capabilities invite them.
 type decliner struct{}

@@ -1,0 +1,72 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/compare"
+)
+
+// differences notes how lists and results differ from the reference's. For a client with less, that is a fallback.
+func (v *verdict) differences(ctx context.Context) error {
+	if v.tried == v.full || !v.reference.accepted() {
+		return nil
+	}
+	comparison, err := compare.Connections(ctx, v.session, v.reference.last().Number, v.tried.last().Number)
+	if err != nil {
+		return err
+	}
+	failed := map[string]bool{} // These are judged apart.
+	for _, row := range slices.Concat(v.tried.rows, v.reference.rows) {
+		failed[title(row)] = failed[title(row)] || row.Status != session.OK
+	}
+	var order []topic
+	topics := map[topic][]compare.Difference{}
+	for _, d := range comparison.Differences {
+		t := topic{area: d.Area, change: d.Change, pointer: string(d.Pointer)}
+		if d.Area == compare.Calls {
+			t = topic{area: d.Area, call: d.Subject}
+		}
+		if v.volatile[d.Subject+string(d.Pointer)] || failed[t.call] {
+			continue
+		}
+		if topics[t] = append(topics[t], d); len(topics[t]) == 1 {
+			order = append(order, t)
+		}
+	}
+	for _, t := range order {
+		first := topics[t][0]
+		v.add(FallsBack, cmp.Or(first.B, first.A).Place, t.sentence(topics[t]))
+	}
+	return nil
+}
+
+// topic is what one sentence covers: a call, or a change to definitions of one kind.
+type topic struct {
+	area                  compare.Area
+	call, change, pointer string
+}
+
+func (t topic) sentence(differences []compare.Difference) string {
+	var names []string
+	for _, d := range differences {
+		if d.Pointer == "/task" && t.call != "" && d.B == nil {
+			return t.call + " is answered inline, not as a task."
+		}
+		names = append(names, d.Subject)
+	}
+	listed := words.Clip(words.List(names), 400)
+	switch {
+	case t.call != "":
+		return fmt.Sprintf("%s has another result (at %s).", t.call, differences[0].Pointer)
+	case t.pointer != "":
+		return fmt.Sprintf("Among the %s, %s is %s for %s.", t.area, t.pointer, t.change, listed)
+	case t.change == "removed":
+		return fmt.Sprintf("This client's %s lack %s.", t.area, listed)
+	}
+	return fmt.Sprintf("This client's %s also have %s.", t.area, listed)
+}

@@ -1,0 +1,101 @@
+package probe
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+)
+
+// failures judges the requests that failed in the scenario.
+func (v *verdict) failures() error {
+	for _, row := range v.tried.rows {
+		if row.Status == session.OK || row.Method == protocol.Discover || row.Connection != v.tried.last().Number {
+			continue
+		}
+		end := row
+		for _, index := range v.session.Story(row.Index) {
+			if later := v.session.Row(index); later.Kind == decode.Request && later.Method != protocol.CancelTask {
+				end = later
+			}
+		}
+		m, err := v.session.Message(lastPart(end))
+		if err != nil {
+			return err
+		}
+		what := title(row)
+		if end.Method != row.Method {
+			what = end.Method + " for " + what
+		}
+		if !v.refusal(what, m) {
+			v.failure(row, m)
+		}
+	}
+	return nil
+}
+
+func (v *verdict) failure(row session.Row, m *decode.Message) {
+	what, said, isCall := title(row), complaint(row, m), row.Method == protocol.CallTool
+	switch repeated := v.again.outcomeOf(row); {
+	case isCall && m.IsResponse() && v.offers(v.full, row.Name) && !v.offers(v.tried, row.Name):
+		// A server may vary its tools by capability, and no host calls one that it was not offered.
+	case v.bare.outcomeOf(row) == session.OK && repeated != session.OK && repeated != session.NoStatus:
+		v.add(NotTested, m.Place, fmt.Sprintf("%s worked at first, and later failed for the same client too (%s), so it shows nothing.", what, said))
+	case v.reference.outcomeOf(row) != session.OK:
+		if isCall {
+			v.add(NotTested, m.Place, fmt.Sprintf("%s fails here (%s), and did not work for %s either, so it shows nothing.", what, said, v.reference.client()))
+		}
+	case v.tried.Era == protocol.EraLegacy && v.namesWhatIsMissing(said): // That era has no code for it.
+		v.add(Refuses, m.Place, fmt.Sprintf("%s is refused: %s", what, said))
+	case v.cell.Outcome != Broken:
+		fix := fallbackBroken.Fix
+		if v.tried.Kind == strange || v.tried.Kind == full {
+			fix = ignoreUnknown
+		}
+		v.broken(m.Place, what, fmt.Sprintf("%s works for %s, but fails for %s: %s", what, v.reference.client(), v.tried.client(), said), fix)
+	}
+}
+
+// refusal judges an answer that names the capabilities which it needs, and reports whether m is one.
+func (v *verdict) refusal(what string, m *decode.Message) bool {
+	demanded := m.Demanded()
+	if !demanded.IsObject() {
+		return false
+	}
+	text := fmt.Sprintf("%s is refused with -32021, which asks for %s.", what, words.Clip(string(demanded.Compact()), 200))
+	if demanded.Get("extensions").Len() > 0 {
+		v.add(Refuses, m.Place, text)
+	} else {
+		v.add(NotTested, m.Place, text+" That is no extension; --like adds the capabilities of a host.")
+	}
+	return true
+}
+
+// complaint puts a failure in a few words.
+func complaint(row session.Row, m *decode.Message) string {
+	switch {
+	case row.Status == session.Unanswered:
+		return "the connection ended with no answer"
+	case row.Status == session.Cancelled && m.Body.Get("status").Text() != decode.TaskCancelled:
+		return "it did not finish in time"
+	}
+	return words.Clip(cmp.Or(m.Body.Get("message"), m.Body.Get("content", "0", "text"), m.Body.Get("error", "message"), rawjson.Quote(row.Outcome)).Text(), 120)
+}
+
+func (v *verdict) namesWhatIsMissing(refusal string) bool {
+	for id := range v.full.Capabilities.Get("extensions").Members() {
+		title := v.session.Catalog.Get(id).Title
+		named := strings.Contains(refusal, id) || title != "" && strings.Contains(refusal, title)
+		if named && !v.tried.has(id) {
+			return true
+		}
+	}
+	return false
+}
+
+func title(row session.Row) string { return strings.TrimSpace(row.Method + " " + row.Name) }

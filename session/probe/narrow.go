@@ -1,0 +1,39 @@
+package probe
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// narrow retries a refused handshake with one part after another removed, and returns the least that is still refused.
+func (p *prober) narrow(ctx context.Context, refused scenario) rawjson.Value {
+	const deepest, mostTrials = 3, 40
+	least, trials := refused.Capabilities, 0
+	var prune func(path []string)
+	prune = func(path []string) {
+		for key := range least.Get(path...).Members() {
+			if trials++; trials > mostTrials || ctx.Err() != nil {
+				return
+			}
+			part := append(slices.Clip(path), key)
+			smaller := remove(least, part)
+			// The bare scenario has shown that the server takes empty capabilities.
+			if smaller != "{}" && p.try(ctx, scenario{Era: refused.Era, Kind: trial, Capabilities: smaller}) != nil {
+				least = smaller
+			} else if len(part) < deepest {
+				prune(part)
+			}
+		}
+	}
+	prune(nil)
+	return least
+}
+
+func remove(from rawjson.Value, path []string) rawjson.Value {
+	if len(path) == 0 {
+		return ""
+	}
+	return from.Object().With(path[0], remove(from.Get(path[0]), path[1:])).Value()
+}

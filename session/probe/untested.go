@@ -1,0 +1,87 @@
+package probe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session"
+)
+
+// sameness tells whether it means anything that a client with less saw no difference.
+func (v *verdict) sameness() {
+	if v.cell.Outcome != Works || v.tried.Kind != lacking && v.tried.Kind != bare {
+		return
+	}
+	var idle []string
+	matters := false
+	for _, agreement := range v.full.last().Negotiation.Extensions {
+		id := agreement.Extension.ID
+		if agreement.Effect != decode.On || v.tried.has(id) || !v.full.has(id) {
+			continue
+		}
+		if matters = true; !v.exercised(agreement.Extension) {
+			idle = append(idle, catalog.Short(id))
+		}
+	}
+	if idle != nil {
+		v.add(NotTested, v.tried.start, "The lists are the same, but no tool was called that uses "+strings.Join(idle, " or ")+".")
+	} else if !matters && v.tried.Kind == lacking {
+		v.add(Works, v.tried.start, "The server shows no sign of "+catalog.Short(v.tried.Extension)+", so it has nothing to fall back from.")
+	}
+}
+
+// exercised reports whether a call used an extension. Any call may have, if its description gives no way to tell.
+func (j *judge) exercised(extension *catalog.Extension) bool {
+	return slices.ContainsFunc(j.full.rows, func(row session.Row) bool {
+		return row.Method == protocol.CallTool && (len(extension.Footprint.Fields) == 0 || slices.Contains(row.Uses, extension.ID))
+	})
+}
+
+// tools returns the definitions that a scenario's client was given.
+func (j *judge) tools(a *attempt) (tools []rawjson.Value) {
+	for _, row := range a.rows {
+		if row.Method != protocol.ListTools {
+			continue
+		}
+		if reply, err := j.session.Message(lastPart(row)); err == nil {
+			for _, tool := range reply.Body.Get("tools").Items() {
+				tools = append(tools, tool)
+			}
+		}
+	}
+	return tools
+}
+
+func (j *judge) offers(a *attempt, name string) bool {
+	return slices.ContainsFunc(j.tools(a), func(tool rawjson.Value) bool { return tool.Get("name").Text() == name })
+}
+
+// untested says what went unseen because tools were not called.
+func (j *judge) untested() []string {
+	var idle, views []string
+	for _, tool := range j.tools(j.full) {
+		name := tool.Get("name").Text()
+		if j.full.outcomeOf(session.Row{Method: protocol.CallTool, Name: name}) != session.NoStatus {
+			continue
+		}
+		idle = append(idle, name)
+		if slices.ContainsFunc(protocol.ViewKeys, func(key rawjson.Pointer) bool { return tool.At(key).IsString() }) {
+			views = append(views, name)
+		}
+	}
+	untested := []string{}
+	if idle != nil {
+		untested = append(untested, fmt.Sprintf("Not called: %s. Whether they work without an extension, or hand out tasks unasked, is untested; name one with --call.",
+			words.Clip(words.List(idle), 400)))
+	}
+	if views != nil {
+		untested = append(untested, fmt.Sprintf("The text that hosts without Apps get is untested for %s.", words.Clip(words.List(views), 400)))
+	}
+	return untested
+}
