@@ -215,3 +215,14 @@ func TestTheMockOpensForACaptureThatLacksItsOpening(t *testing.T) {
 		}
 	}
 }
+
+func TestReplayMirrorsHeadersFromTheListsThatItReplays(t *testing.T) {
+	u, url := newUser(t), testserver.URL(t, testserver.Interactive)
+	u.run(0, "call", "-o", "c.jsonl", "route", "region=north", url)
+	u.run(0, "replay", "--yes", "-o", "again.jsonl", "c.jsonl", url)
+	before, after := u.read("c.jsonl"), u.read("again.jsonl")
+	u.sees(after, `"Mcp-Param-Region":"north"`)
+	if strings.Count(after, `"method":"tools/list"`) != strings.Count(before, `"method":"tools/list"`) {
+		t.Error("the replay listed tools on its own account")
+	}
+}

@@ -23,7 +23,8 @@ type Request struct {
 	Params rawjson.Value // as for Call
 	// Extensions, if set, stand in for the client's. In the legacy era the request then has a connection of its own.
 	Extensions *rawjson.Object
-	// Verbatim adds nothing that the protocol does not require: no progress token, and no request for a core task.
+	// Verbatim adds nothing that the protocol does not require: no progress token, no request for a core task,
+	// and no listing of tools. Headers then follow the lists that were themselves Run.
 	Verbatim bool
 	// TaskLimit, if set, is how long a task may take before it is cancelled.
 	TaskLimit time.Duration
@@ -64,6 +65,9 @@ func (c *Client) Run(ctx context.Context, request Request) (rawjson.Value, error
 	}
 	defer j.report()()
 	result, err := j.rounds(ctx)
+	if j.Verbatim && j.Method == protocol.ListTools {
+		c.learnTools(result, j.Params.Get("cursor").Exists())
+	}
 	switch resultType := result.Get("resultType"); {
 	case err != nil:
 		return "", err
@@ -110,7 +114,7 @@ func (j *job) prepare(ctx context.Context) error {
 	if j.Method != protocol.CallTool || !coreTasks && !j.mirrors() {
 		return nil
 	}
-	if _, listed := c.listed(protocol.ListTools); !listed {
+	if _, listed := c.listed(protocol.ListTools); !listed && !j.Verbatim {
 		if err := c.Refresh(ctx, protocol.ListTools); err != nil && !errors.Is(err, ErrEndlessList) {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -81,6 +82,18 @@ func (c *Client) Refresh(ctx context.Context, method string) error {
 		c.update(func() { c.lists[method] = fresh })
 	}
 	return err
+}
+
+// learnTools keeps a page of tools that the caller fetched.
+func (c *Client) learnTools(page rawjson.Value, continues bool) {
+	var tools []rawjson.Value
+	if continues {
+		tools = slices.Clip(c.List(protocol.ListTools))
+	}
+	for _, tool := range page.Get("tools").Items() {
+		tools = append(tools, tool)
+	}
+	c.update(func() { c.lists[protocol.ListTools] = list{items: tools} })
 }
 
 // Survey lists all that the server declares, and reads the views that its tools point at. It calls no tool.

@@ -71,6 +71,8 @@ func TestRestartingAfterAFailedStartAndADeath(t *testing.T) {
 				}
 				return result("{}")
 			}).Serve(stdin, stdout, stderr)
+		} else {
+			_, _ = stdin.Read(make([]byte, 1)) // It dies on the probe, not before it.
 		}
 	}}
 	recording := testserver.Record(t, target.Describe())
