@@ -128,7 +128,7 @@ func (s *Session) batches(ctx context.Context) iter.Seq[batch] {
 		}(s.state.Frames)
 		defer func() {
 			abandoned.Store(true)
-			for range next { //nolint:revive // The reader must have stopped before anyone else uses it.
+			for range next { // The reader must have stopped before anyone else uses it.
 			}
 		}()
 		for b := range next {

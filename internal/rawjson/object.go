@@ -25,9 +25,9 @@ func (v Value) Object() Object {
 
 // Get returns the member named key, then descends as Value.Get does.
 func (o Object) Get(key string, deeper ...string) Value {
-	for i := len(o) - 1; i >= 0; i-- {
-		if o[i].Key == key {
-			return o[i].Value.Get(deeper...)
+	for _, member := range slices.Backward(o) {
+		if member.Key == key {
+			return member.Value.Get(deeper...)
 		}
 	}
 	return ""
