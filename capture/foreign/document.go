@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +14,35 @@ import (
 // document walks one large JSON value, holding only an item of it at a time.
 type document struct {
 	*json.Decoder
-	err error
+	start int // its place in the file
+	err   error
+}
+
+// documentFormat is a log that is one JSON value. It may have been pasted: after prose, or in a code fence.
+func documentFormat(name, accepted string, opens func(start string) bool, read func(*document, *transcript) error) format {
+	return format{
+		name: name, accepted: accepted,
+		recognises: func(head string) bool { return documentStart(head, opens) >= 0 },
+		read: func(text *bufio.Reader, t *transcript) error {
+			head, _ := text.Peek(headSize)
+			start, _ := text.Discard(documentStart(string(head), opens))
+			return read(&document{Decoder: json.NewDecoder(text), start: start}, t)
+		},
+	}
+}
+
+// documentStart tries the first JSON of a file, and that of each code fence. It returns -1 if none opens the document.
+func documentStart(head string, opens func(string) bool) int {
+	end, expected := 0, true
+	for line := range strings.Lines(head) {
+		end += len(line)
+		line = strings.TrimLeft(line, margin)
+		if start := end - len(line); expected && line != "" && opens(head[start:]) {
+			return start
+		}
+		expected = isFence(line) || expected && !strings.Contains(line, `{`)
+	}
+	return -1
 }
 
 // members calls visit for each member of the object that comes next. It must read the member's value.
@@ -64,7 +93,7 @@ func (d *document) value() (value rawjson.Value) {
 func (d *document) finish(t *transcript, err error) error {
 	cut := errors.Is(d.err, io.EOF) || errors.Is(d.err, io.ErrUnexpectedEOF)
 	if d.err != nil && (!cut || err != nil) {
-		return fmt.Errorf("its JSON is cut or malformed after byte %d: %w", d.InputOffset(), d.err)
+		return fmt.Errorf("its JSON is cut or malformed after byte %d: %w", int64(d.start)+d.InputOffset(), d.err)
 	}
 	if cut {
 		t.lost()

@@ -21,10 +21,8 @@ type format struct {
 	read       func(*bufio.Reader, *transcript) error
 }
 
-// formats are tried in order. The last takes whatever is left.
+// formats are tried in order: logs before documents, since a server may print anything. The last takes whatever is left.
 var formats = []format{
-	harFormat,
-	inspectorFormat,
 	captureFormat,
 	mcpsnoopFormat,
 	desktopFormat,
@@ -32,6 +30,8 @@ var formats = []format{
 	goSDKFormat,
 	claudeCodeFormat,
 	cursorFormat,
+	harFormat,
+	inspectorFormat,
 	bareFormat,
 }
 
@@ -47,13 +47,15 @@ func Convert(out io.Writer, log io.Reader) (capture.Header, error) {
 	if err != nil {
 		return capture.Header{}, err
 	}
-	text := bufio.NewReaderSize(source, headSize)
-	start, _ := text.Peek(headSize) // The source keeps any error.
-	head := string(start)
+	text, head := withHead(source)
 	if strings.TrimSpace(head) == "" && source.err == nil && len(head) < headSize {
 		return capture.Header{}, errors.New("it is empty")
 	}
-	chosen := formats[slices.IndexFunc(formats, func(f format) bool { return f.recognises(head) })]
+	chosen := formatOf(head)
+	if chosen.name == bareFormat.name && strings.Contains("\n"+head, "\n>") {
+		text, head = withHead(&unquoted{text: text})
+		chosen = formatOf(head)
+	}
 	t := newTranscript(out)
 	err = chosen.read(text, t)
 	switch {
@@ -67,6 +69,17 @@ func Convert(out io.Writer, log io.Reader) (capture.Header, error) {
 		t.lost()
 	}
 	return t.finish(chosen.name)
+}
+
+// withHead returns a reader of the whole text, and the start of that.
+func withHead(text io.Reader) (*bufio.Reader, string) {
+	buffered := bufio.NewReaderSize(text, headSize)
+	head, _ := buffered.Peek(headSize) // The source keeps any error.
+	return buffered, string(head)
+}
+
+func formatOf(head string) format {
+	return formats[slices.IndexFunc(formats, func(f format) bool { return f.recognises(head) })]
 }
 
 var errUnrecognised = errors.New("not a mcparley capture, nor a log that mcparley knows")

@@ -74,7 +74,15 @@ func TestSamples(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			log := sample(t, name)
-			for form, text := range map[string]string{"plain": log, "gzipped": gzipped(log), "Windows": "\ufeff" + strings.ReplaceAll(log, "\n", "\r\n")} {
+			forms := map[string]string{
+				"plain": log, "gzipped": gzipped(log), "Windows": "\ufeff" + strings.ReplaceAll(log, "\n", "\r\n"),
+				"quoted": "> " + strings.ReplaceAll(strings.TrimSpace(log), "\n", "\n> "),
+			}
+			if kind := filepath.Ext(name); kind == ".json" || kind == ".har" {
+				forms["after a prompt"] = "$ cat " + name + "\n" + log
+				forms["in a report"] = "[Config](x):\n```\n{\"mcpServers\":{}}\n```\nLog:\n```json\n" + log + "\n```\nAny idea?"
+			}
+			for form, text := range forms {
 				if got := sketch(t, text); got != want {
 					t.Errorf("%s:\ngot  %s\nwant %s", form, got, want)
 				}
@@ -138,6 +146,8 @@ func TestQuirks(t *testing.T) {
 		},
 		{"a redirect and a cut event", har(fetch(0, "POST", "/m", `{$list,"id":1}`, 307, ""), fetch(1, "POST", "/m/", `{$list,"id":1}`, 200, `data: {"id":1,"result":{"to`)), ">tools/list:1 <200 <1?"},
 		{"a HAR that breaks off", strings.TrimSuffix(har(fetch(0, "POST", "/m", `{$list,"id":1}`, 500, "")), "]}}") + `,{"sta`, ">tools/list:1 <500 gap"},
+		{"stderr that looks like an export", `[{"timestamp":"2026-05-04T08:00:00Z","message":"ready"}]` + "\nwrite: {$list,\"id\":1}", "stderr >tools/list:1"},
+		{"a quoted capture", "> " + header + "> " + ping + ">\n", ">ping:1"},
 		{"text before a capture", "$ cat bug.jsonl\n" + header + ping, ">ping:1"},
 		{"a capture without its header", ping + ping, ">ping:1 >ping:1"},
 		{"captures in a row", header + ping + ping[:30] + header + ping + header + ping, ">ping:1 damaged 1>ping:1 2>ping:1"},

@@ -1,10 +1,8 @@
 package foreign
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/base64"
-	"encoding/json"
 	"regexp"
 	"strings"
 	"time"
@@ -13,17 +11,11 @@ import (
 	"github.com/mcparley/mcparley/internal/sse"
 )
 
-var harFormat = format{
-	name:       "HAR",
-	accepted:   "HAR, from a browser or from mcparley export",
-	recognises: regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{`).MatchString,
-	read:       readHAR,
-}
+var harFormat = documentFormat("HAR", "HAR, from a browser or from mcparley export", regexp.MustCompile(`^\{\s*"log"\s*:\s*\{`).MatchString, readHAR)
 
-func readHAR(text *bufio.Reader, t *transcript) error {
+func readHAR(d *document, t *transcript) error {
 	var fetches []*fetch
 	var own exported
-	d := document{Decoder: json.NewDecoder(text)}
 	entry := func(entry rawjson.Value) {
 		if f := harFetch(entry.Object()); entry.Get(ownKey).Exists() {
 			own.addEntry(entry.Get(ownKey), f)

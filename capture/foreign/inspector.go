@@ -1,9 +1,7 @@
 package foreign
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,22 +11,22 @@ import (
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
-var inspectorFormat = format{
-	name:     "Inspector export",
-	accepted: "the MCP Inspector's exports",
-	recognises: func(head string) bool {
-		has := func(key string) bool { return gjson.Get(head, "0."+key).Exists() }
-		return strings.HasPrefix(strings.TrimSpace(head), "[") &&
-			(has("timestamp") && (has("message") || has("url")) || has("receivedAt") && has("params") || has("direction") && has("message"))
-	},
-	read: readInspector,
+var inspectorFormat = documentFormat("Inspector export", "the MCP Inspector's exports", opensInspector, readInspector)
+
+func opensInspector(start string) bool {
+	rest, isArray := strings.CutPrefix(start, "[")
+	if rest = strings.TrimLeft(rest, " \t\r\n"); !isArray || !strings.HasPrefix(rest, "{") {
+		return false
+	}
+	has := func(key string) bool { return gjson.Get(rest, key).Exists() }
+	return has("timestamp") && (has("message") || has("url")) || has("receivedAt") && has("params") || has("direction") && has("message")
 }
 
 // readInspector reads each kind of export: protocol, network, console and logs.
-func readInspector(text *bufio.Reader, t *transcript) error {
+func readInspector(d *document, t *transcript) error {
 	var fetches []*fetch
 	var moments []moment
-	s, d := t.newStream(), document{Decoder: json.NewDecoder(text)}
+	s := t.newStream()
 	d.items(func(item rawjson.Value) {
 		entry := item.Object()
 		at := timestamp(cmp.Or(entry.Get("timestamp"), entry.Get("receivedAt")).Text())

@@ -68,6 +68,30 @@ func (l *limited) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
+// unquoted reads a quotation in Markdown without the > that starts each line, and the space after that.
+type unquoted struct {
+	text   io.Reader
+	column int
+	quoted bool // this line starts with >
+}
+
+func (u *unquoted) Read(buffer []byte) (int, error) {
+	n, err := u.text.Read(buffer)
+	kept := buffer[:0]
+	for _, c := range buffer[:n] {
+		if u.column == 0 {
+			u.quoted = c == '>'
+		}
+		if isMark := u.quoted && (u.column == 0 || u.column == 1 && c == ' '); !isMark {
+			kept = append(kept, c)
+		}
+		if u.column++; c == '\n' {
+			u.column = 0
+		}
+	}
+	return len(kept), err
+}
+
 // lines yields each line without its line break.
 func lines(text *bufio.Reader) iter.Seq[string] {
 	return func(yield func(string) bool) {
