@@ -31,9 +31,7 @@ func (f Frame) AppendRecord(line []byte) []byte {
 	if f.Conn != 0 {
 		member("conn", rawjson.Marshal(f.Conn))
 	}
-	if f.From != "" {
-		member("from", `"`+rawjson.Value(f.From)+`"`)
-	}
+	text("from", string(f.From))
 	text("event", string(f.Event))
 	if f.Event == Exit {
 		member("code", rawjson.Marshal(f.Code))
