@@ -28,11 +28,9 @@ type app struct {
 }
 
 func (a *app) register(flags *pflag.FlagSet) {
-	flags.StringVar(&a.themeName, "theme", "", "`NAME` of the colours: "+strings.Join(themes.Names(), ", ")+" (default: by NO_COLOR and the terminal)")
+	flags.StringVar(&a.themeName, "theme", "", "`NAME` of the colours: "+strings.Join(themes.Names(), ", ")+", or one of your own (default: by NO_COLOR and the terminal)")
 	flags.StringArrayVar(&a.extensionFiles, "extension", nil, "`FILE` that describes an extension; repeatable")
 }
-
-func (a *app) theme() (themes.Theme, error) { return themes.Load(a.themeName) }
 
 // catalog returns the built-in extensions, with those in the config folder and then those named by flag.
 func (a *app) catalog() (*catalog.Catalog, error) {

@@ -82,10 +82,18 @@ func rootCommand() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
+	root.PersistentPreRunE = a.prefer
+	a.complete(root)
 	return root
 }
 
+// release is set by the release build.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "(devel)" && build.Main.Version != "" {
 		return build.Main.Version
 	}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/home"
+	"github.com/mcparley/mcparley/internal/hosts"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/recordings"
+	"github.com/mcparley/mcparley/internal/sanitize"
+	"github.com/mcparley/mcparley/themes"
+)
+
+// complete teaches a command, and those below it, what its flags and arguments can be.
+func (a *app) complete(cmd *cobra.Command) {
+	ruleIDs := func() (ids []string) {
+		for _, rule := range rules.All() {
+			ids = append(ids, rule.ID)
+		}
+		return ids
+	}
+	for name, choices := range map[string]func() []string{
+		"with": a.extensionNames, "without": a.extensionNames, "require": a.extensionNames, "ignore": ruleIDs, "server": serverNames,
+		"protocol": func() []string { return protocol.Versions },
+		"theme":    func() []string { return append(themes.Names(), ownThemes()...) },
+	} {
+		_ = cmd.RegisterFlagCompletionFunc(name, offer(choices)) // Not every command has every flag.
+	}
+	switch {
+	case cmd.Name() == "explain":
+		cmd.ValidArgsFunction = offer(func() []string { return append(ruleIDs(), a.extensionNames()...) })
+	case strings.Contains(cmd.Use, "wrap "):
+		cmd.ValidArgsFunction = offer(serverNames)
+	case strings.Contains(cmd.Use, "FILE"), cmd.Name() == "diff":
+		cmd.ValidArgsFunction = completeFile
+	}
+	for _, below := range cmd.Commands() {
+		a.complete(below)
+	}
+}
+
+// offer leaves out any choice that a terminal would act on, since some come from files.
+func offer(choices func() []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return slices.DeleteFunc(slices.Clone(choices()), func(choice string) bool {
+			return !strings.HasPrefix(choice, typed) || sanitize.Line(choice) != choice
+		}), cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// completeFile offers the latest recordings. Once what is typed matches none, the shell completes file names.
+func completeFile(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	const mostOffered = 20
+	paths, _ := offer(func() (paths []string) {
+		all, _ := (&recordings.Folder{Path: home.Recordings()}).List()
+		for _, recording := range all[:min(len(all), mostOffered)] {
+			paths = append(paths, recording.Path)
+		}
+		return paths
+	})(cmd, args, typed)
+	return paths, cobra.ShellCompDirectiveKeepOrder
+}
+
+func (a *app) extensionNames() (names []string) {
+	known, err := a.catalog()
+	if err != nil {
+		known = catalog.Builtin()
+	}
+	for _, extension := range known.All() {
+		names = append(names, catalog.Short(extension.ID))
+	}
+	return names
+}
+
+// serverNames offers only plain names: a project's config comes with its repository, and some shells expand what is offered.
+func serverNames() (names []string) {
+	for _, server := range hosts.All().Servers {
+		if plainName.MatchString(server.Name) {
+			names = append(names, server.Name)
+		}
+	}
+	return names
+}
+
+var plainName = regexp.MustCompile(`^[\pL\pN_.@/:+-]+$`)

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestPreferencesAreDefaults(t *testing.T) {
+	u := newUser(t)
+	u.write("home/preferences.yaml", "\ufeff# mine\r\nflags:\r\n  check:\r\n    with: [ui]\r\n    require: ui\r\n    timeout: 30\r\n")
+	u.run(0, append([]string{"check"}, spawn()...)...)
+	u.run(0, "check")
+	u.run(1, append([]string{"check", "--with", "tasks"}, spawn()...)...)
+
+	for content, want := range map[string]string{
+		"them: dark":                       "[1:1]",
+		"flags: {chek: {}}":                "flags.chek",
+		"flags: {check: {formt: json}}":    "flags.check.formt",
+		"flags: {check: {format: yaml}}":   "choose from",
+		"theme: sepia\nflags: {check: {}}": `no theme "sepia"`,
+	} {
+		u.write("home/preferences.yaml", content)
+		_, stderr := u.run(2, "check")
+		u.sees(stderr, want)
+	}
+	u.write("home/preferences.yaml", "them: dark")
+	_, stderr := u.run(0, append([]string{"proxy"}, spawn()...)...)
+	u.sees(stderr, "preferences.yaml")
+}
+
+func TestCompletions(t *testing.T) {
+	u := newUser(t)
+	u.env = append(u.env, "HOME="+u.dir, "XDG_CONFIG_HOME="+u.dir)
+	u.write(".mcp.json", `{"mcpServers":{"forecasts":{"command":"x"},"$(rm)":{"command":"x"}}}`)
+	u.write("home/themes/sepia.yaml", "")
+	u.run(0, "demo")
+	for line, want := range map[string]string{
+		"open ": "-weather.jsonl", "wrap ": "forecasts", "call --server f": "forecasts", "check --ignore ui-no": "ui-no-fallback",
+		"--with t": "tasks", "explain sk": "skills", "log --theme s": "sepia",
+	} {
+		stdout, _ := u.run(0, append([]string{"__complete"}, strings.Split(line, " ")...)...)
+		if u.sees(stdout, want+"\n"); strings.Contains(stdout, "$(") {
+			t.Errorf("%s offers %s", line, stdout)
+		}
+	}
+}
