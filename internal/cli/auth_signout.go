@@ -8,10 +8,11 @@ import (
 
 func signOutCommand(*app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "sign-out",
-		Short: "Forget every kept token and registration",
-		Long:  "Forget every kept token and registration. No server is told. To replace one server's token, connect with --sign-in-again.",
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return auth.Forget() },
+		Use:     "sign-out",
+		Short:   "Forget every kept token and registration",
+		Long:    "Forget every kept token and registration. No server is told. To replace one server's token, connect with --sign-in-again.",
+		Example: "  mcparley sign-out",
+		Args:    cobra.NoArgs,
+		RunE:    func(*cobra.Command, []string) error { return auth.Forget() },
 	}
 }

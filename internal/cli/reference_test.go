@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/commands.md")
+
+func TestTheCommandReferenceIsTheHelp(t *testing.T) {
+	var doc strings.Builder
+	doc.WriteString("# Commands\n\n<!-- Generated from each command's help by: go test ./internal/cli -update -->\n")
+	root := rootCommand()
+	signIn := &cobra.Command{}
+	new(authFlags).register(signIn.Flags())
+	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
+		if !strings.Contains(cmd.Example, "mcparley") {
+			t.Errorf("%s has no example", cmd.Name())
+		}
+		signsIn := cmd.Flags().Lookup("auth") != nil
+		for _, name := range flagNames(signIn.Flags()) {
+			_ = cmd.Flags().MarkHidden(name)
+		}
+		fmt.Fprintf(&doc, "\n## %s\n\n%s\n\n```\n%s\n\n%s\n\n%s```\n", cmd.Name(), cmp.Or(cmd.Long, cmd.Short+"."),
+			cmd.UseLine(), cmd.Example, cmd.NonInheritedFlags().FlagUsages())
+		if signsIn {
+			doc.WriteString("\nIt also takes the [flags for signing in](#signing-in).\n")
+		}
+	}
+	fmt.Fprintf(&doc, "\n## Signing in\n\nSee [Authorization](authorization.md).\n\n```\n%s```\n", signIn.Flags().FlagUsages())
+
+	const path = "../../docs/commands.md"
+	want := strings.ReplaceAll(doc.String(), "\n\n```\n\n", "\n```\n\n")
+	if *update {
+		_ = os.WriteFile(path, []byte(want), 0o644)
+	}
+	if got, err := os.ReadFile(path); err != nil || strings.ReplaceAll(string(got), "\r\n", "\n") != want {
+		t.Errorf("%s is stale; run go test ./internal/cli -update (%v)", path, err)
+	}
+}
