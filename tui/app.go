@@ -33,6 +33,9 @@ type app struct {
 	lastKey   time.Time
 	viewWidth int // of a view's content
 
+	acting   *box // the pane whose work is running
+	firstBug *bug
+
 	ctx       context.Context
 	commands  []tea.Cmd
 	redrawIn  time.Duration // set while drawing a running timer

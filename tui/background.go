@@ -2,8 +2,6 @@ package tui
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 
 	tea "github.com/charmbracelet/bubbletea"
 )
@@ -13,16 +11,19 @@ type result func()
 
 // background runs work off the update loop. The work must not touch the app or a pane.
 func (a *app) background(work func() result) {
-	a.commands = append(a.commands, func() (message tea.Msg) {
-		defer func() {
-			// Bubble Tea would print this panic on the screen that it is about to leave.
-			if problem := recover(); problem != nil {
-				report := fmt.Sprintf("%v\n%s", problem, debug.Stack())
-				message = result(func() { panic(report) })
-			}
-		}()
-		return work()
+	owner := a.acting
+	a.commands = append(a.commands, func() tea.Msg {
+		apply := contained(work)
+		return result(func() { a.guard(owner, apply) })
 	})
+}
+
+// contained hands a panic on to the update loop, where a guard catches it.
+func contained(work func() result) (apply result) {
+	if caught := attempt(func() { apply = work() }); caught != nil {
+		return func() { panic(caught) }
+	}
+	return apply
 }
 
 // loader keeps something up to date with a key that names all it depends on.
@@ -41,7 +42,7 @@ func (l *loader[K]) load(a *app, key K, work func(context.Context) result) {
 	ctx, cancel := context.WithCancel(a.ctx)
 	l.key, l.started, l.cancel = key, true, cancel
 	a.background(func() result {
-		apply := work(ctx)
+		apply := contained(func() result { return work(ctx) })
 		return func() {
 			if ctx.Err() == nil {
 				cancel()

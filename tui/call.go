@@ -82,11 +82,8 @@ func (a *app) start(c *liveCall) *liveCall {
 	a.background(func() result {
 		defer cancel(nil)
 		var r reply
-		if c.raw != "" {
-			response, err := peer.SendRaw(ctx, c.raw)
-			r.result, r.err = response.Get("result"), cmp.Or(err, refusal(response.Get("error")))
-		} else {
-			r.result, r.err = peer.Run(ctx, request)
+		if caught := attempt(func() { r.result, r.err = exchange(ctx, peer, request, c.raw) }); caught != nil {
+			r.err = caught // The call must end, or it would run on under the header.
 		}
 		if errors.Is(r.err, errCancelled) {
 			r.err = errCancelled
@@ -101,6 +98,14 @@ func (a *app) start(c *liveCall) *liveCall {
 		}
 	})
 	return c
+}
+
+func exchange(ctx context.Context, peer *client.Client, request client.Request, raw string) (rawjson.Value, error) {
+	if raw == "" {
+		return peer.Run(ctx, request)
+	}
+	response, err := peer.SendRaw(ctx, raw)
+	return response.Get("result"), cmp.Or(err, refusal(response.Get("error")))
 }
 
 // send starts a call and shows it.

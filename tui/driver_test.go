@@ -28,7 +28,10 @@ type user struct {
 	copied string
 	quit   bool
 	ticks  int
-	inbox  chan tea.Msg // with a live client, background work runs apart and reports here
+
+	expectsBugs bool
+
+	inbox chan tea.Msg // with a live client, background work runs apart and reports here
 }
 
 func open(t testing.TB, path string, width, height int) *user {
@@ -78,6 +81,9 @@ func must(t testing.TB, err error) {
 
 func (u *user) send(message tea.Msg) *user {
 	_, command := u.Update(message)
+	if u.firstBug != nil && !u.expectsBugs {
+		u.Fatal(u.firstBug)
+	}
 	u.run(command)
 	return u
 }

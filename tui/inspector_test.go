@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -93,16 +92,4 @@ func TestHTTPAndBatchesAndConnections(t *testing.T) {
 	u := open(t, record(t, request, refusal, batch).Path(), 160, 50).sees("connection 2 of 2", "╭1", "╭2")
 	u.presses("2", "end").isOn("Detail", `"tools/list"`).sees("/1/method").misses(`"ping"`)
 	u.presses("1", "home").sees("#1 POST  http://localhost/mcp", "#2 HTTP 401 Unauthorized", `Www-Authenticate: "Bearer"`, "sign in")
-}
-
-func TestPanicInTheBackgroundReachesTheUpdateLoop(t *testing.T) {
-	u := open(t, atlas, 80, 24)
-	u.background(func() result { panic("broken pane") })
-	message := u.commands[0]()
-	defer func() {
-		if problem, _ := recover().(string); !strings.Contains(problem, "broken pane") {
-			t.Errorf("the loop panicked with %q", problem)
-		}
-	}()
-	u.Update(message)
 }

@@ -53,11 +53,19 @@ func (a *app) keyTable() []section {
 
 // bindings returns those that hold now.
 func (a *app) bindings() []binding {
+	own := a.ownKeys()
 	if _, typing := a.focused().pane.(typist); typing {
-		return slices.Concat(a.focused().keys(), unprintable(slices.Concat(a.movingKeys(), a.commonKeys())))
+		return slices.Concat(own, unprintable(slices.Concat(a.movingKeys(), a.commonKeys())))
 	}
-	return slices.Concat(a.focused().keys(), a.playbackKeys(), a.drivingKeys(), a.movingKeys(), a.commonKeys())
+	return slices.Concat(own, a.playbackKeys(), a.drivingKeys(), a.movingKeys(), a.commonKeys())
 }
+
+func (a *app) ownKeys() (keys []binding) {
+	a.guard(a.focused(), func() { keys = a.focused().keys() })
+	return keys
+}
+
+func (a *app) quit() { a.commands = append(a.commands, tea.Quit) }
 
 // unprintable keeps the keys that still hold where the user types.
 func unprintable(bindings []binding) (kept []binding) {
@@ -86,12 +94,12 @@ func (a *app) commonKeys() []binding {
 	for _, kind := range views {
 		keys = append(keys, binding{kind.key, kind.help, forPanes(kind.hint), func() { a.toggle(kind) }})
 	}
-	return append(keys, binding{"q ctrl+c", "quit", "quit", func() { a.commands = append(a.commands, tea.Quit) }})
+	return append(keys, binding{"q ctrl+c", "quit", "quit", a.quit})
 }
 
 func (a *app) movingKeys() []binding {
 	b := a.focused()
-	by := func(rows int) func() { return func() { b.move(rows) } }
+	by := func(rows int) func() { return func() { a.guard(b, func() { b.move(rows) }) } }
 	keys := []binding{
 		{"up k", "up", "", by(-1)},
 		{"down j", "down", "", by(1)},

@@ -48,6 +48,17 @@ func (m *model) View() string { return m.screen }
 
 // Update also draws, because drawing settles what scrolls where and whether a timer is in sight.
 func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
+	m.guard(nil, func() { m.take(message) })
+	m.settle()
+	if m.redrawIn > 0 && !m.ticking {
+		m.commands, m.ticking = append(m.commands, m.after(m.redrawIn, func(time.Time) tea.Msg { return tick{} })), true
+	}
+	commands := tea.Batch(m.commands...)
+	m.commands = nil
+	return m, commands
+}
+
+func (m *model) take(message tea.Msg) {
 	switch message := message.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = cmp.Or(message.Width, 80), cmp.Or(message.Height, 24) // A bare pty has no size.
@@ -72,29 +83,24 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	case tick:
 		m.ticking = false
 	}
-	m.settle()
-	if m.redrawIn > 0 && !m.ticking {
-		m.commands, m.ticking = append(m.commands, m.after(m.redrawIn, func(time.Time) tea.Msg { return tick{} })), true
-	}
-	commands := tea.Batch(m.commands...)
-	m.commands = nil
-	return m, commands
 }
 
 func (m *model) settle() {
 	m.redrawIn = 0
-	m.play()
-	m.syncInputs()
-	m.timeline.sync(m.app)
-	m.scope.sync(m.app)
+	m.guard(nil, m.play)
+	m.guard(nil, m.syncInputs)
+	m.guard(nil, func() { m.timeline.sync(m.app) })
+	m.guard(nil, func() { m.scope.sync(m.app) })
 	for _, b := range m.boxes {
-		b.sync()
+		m.guard(b, b.sync)
 	}
 	if m.view != nil {
-		m.view.sync()
+		m.guard(m.view, m.view.sync)
 	}
-	m.screen = m.draw()
-	m.omissions.sync(m.app)
+	if !m.guard(nil, func() { m.screen = m.draw() }) {
+		m.screen = m.lastResort()
+	}
+	m.guard(nil, func() { m.omissions.sync(m.app) })
 }
 
 func (m *model) typed(key tea.KeyMsg) {
@@ -113,11 +119,16 @@ func (m *model) typed(key tea.KeyMsg) {
 
 func (m *model) press(key tea.KeyMsg) {
 	m.flash, m.lastKey = "", m.now()
-	if m.prompt != nil && key.Type != tea.KeyCtrlC {
+	focused := m.focused()
+	if key.Type == tea.KeyCtrlC { // Ahead of anything that could panic.
+		m.quit()
+	} else if m.prompt != nil {
 		m.prompt.press(m.app, key)
-	} else if b := find(m.bindings(), key); b != nil {
-		b.run()
-	} else if dialog, ok := m.focused().pane.(typist); ok {
-		dialog.typed(key)
+	} else if own := find(m.ownKeys(), key); own != nil {
+		m.guard(focused, own.run)
+	} else if common := find(m.bindings(), key); common != nil {
+		common.run()
+	} else if dialog, ok := focused.pane.(typist); ok {
+		m.guard(focused, func() { dialog.typed(key) })
 	}
 }

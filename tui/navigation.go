@@ -53,7 +53,7 @@ func (n *navigation) openView(name string, view pane) {
 }
 
 func (n *navigation) closeView() {
-	if busy, ok := n.view.pane.(interface{ close() }); ok {
+	if busy, ok := n.view.pane.(closer); ok {
 		busy.close()
 	}
 	n.view = n.view.under

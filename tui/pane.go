@@ -52,6 +52,9 @@ type pane interface {
 // typist is a view that takes text. It gets the keys that it does not bind, in place of the common ones.
 type typist interface{ typed(key tea.KeyMsg) }
 
+// closer is a view with work to stop when the user leaves it.
+type closer interface{ close() }
+
 // content is a list, of which only the rows in sight are asked for.
 type content struct {
 	caption, status ink.Line   // in the top and the bottom border

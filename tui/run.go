@@ -53,6 +53,7 @@ func snapshotOf(s *session.Session) snapshot {
 }
 
 // Run shows a session, and follows it, until the user quits or ctx ends.
+// A panic is shown where it happened while all else goes on, and the first is returned at the end.
 func Run(ctx context.Context, s *session.Session, options Options) error {
 	// Bubble Tea's own handler can deadlock when the same signal also ends ctx.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
@@ -69,7 +70,9 @@ func Run(ctx context.Context, s *session.Session, options Options) error {
 		}
 	}()
 	go relay(ctx, options, program.Send)
-	_, err = program.Run()
+	if _, err = program.Run(); err == nil && m.firstBug != nil {
+		return m.firstBug
+	}
 	return err
 }
 

@@ -47,12 +47,12 @@ func (m *model) hide() {
 
 func (m *model) body(area rect) []ink.Line {
 	if m.view != nil {
-		m.view.place(area)
-		return m.view.draw(&m.look, m.trail(), true)
+		m.place(m.view, area)
+		return m.drawBox(m.view, m.trail())
 	}
 	// What a pane wants depends on its width, and its width on nothing that panes want.
 	for i, r := range m.arrange(area) {
-		m.boxes[i].place(r)
+		m.place(m.boxes[i], r)
 	}
 	for i, r := range m.arrange(area) {
 		m.boxes[i].rect = r
@@ -60,10 +60,26 @@ func (m *model) body(area rect) []ink.Line {
 	lines := make([]ink.Line, area.height)
 	for _, b := range m.boxes {
 		if tabs := m.tabsOf(b); b == front(tabs) {
-			for i, line := range b.draw(&m.look, tabs, b == m.focused()) {
+			for i, line := range m.drawBox(b, tabs) {
 				lines[b.y-area.y+i] = append(lines[b.y-area.y+i], line...)
 			}
 		}
+	}
+	return lines
+}
+
+// place and drawBox go again after a panic, with the pane that then stands in.
+func (m *model) place(b *box, r rect) {
+	if !m.guard(b, func() { b.place(r) }) {
+		b.place(r)
+	}
+}
+
+func (m *model) drawBox(b *box, tabs []*box) (lines []ink.Line) {
+	draw := func() { lines = b.draw(&m.look, tabs, b == m.focused()) }
+	if !m.guard(b, draw) {
+		b.place(b.rect)
+		draw()
 	}
 	return lines
 }
