@@ -23,7 +23,7 @@ var authChoices = []string{string(auth.Browser), string(auth.ClientCredentials),
 // authFlags say how to sign in to a protected server. No secret is taken on the command line, which other users can read.
 type authFlags struct {
 	own     *pflag.FlagSet
-	options auth.Options
+	options auth.Options // Attended may be set by a command that knows a user is there
 
 	flow, scope, keyID                          string
 	secretFile, keyFile, idpSecretFile, idToken string
@@ -98,7 +98,7 @@ func (f *authFlags) refuseFlags(reason string) (err error) {
 func (f *authFlags) read() (auth.Options, error) {
 	o := f.options
 	o.Flow, o.Scopes = auth.Flow(f.flow), strings.Fields(f.scope)
-	o.Attended = o.Flow == auth.Browser || o.Afresh || atTerminal()
+	o.Attended = o.Attended || o.Flow == auth.Browser || o.Afresh || atTerminal()
 	if o.Flow == "" {
 		o.Flow = auth.Browser
 	}

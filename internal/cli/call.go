@@ -29,7 +29,7 @@ func callCommand(a *app) *cobra.Command {
 		Use:   "call TOOL [key=text | key:=json]... TARGET",
 		Short: "Make one call, from a script",
 		Long: "Call a tool, answer the server from flags, follow the task if there is one, and print the result.\n" +
-			"A TARGET is `-- COMMAND ARG...` or a URL. Progress goes to standard error.\n" +
+			"A TARGET is `-- COMMAND ARG...`, a URL, or --server NAME from a host's config. Progress goes to standard error.\n" +
 			"It exits 0 for a result, 1 if the server says that the call failed, and 2 if the call could not be made or finished.",
 		Example: `  mcparley call forecast city=Lisbon days:=3 -- node server.js
   mcparley call --with tasks --field name=Ada report https://mcp.example.com/mcp

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/spf13/pflag"
 
+	"github.com/mcparley/mcparley/internal/content"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session/client"
@@ -62,11 +60,8 @@ func (c *cannedAnswers) parse(flags *pflag.FlagSet) (err error) {
 		c.kinds = append(c.kinds, client.RootsInput)
 	}
 	for i, root := range c.roots {
-		if !strings.Contains(root, "://") {
-			if root, err = filepath.Abs(root); err != nil {
-				return err
-			}
-			c.roots[i] = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(root), "/")}).String()
+		if c.roots[i], err = content.RootURI(root); err != nil {
+			return fmt.Errorf("--root: %w", err)
 		}
 	}
 	return nil

@@ -33,7 +33,7 @@ func (a *app) demo(ctx context.Context, output string) error {
 	if needTerminal() == nil {
 		return a.inspectDemo(ctx, recording)
 	}
-	if err := errors.Join(demo.Run(ctx, recording, 0), recording.Close()); err != nil {
+	if err := errors.Join(demo.Run(ctx, recording), recording.Close()); err != nil {
 		return err
 	}
 	say("there is no terminal for the inspector, so here is what `mcparley check` says of the demo")

@@ -37,13 +37,10 @@ func NewClient(ctx context.Context, recording *capture.Writer, pace time.Duratio
 	return client.New(target, recording, client.Options{Extensions: advertised, Version: "demo", Answerer: answerer})
 }
 
-// Run records the conversation. Unless pace is 0, it then stays connected until ctx ends. The end of ctx is no error.
-func Run(ctx context.Context, recording *capture.Writer, pace time.Duration) error {
-	c := NewClient(ctx, recording, pace, nil)
-	err := Play(ctx, c, pace)
-	if err == nil && pace > 0 {
-		<-ctx.Done()
-	}
+// Run records the conversation with no pauses. The end of ctx is no error.
+func Run(ctx context.Context, recording *capture.Writer) error {
+	c := NewClient(ctx, recording, 0, nil)
+	err := Play(ctx, c, 0)
 	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
 		err = nil
 	}

@@ -1,7 +1,9 @@
 package demo
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +18,7 @@ import (
 
 func TestTheConversation(t *testing.T) {
 	recording := testserver.Record(t, Header())
-	if err := Run(t.Context(), recording, 0); err != nil {
+	if err := Run(t.Context(), recording); err != nil {
 		t.Fatal(err)
 	}
 	var steps []string
@@ -68,7 +70,11 @@ func TestQuittingEarlyIsNoError(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	recording := testserver.Record(t, Header())
-	if err := Run(ctx, recording, time.Hour); err != nil {
+	c := NewClient(ctx, recording, time.Hour, nil)
+	if err := Play(ctx, c, time.Hour); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("it ended with %v", err)
+	}
+	if err := cmp.Or(c.Close(), Run(ctx, testserver.Record(t, Header()))); err != nil {
 		t.Fatal(err)
 	}
 	if frames := testserver.Frames(t, recording.Path()); frames[len(frames)-1].Event != capture.Exit {
