@@ -42,6 +42,7 @@ func TestMistakesGetOneClearMessage(t *testing.T) {
 		"log --filter status:good notes.txt":     "pending",
 		"explain ui-no-fallbak":                  "ui-no-fallback",
 		"diff notes.txt":                         "two captures",
+		"open notes.txt future.jsonl":            `"future.jsonl" is one argument too many`,
 		"proxy cat":                              "after --",
 	} {
 		stdout, stderr := u.run(2, strings.Fields(command)...)

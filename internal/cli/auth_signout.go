@@ -12,7 +12,7 @@ func signOutCommand(*app) *cobra.Command {
 		Short:   "Forget every kept token and registration",
 		Long:    "Forget every kept token and registration. No server is told. To replace one server's token, connect with --sign-in-again.",
 		Example: "  mcparley sign-out",
-		Args:    cobra.NoArgs,
+		Args:    atMost(0),
 		RunE:    func(*cobra.Command, []string) error { return auth.Forget() },
 	}
 }

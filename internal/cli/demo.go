@@ -18,7 +18,7 @@ func demoCommand(a *app) *cobra.Command {
 		Use:     "demo",
 		Short:   "Open the inspector on a built-in client and server, with faults to find",
 		Example: "  mcparley demo\n  mcparley demo -o demo.jsonl --theme light",
-		Args:    cobra.NoArgs,
+		Args:    atMost(0),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context(), output) },
 	}
 	registerOutput(cmd.Flags(), &output)

@@ -17,7 +17,7 @@ func explainCommand(a *app) *cobra.Command {
 		Use:     "explain [RULE | EXTENSION]",
 		Short:   "Explain a rule or an extension, or list them all",
 		Example: "  mcparley explain ui-no-fallback\n  mcparley explain tasks",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    atMost(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			known, err := a.catalog()
 			if err != nil {

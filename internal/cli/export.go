@@ -36,7 +36,7 @@ func exportCommand(a *app) *cobra.Command {
 		Example: `  mcparley export --filter tool:chart -o bug.jsonl
   mcparley export --format markdown --redact email --redact '/acme-\d+/' today.jsonl
   mcparley export --endpoint http://localhost:4318`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMost(1),
 	}
 	var names []string
 	for _, format := range export.Formats {

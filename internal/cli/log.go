@@ -20,7 +20,7 @@ func logCommand(a *app) *cobra.Command {
 		Short:   "Print a capture's frames",
 		Long:    "Print a capture's frames, one to a line.\n" + fileHelp + "\n\n" + filterHelp(),
 		Example: "  mcparley log --follow\n  mcparley log --filter 'method:tools/call -status:ok' today.jsonl",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    atMost(1),
 	}
 	cmd.Flags().StringVar(&terms, "filter", "", "print only the exchanges that match these `TERMS`")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on printing as the file grows, until interrupted")

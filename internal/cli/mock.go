@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +25,7 @@ func mockCommand(a *app) *cobra.Command {
 		Long: "Serve a capture's server on stdio, or over Streamable HTTP with --listen. A request gets the recorded answer to the same\n" +
 			"method and parameters, and never one that needs an extension which it did not advertise. Without FILE it serves the newest recording.",
 		Example: "  mcparley mock today.jsonl\n  mcparley mock --listen 8080 --timing today.jsonl",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if slices.Contains(args, "-") && address == "" {
 				return errors.New("on stdio, standard input is the client's; name a file, or use --listen")
@@ -75,10 +74,5 @@ func serveMock(ctx context.Context, address string, handler http.Handler) error 
 		return err
 	}
 	say(fmt.Sprintf("serving at http://%s/mcp", listener.Addr()))
-	server := &http.Server{Handler: loopback.Guard(listener, handler), ReadHeaderTimeout: time.Minute}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return loopback.Serve(ctx, listener, &http.Server{Handler: handler})
 }

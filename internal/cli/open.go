@@ -27,7 +27,7 @@ func openCommand(a *app) *cobra.Command {
 		Short:   "Open the inspector on a capture or a log",
 		Long:    "Open the inspector on a file, and follow a capture as it grows, or play it back in time.\n" + fileHelp,
 		Example: "  mcparley open\n  mcparley open --filter rule:any today.jsonl\n  mcparley open --play mcp-server-weather.log",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if _, err := session.ParseFilter(options.Filter); err != nil {
 				return fmt.Errorf("--filter: %w", err)

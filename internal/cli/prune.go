@@ -24,7 +24,7 @@ func pruneCommand(a *app) *cobra.Command {
 		Short:   "Delete old recordings",
 		Long:    "List the recordings that have not been written to for a time, ask, and delete them. A live one is never deleted.",
 		Example: "  mcparley prune --older-than 30d\n  mcparley prune --older-than 12h --yes",
-		Args:    cobra.NoArgs,
+		Args:    atMost(0),
 		RunE: func(*cobra.Command, []string) error {
 			age, err := parseAge(olderThan)
 			if err != nil {
