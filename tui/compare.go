@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/mcparley/mcparley/decode/rules"
@@ -29,7 +30,7 @@ func (c *compareView) sync() {
 		c.asked = true
 		c.ask(question{label: "compare with", example: "a capture or log; empty for the recording before this one", dropped: c.closeView,
 			answered: func(path string) (err error) {
-				if c.other = strings.TrimSpace(path); c.other == "" {
+				if c.other = fromHome(strings.TrimSpace(path)); c.other == "" {
 					c.other, err = recordingBefore(c.session)
 				} else {
 					_, err = os.Stat(c.other)
@@ -46,6 +47,16 @@ func (c *compareView) sync() {
 			return func() { c.comparison, c.failure = comparison, err }
 		})
 	}
+}
+
+// fromHome expands a leading ~/, since no shell has seen a path that is typed here.
+func fromHome(path string) string {
+	if rest, found := strings.CutPrefix(path, "~/"); found {
+		if folder, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(folder, rest)
+		}
+	}
+	return path
 }
 
 // recordingBefore finds the previous recording of the same server.

@@ -75,7 +75,7 @@ func (a *app) rootsForm(in *input) formSpec {
 		submit: func(values rawjson.Value) {
 			var uris []string
 			for _, root := range append([]string{values.Get("folder").Text()}, values.Get("more").Texts()...) {
-				if uri, err := results.RootURI(root); root != "" && err == nil {
+				if uri, err := results.RootURI(fromHome(root)); root != "" && err == nil {
 					uris = append(uris, uri)
 				}
 			}

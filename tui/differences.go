@@ -20,8 +20,10 @@ type differences struct {
 func (d *differences) pick(row int) { d.cursor = row }
 
 func (d *differences) keys() []binding {
-	return []binding{{"enter", "go to the difference in this capture", "evidence", d.goToEvidence}}
+	return []binding{{"enter", "go to the difference in this capture", textIf(d.differs(), "evidence"), d.goToEvidence}}
 }
+
+func (d *differences) differs() bool { return d.comparison != nil && len(d.comparison.Differences) > 0 }
 
 func (d *differences) goToEvidence() {
 	if d.comparison == nil || d.cursor >= len(d.comparison.Differences) {

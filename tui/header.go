@@ -2,14 +2,17 @@ package tui
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 
 	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/session/client"
 	"github.com/mcparley/mcparley/tui/internal/ink"
 )
 
 func (a *app) header(width int) ink.Line {
+	const leastName = 8
 	c := a.connection()
 	var parties, number ink.Line
 	if c.Client+c.Server != "" {
@@ -19,10 +22,19 @@ func (a *app) header(width int) ink.Line {
 		number = a.text(fmt.Sprintf("connection %d of %d", c.Number, count))
 	}
 	label := a.title(cmp.Or(a.session.Header.Label, filepath.Base(a.session.Name))).Cut(width / 4)
-	about := ink.Join(a.accent(" mcparley  ").On(a.title), a.dotted(label, a.muted(a.state.Transport), a.muted(c.Negotiation.Version), number))
-	standing := ink.Join(ink.Space(1), a.standing(), ink.Space(1))
+	describe := func(label, transport ink.Line) ink.Line {
+		return ink.Join(a.accent(" mcparley  ").On(a.title), a.dotted(label, transport, a.muted(c.Negotiation.Version), number))
+	}
+	about, standing := describe(label, a.muted(a.state.Transport)), ink.Join(ink.Space(1), a.standing(), ink.Space(1))
+	if about.Width()+standing.Width() >= width { // The version and the connection change, so they stay.
+		excess := describe(label, nil).Width() + standing.Width() + 1 - width
+		return ink.Spread(describe(label.Cut(max(width/10, label.Width()-excess)), nil), standing, width)
+	}
 	if a.dotted(about, parties).Width()+standing.Width() >= width {
 		parties = a.server(c.Server)
+	}
+	if about.Width()+standing.Width()+leastName >= width {
+		parties = nil
 	}
 	return ink.Spread(a.dotted(about, parties), standing, width)
 }
@@ -42,13 +54,18 @@ func (a *app) standing() ink.Line {
 			parts = append(parts, pen(fmt.Sprint(glyph, " ", count)))
 		}
 	}
-	if len(a.summary.Findings) == 0 && a.state.Bodies > 0 && !a.indexing() {
+	if len(a.summary.Findings) == 0 && a.state.Bodies > 0 && !a.indexing() && !a.unanswered() {
 		parts = append(parts, a.good(a.Good))
 	}
 	return ink.Between(ink.Space(2), parts...)
 }
 
 func (a *app) indexing() bool { return a.state.Progress < 1 && a.state.Err == nil }
+
+// unanswered reports whether a live conversation has yet to get going, so that finding no fault proves nothing.
+func (a *app) unanswered() bool {
+	return errors.Is(a.drive.state.Err, client.ErrConnecting) || a.state.Live && a.state.Messages < 2
+}
 
 // banners stay under the header for as long as they hold.
 func (a *app) banners(width, most int) (lines []ink.Line) {

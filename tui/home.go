@@ -66,7 +66,7 @@ func (h *homeScreen) keys() []binding {
 	by := func(rows int) func() { return func() { h.box.move(rows) } }
 	leave := func(choice Choice) func() { return func() { h.choice, h.done = choice, true } }
 	return []binding{
-		{"enter", "open the recording, or connect to the server", "open", func() {
+		{"enter", "open the recording, or connect to the server", textIf(len(h.recordings)+len(h.config.Servers) > 0, "open"), func() {
 			if entries := h.entries(); len(entries) > 0 {
 				leave(entries[h.cursor(entries)].Choice)()
 			}

@@ -30,9 +30,10 @@ func (m *matrixView) sync() {
 func (m *matrixView) pick(row int) { m.cursor = row }
 
 func (m *matrixView) keys() []binding {
+	shown := m.matrix != nil
 	return []binding{
-		{"right left l h", "the other era", "era", func() { m.era = (m.era + 1) % len(probe.Eras) }},
-		{"enter", "go to the cell's first evidence", "evidence", func() {
+		{"right left l h", "the other era", textIf(shown, "era"), func() { m.era = (m.era + 1) % len(probe.Eras) }},
+		{"enter", "go to the cell's first evidence", textIf(len(m.selected().Evidence) > 0, "evidence"), func() {
 			if cell := m.selected(); len(cell.Evidence) > 0 && cell.Evidence[0].Frame > 0 {
 				m.jump(cell.Evidence[0].Place)
 			} else {

@@ -106,7 +106,11 @@ func (n *negotiation) caption() ink.Line {
 			besides = append(besides, catalog.Short(e.Extension.ID))
 		}
 	}
-	caption := ink.Join(n.muted("both advertise: "), n.news(cmp.Or(strings.Join(both, ", "), "none")))
+	otherwise := "none"
+	if seen := n.scope.negotiation; seen.Client == nil || seen.Server == nil {
+		otherwise = "not known"
+	}
+	caption := ink.Join(n.muted("both advertise: "), n.news(cmp.Or(strings.Join(both, ", "), otherwise)))
 	if besides == nil {
 		return caption
 	}

@@ -71,8 +71,8 @@ func recordedServer(header capture.Header) string {
 }
 
 func (r *replayView) keys() []binding {
-	hint := "evidence"
-	if !r.confirmed {
+	hint := textIf(r.differs(), "evidence")
+	if r.plan != nil && !r.confirmed {
 		hint = "replay"
 	}
 	return []binding{{"enter", "start the replay; afterwards, go to the difference in this capture", hint, func() {

@@ -69,6 +69,8 @@ func (w *warnings) clean(width int) content {
 	switch {
 	case w.state.Messages == 0 || w.indexing():
 		return w.advice(width, "Faults show here, each with its fix, as messages come.")
+	case w.unanswered():
+		return w.advice(width, "Nothing to judge yet: waiting for the server to answer.")
 	case w.state.Bodies == 0:
 		return w.advice(width, "Not judged: this log has no message bodies. Record with mcparley proxy to get them.")
 	}

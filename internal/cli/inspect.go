@@ -67,13 +67,13 @@ func (a *app) inspect(ctx context.Context, flags *clientFlags, target transport.
 		return err
 	}
 	notices := make(chan tui.Notice, 16)
-	notify := func(text string) {
+	notify := func(notice tui.Notice) {
 		select {
-		case notices <- tui.Notice{Text: text}:
+		case notices <- notice:
 		default:
 		}
 	}
-	d, err := flags.prepare(a, target, notify)
+	d, err := flags.prepare(a, target, func(text string) { notify(tui.Notice{Text: text}) })
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (a *app) inspect(ctx context.Context, flags *clientFlags, target transport.
 		}
 		// A connection that is lost from here on shows in the inspector, which can make another.
 		if err := c.Survey(ctx); err != nil && c.State().Err == nil && !errors.Is(err, context.Canceled) {
-			notify(err.Error())
+			notify(tui.Notice{Text: err.Error(), Failed: true})
 		}
 		return nil
 	})

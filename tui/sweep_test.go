@@ -1,0 +1,77 @@
+package tui
+
+import (
+	"context"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/testserver"
+	"github.com/mcparley/mcparley/session/compare"
+	"github.com/mcparley/mcparley/session/probe"
+	"github.com/mcparley/mcparley/session/replay"
+	"github.com/mcparley/mcparley/session/transport"
+)
+
+// poisoned returns a capture with control characters and wide letters after each of some words.
+func poisoned(t *testing.T, path string, words ...string) string {
+	const nasty = `\u001b]0;x\u0007\u001b[31m\r\n\t\u009b2J\u202e地図👩‍👩‍👧e\u0301`
+	var swaps []string
+	for _, word := range words {
+		swaps = append(swaps, word, word+strings.Repeat(nasty, 3))
+	}
+	text, err := os.ReadFile(path)
+	must(t, err)
+	return write(t, strings.NewReplacer(swaps...).Replace(string(text)))
+}
+
+// sweeps presses some of the keys, and turns the wheel, at many sizes.
+func (u *user) sweeps(keys string) *user {
+	u.Helper()
+	random, choices := rand.New(rand.NewPCG(3, 4)), strings.Fields(keys)
+	for range 60 {
+		u.resize(1+random.IntN(200), 1+random.IntN(60)).checkFit()
+		u.send(tea.MouseMsg{X: random.IntN(u.width), Y: random.IntN(min(u.height, 8)), Button: tea.MouseButtonLeft}).catchUp().checkFit()
+		for range 3 {
+			u.presses(choices[random.IntN(len(choices))]).catchUp().checkFit()
+		}
+	}
+	return u.resize(120, 40)
+}
+
+const moving = "up down pgup pgdown home end left right"
+
+var atlasWords = []string{"atlas", "desk", "map", "survey", "tiles", "zoom", "Quito"}
+
+func TestPlaybackFitsEveryScreen(t *testing.T) {
+	u := open(t, poisoned(t, atlas, atlasWords...), 80, 24).presses(",")
+	u.send(Notice{Text: strings.Repeat("gone\n", 20)}).sweeps(moving + " p , , . [ [ ] < > 1 2 3 4 5 enter s T o e z ! a").sees(" of ")
+}
+
+func TestCompareAndReplayFitEveryScreen(t *testing.T) {
+	hostile := poisoned(t, atlas, atlasWords...)
+	open(t, hostile, 120, 40).presses("d", atlas, "enter").sees("differences").sweeps(moving).sees("Compare")
+
+	u := open(t, hostile, 120, 40)
+	u.replayer = func(ctx context.Context, _ *replay.Plan, _ string, tell func(string)) (*compare.Comparison, error) {
+		tell(strings.Repeat("step \x1b[2J\n", 30))
+		return compareWith(ctx, atlas, u.session)
+	}
+	u.presses("P", "ctrl+u", "server", "enter").sees("may have effects", `\u001b`).sweeps(moving)
+	_, running := u.Update(keyNamed("enter"))
+	outcome := running()
+	u.sweeps(moving).sees("Replaying").handle(outcome)
+	u.sees("differences").sweeps(moving).sees("Replay")
+}
+
+func TestTheMatrixFitsEveryScreen(t *testing.T) {
+	recording := testserver.Record(t, capture.Header{})
+	must(t, probe.Run(t.Context(), transport.Target{URL: testserver.URL(t, testserver.Interactive)}, recording,
+		probe.Options{Catalog: catalog.Builtin(), Calls: []probe.Call{{Tool: "build", Arguments: "{}"}}, Tell: func(string) {}}))
+	open(t, poisoned(t, recording.Path(), "build", "chart", testserver.Vendor), 200, 60).presses("M").sees("without tasks", `\u001b`).sweeps(moving).sees("Matrix")
+}
