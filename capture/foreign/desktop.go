@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
@@ -17,8 +18,8 @@ var desktopFormat = format{
 }
 
 const (
-	desktopPrefix  = `^(\d{4}-\d\d-\d\dT[\d:.]+Z) \[([^\]]+)\] \[([^\]]+)\] `
-	desktopOpening = `(?:Initializing server|Message from (?:client|server): )`
+	desktopPrefix  = `^(\d{4}-\d\d-\d\dT[\d:.]+Z) \[(.+?)\] \[(.+?)\] `
+	desktopOpening = `(?:Initializing server|Server started and connected|(?:Client|Server) transport closed|Message from (?:client|server): )`
 )
 
 var (
@@ -82,6 +83,9 @@ func readDesktopEntry(s *stream, level, entry string) {
 		s.restart()
 	case entry == "Client transport closed", entry == "Server transport closed":
 		s.end(capture.Frame{Event: capture.Close})
+	case strings.HasPrefix(entry, "Server transport closed unexpectedly") && s.awaits(call{capture.Client, s.handshakes[protocol.Initialize]}):
+		// The host may have ended the server itself, so only one that never answered the handshake counts as failed.
+		s.fail("the server's process ended early; its stderr may say why")
 	case level == "error" && desktopNoise.MatchString(entry):
 		noise := desktopNoise.FindStringSubmatch(entry)
 		quoted := strings.NewReplacer(`..."`, "…", `"...`, "…").Replace(noise[1])

@@ -162,6 +162,14 @@ func (s *stream) end(event capture.Frame) {
 	}
 }
 
+// fail ends the connection with a failure, in place of any ending that the log gave first.
+func (s *stream) fail(reason string) {
+	if s.ending != nil {
+		s.ending.withdrawn = true
+	}
+	s.ending = s.put(capture.Frame{Event: capture.Fail, Text: reason})
+}
+
 // envelope is the part of a message that pairing needs.
 type envelope struct {
 	id      rawjson.Value

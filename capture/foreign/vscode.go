@@ -31,6 +31,7 @@ var (
 type vscodeLog struct {
 	*stream
 	fetching []int // the exchanges that await a status
+	failed   bool  // a server ended in an error, which is worth a report even without messages
 }
 
 func readVSCode(text *bufio.Reader, t *transcript) error {
@@ -50,7 +51,7 @@ func readVSCode(text *bufio.Reader, t *transcript) error {
 		inStderr = lead == "[server stderr]"
 		log.read(groups[2], lead, strings.TrimRight(rest, " \t"))
 	}
-	if t.messages == 0 {
+	if t.messages == 0 && !log.failed {
 		return errors.New("this VS Code log holds no messages, since VS Code logs them only at the level Debug or Trace. " +
 			"Set that with the gear icon of the Output panel and restart the server, or " + recordProperly)
 	}
@@ -88,6 +89,7 @@ func (l *vscodeLog) read(level, lead, rest string) {
 }
 
 func (l *vscodeLog) state(state string) {
+	l.failed = l.failed || strings.HasPrefix(state, "Error") && !strings.HasSuffix(state, "exited with code 0")
 	if exit := vscodeExit.FindStringSubmatch(state); exit != nil {
 		l.end(capture.Frame{Event: capture.Exit, Code: rawjson.Value(exit[1]).Int()})
 	} else if reason, failed := strings.CutPrefix(state, "Error"); failed {
