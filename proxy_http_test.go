@@ -185,6 +185,7 @@ func TestTheProxysFlagsAreChecked(t *testing.T) {
 	u, address := newUser(t), testserver.URL(t)
 	for flags, want := range map[string]string{
 		"--listen 0 -- server":             "--listen is for a server with a URL",
+		"localhost:3000/mcp":               "starts with http://",
 		"--listen here URL":                "HOST:PORT",
 		"--listen 0 http://":               "malformed",
 		"--listen 0 --client-id a URL":     "does not go with --listen",

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,6 +40,14 @@ func (f *targetFlags) register(flags *pflag.FlagSet) {
 
 func isURL(argument string) bool { return hosts.IsURL(argument) }
 
+var hostAndPort = regexp.MustCompile(`^[\w.-]+:\d+(/|$)`)
+
+// lacksScheme reports whether an argument such as localhost:3000/mcp was meant as a URL.
+func lacksScheme(argument string) bool {
+	_, notFile := os.Stat(argument)
+	return hostAndPort.MatchString(argument) && notFile != nil
+}
+
 // target takes the TARGET off the end of a command's arguments, or from --server. Without one, the error is errNoTarget.
 func (f *targetFlags) target(cmd *cobra.Command, args []string) (target transport.Target, rest []string, err error) {
 	configured := cmd.Flags().Changed("server") || f.config != ""
@@ -55,6 +64,8 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string) (target transpor
 		return target, nil, errors.New("give the server's command after --")
 	case last >= 0 && isURL(args[last]):
 		target.URL, rest = args[last], args[:last]
+	case last >= 0 && lacksScheme(args[last]):
+		return target, nil, errors.New("a server's URL starts with http:// or https://")
 	default:
 		return target, args, errNoTarget
 	}

@@ -32,6 +32,9 @@ func Unreachable(address *url.URL, err error) error {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
+	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" && fmt.Sprint(dial.Addr) == address.Host {
+		err = dial.Err // The rest would only repeat the address.
+	}
 	advice := "check that the server is running, and the URL's scheme and port"
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		advice = "check the host's name, and the network"
