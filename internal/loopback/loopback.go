@@ -3,6 +3,7 @@ package loopback
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -11,6 +12,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // named is a listener that remembers what the user called its interface.
@@ -36,9 +38,21 @@ func Listen(address string) (net.Listener, error) {
 	return named{listener, host}, err
 }
 
-// Guard answers 403 to a request that a foreign web page could have caused (Streamable HTTP, "Security & Endpoint").
+// Serve runs the server behind guard until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, server *http.Server) error {
+	server.Handler, server.ReadHeaderTimeout = guard(listener, server.Handler), 30*time.Second
+	server.BaseContext = func(net.Listener) context.Context { return ctx }
+	defer server.Close()
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// guard answers 403 to a request that a foreign web page could have caused (Streamable HTTP, "Security & Endpoint").
 // The Host must be loopback or the listener's own; the Origin, if any, loopback or that Host.
-func Guard(listener net.Listener, next http.Handler) http.Handler {
+func guard(listener net.Listener, next http.Handler) http.Handler {
 	bound, _ := netip.ParseAddrPort(listener.Addr().String())
 	given, _ := listener.(named)
 	ours := func(host string) bool {

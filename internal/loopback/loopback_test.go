@@ -63,7 +63,7 @@ func TestGuard(t *testing.T) {
 		if request.Host = c.host; c.origin != "" {
 			request.Header.Set("Origin", c.origin)
 		}
-		Guard(c.listener, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})).ServeHTTP(response, request)
+		guard(c.listener, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})).ServeHTTP(response, request)
 		if response.Code != c.want {
 			t.Errorf("Host %q and Origin %q at %s: got %d", c.host, c.origin, c.listener.Addr(), response.Code)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/remote"
 )
 
 const (
@@ -58,7 +59,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	messages := decode.Split(&frame)
 	v, known := h.visitor(w, r, messages[0])
 	out := &response{w: w, record: h.record, conn: v.conn, modern: v.backlog == nil, exchange: int(h.exchanges.Add(1))}
-	frame.Conn, frame.HTTP = v.conn, &capture.HTTP{Exchange: out.exchange, Method: r.Method, URL: r.URL.String(), Headers: flatten(r.Header)}
+	frame.Conn, frame.HTTP = v.conn, &capture.HTTP{Exchange: out.exchange, Method: r.Method, URL: r.URL.String(), Headers: remote.Flatten(r.Header)}
 	out.record(frame)
 	switch {
 	case !known:

@@ -6,12 +6,12 @@ import (
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/remote"
 	"github.com/mcparley/mcparley/internal/sse"
 )
 
@@ -29,19 +29,11 @@ type response struct {
 	finished bool
 }
 
-func flatten(header http.Header) map[string]string {
-	flat := map[string]string{}
-	for name, values := range header {
-		flat[name] = strings.Join(values, ", ")
-	}
-	return flat
-}
-
 // write records a frame of the response, and starts the response if it is the first.
 func (r *response) write(code int, frame capture.Frame) {
 	frame.Conn, frame.From, frame.HTTP = r.conn, capture.Server, &capture.HTTP{Exchange: r.exchange, Status: code}
 	if r.code == 0 {
-		frame.HTTP.Headers = flatten(r.w.Header())
+		frame.HTTP.Headers = remote.Flatten(r.w.Header())
 		defer r.w.WriteHeader(code)
 	}
 	r.code = code

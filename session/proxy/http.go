@@ -9,16 +9,12 @@ import (
 	"net/url"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/mcparley/mcparley/internal/loopback"
 	"github.com/mcparley/mcparley/internal/remote"
 )
 
-const (
-	headerLimit = 30 * time.Second // for a client to send a request's headers
-	mostIdle    = 64               // connections to the server
-)
+const mostIdle = 64 // connections to the server
 
 // gateway is a proxy that takes HTTP.
 type gateway struct {
@@ -45,23 +41,13 @@ func (p Proxy) Serve(ctx context.Context, listener net.Listener) error {
 	g.upstream.DisableCompression, g.upstream.MaxIdleConnsPerHost, g.upstream.WriteBufferSize = true, mostIdle, bufferSize
 	defer g.upstream.CloseIdleConnections()
 
-	server := &http.Server{
-		Handler: loopback.Guard(listener, g), ReadHeaderTimeout: headerLimit, ErrorLog: unlogged,
-		BaseContext: func(net.Listener) context.Context { return ctx },
+	defer g.log.end()
+	return loopback.Serve(ctx, listener, &http.Server{
+		Handler: g, ErrorLog: unlogged,
 		ConnContext: func(ctx context.Context, _ net.Conn) context.Context {
 			return context.WithValue(ctx, socketKey{}, new(socket))
 		},
-	}
-	defer g.log.end()
-	defer server.Close()
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case <-ctx.Done():
-		return nil
-	case err := <-failed:
-		return err
-	}
+	})
 }
 
 // unlogged takes the messages of net/http about broken connections, which the capture tells better.
