@@ -108,7 +108,7 @@ func changed(value rawjson.Value, before, after string) rawjson.Value {
 
 func (s *Secrets) children(parent rawjson.Value, in region) rawjson.Value {
 	var out strings.Builder
-	done, siblings := 0, telling(parent, in)
+	done, siblings, previous := 0, telling(parent, in), ""
 	replace := func(old gjson.Result, with rawjson.Value) {
 		if string(with) != old.Raw {
 			out.WriteString(string(parent[done:old.Index] + with))
@@ -118,6 +118,8 @@ func (s *Secrets) children(parent rawjson.Value, in region) rawjson.Value {
 	gjson.Parse(string(parent)).ForEach(func(key, child gjson.Result) bool {
 		value := rawjson.Value(child.Raw)
 		switch {
+		case parent.IsArray() && in == inData && s.Guess && isFlagsSecret(previous, child.Str):
+			replace(child, s.payload(value, inSecret))
 		case parent.IsArray():
 			replace(child, s.payload(value, in))
 		case in == inSettings && child.Str != "" && (s.asked(key.Str) || credible(child.Str) && s.guesses(key.Str, child.Str)):
@@ -128,6 +130,7 @@ func (s *Secrets) children(parent rawjson.Value, in region) rawjson.Value {
 			}
 			replace(child, s.payload(value, s.enter(in, siblings, key.Str, value)))
 		}
+		previous = child.Str
 		return true
 	})
 	if done == 0 {

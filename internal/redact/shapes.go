@@ -33,6 +33,8 @@ var shapes = []shape{
 	{hints: []string{"/services/", "/webhooks/"}, pattern: regexp.MustCompile(`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)([\w/-]+)`)},
 	{[]string{"earer ", "EARER "}, regexp.MustCompile(`((?i:bearer) +)([\w.~+/-]{8,}=*)`), isBearer},
 	{[]string{"Basic "}, regexp.MustCompile(`(Basic +)([A-Za-z0-9+/]{8,}=*)`), isBasic},
+	{hints: []string{"curl "}, pattern: regexp.MustCompile(`(curl (?:[^\n]{0,200}? )?(?:-u|--user)[ =]\\?["']?[^\s:"']*:)([^\s"'\\]+)`)},
+	{[]string{`'--`, `"--`}, regexp.MustCompile(`(--[\w-]+\\?["'],\s*\\?["'])([^"'\\\n]+)`), func(g []string) bool { return isFlagsSecret(firstWord(g[1]), g[2]) }},
 	{hints: []string{"@"}, pattern: regexp.MustCompile(`(://[^/?#\s:@"']*:)([^/?#\s"']+)@`)},
 	{[]string{"@"}, regexp.MustCompile(`(://)([^/?#\s:@"']+)@`), func(g []string) bool { return looksSecret(g[2]) }},
 }
@@ -46,6 +48,11 @@ func isWords(text string) bool {
 func isBearer(groups []string) bool {
 	token := strings.TrimRight(groups[2], ".")
 	return credible(token) || len(token) >= 24 || groups[1][0] == 'B' && strings.ContainsAny(token, "-_.") && !strings.HasSuffix(token, "=")
+}
+
+// isFlagsSecret judges two neighbours in a list of arguments.
+func isFlagsSecret(flag, next string) bool {
+	return strings.HasPrefix(flag, "--") && !strings.Contains(flag, "=") && namesSecret(flag) && next != "" && !strings.HasPrefix(next, "--")
 }
 
 func isBasic(groups []string) bool {
