@@ -24,7 +24,8 @@ func (s *Session) Borrow(path string) error {
 			return err
 		}
 		// That copy's ending is no ending of this conversation, unless the probe caused it.
-		if answered = answered || frame.From == capture.Server && frame.Msg.Exists(); frame.Msg.Exists() || !answered {
+		answers := frame.From == capture.Server && (frame.Msg.Exists() || frame.HTTP != nil)
+		if answered = answered || answers; answers || frame.Msg.Exists() || !answered {
 			frame.Number, frame.Time = len(s.borrowed)+1, 0
 			s.borrowed = append(s.borrowed, frame)
 		}

@@ -272,6 +272,24 @@ func TestABorrowedProbeJoinsTheConversation(t *testing.T) {
 	}
 }
 
+func TestABorrowedProbeThatHTTPRefusedEndsNothing(t *testing.T) {
+	s, err := session.Open(testcapture.File(t, `> "id":1,"method":"initialize","params":{}`), catalog.Builtin())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	lender := testcapture.File(t, `
+		{"from":"client","http":{"exchange":1,"method":"POST"},"msg":{"jsonrpc":"2.0","id":0,"method":"server/discover"}}
+		{"from":"server","http":{"exchange":1,"status":404}}
+		{"event":"close"}`)
+	if err := cmp.Or(s.Borrow(lender), s.Load(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	if connections := s.Summary().Connections; len(connections) != 1 || s.State().Borrowed != 2 {
+		t.Errorf("borrowed %d frames, and got %+v", s.State().Borrowed, connections)
+	}
+}
+
 func TestAnyPrefixOpens(t *testing.T) {
 	text, whole := testcapture.Text(conversation), timeline(load(t, conversation))
 	for end := strings.Index(text, "\n"); end < len(text); end += 37 {
