@@ -76,7 +76,11 @@ func rootCommand() *cobra.Command {
 	root := inspectCommand(a)
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nSee `%s --help`. A server's own flags go after --", err, cmd.CommandPath())
+		advice := fmt.Sprintf("See `%s --help`.", cmd.CommandPath())
+		if cmd.Flags().Lookup("server") != nil {
+			advice += " A server's own flags go after --"
+		}
+		return fmt.Errorf("%w\n%s", err, advice)
 	})
 	a.register(root.PersistentFlags())
 	for _, command := range commands {
