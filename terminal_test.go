@@ -9,6 +9,7 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,7 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/auth/authtest"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/testserver"
@@ -201,6 +203,19 @@ func TestAReplayIsStartedFromTheInspector(t *testing.T) {
 	term.shows("1 call that may have effects")
 	term.types("\r")
 	term.shows("no differences")
+	term.types("q")
+	term.exits(0)
+}
+
+func TestSigningInFromTheInspector(t *testing.T) {
+	u, issuer, url := newGuest(t)
+	term := u.start(500, 40, url) // Wide enough for the URL to stay on one line.
+	term.shows("code_challenge", "copy URL")
+	authtest.Browse(regexp.MustCompile(`http://\S+code_challenge\S+`).FindString(term.text()))
+	term.shows("signed in at", "(masked) token", "tools/list")
+	if leaks := issuer.Leaks(term.text()); leaks != nil {
+		t.Errorf("the screen shows %q", leaks)
+	}
 	term.types("q")
 	term.exits(0)
 }

@@ -73,7 +73,7 @@ func (a *app) receiveInput(in *input) {
 		<-in.over
 		return func() {
 			if a.dequeue(in) {
-				a.flash = "The request was withdrawn."
+				a.flash = "This request of the server's was withdrawn: " + in.summary()
 			}
 		}
 	})

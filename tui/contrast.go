@@ -30,7 +30,7 @@ func (a *app) contrastCall(id string) {
 	row, found := a.selectedCall()
 	if !found {
 		return
-	} else if a.running(row) {
+	} else if a.running(row) && (row.Status == session.Pending || len(a.drive.calls) > 0) { // A task that we gave up on never ends.
 		a.flash = "The selected call is still running."
 		return
 	}

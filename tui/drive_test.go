@@ -149,6 +149,23 @@ func TestTogglingInTheModernEra(t *testing.T) {
 	u.presses("v", "left", "left", "enter").onConnection(3).sees("2026-07-28")
 }
 
+func TestATaskThatCannotBePolledCanBeRepeated(t *testing.T) {
+	server := testserver.New(testserver.Interactive)
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if method == "tasks/get" {
+				return nil, io.ErrNoProgress
+			}
+			return next(ctx, method, request)
+		}
+	})
+	u := driveTarget(t, transport.Target{Serve: func(stdin io.Reader, stdout, _ io.Writer) {
+		_ = server.Run(t.Context(), &mcp.IOTransport{Reader: io.NopCloser(stdin), Writer: unclosed{stdout}})
+	}})
+	u.presses("3", "home", "t").awaits("Tasks is on").calls("build").awaits("failed").presses("1").awaits("tasks/get")
+	u.presses("3", "w").awaits("now without tasks", "built inline")
+}
+
 func TestTogglingReconnectsInTheLegacyEra(t *testing.T) {
 	u := drive(t, testserver.LegacyOnly).presses("3", "home", "down", "t").onConnection(2).awaits("MCP Apps is on")
 	u.calls("chart").awaits("chart as a table").seesEnded("chart").presses("3", "w").awaits("now without ui", "the same answer")

@@ -31,11 +31,12 @@ func inspectCommand(a *app) *cobra.Command {
 		SuggestionsMinimumDistance: 2,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			target, rest, err := flags.target(cmd, args)
-			if len(rest) > 0 {
+			switch {
+			case len(rest) > 0:
 				return unknownCommand(cmd, rest[0])
-			} else if errors.Is(err, errNoTarget) {
+			case errors.Is(err, errNoTarget):
 				return a.home(cmd, &flags)
-			} else if err != nil {
+			case err != nil:
 				return err
 			}
 			return a.inspect(cmd.Context(), &flags, target)
