@@ -45,3 +45,9 @@ func TestARemovedFileIsReported(t *testing.T) {
 	}
 	u.catchUp().sees("No longer following the file", "removed", "still here")
 }
+
+func TestATaskThatWasNeverPolledHasNoResult(t *testing.T) {
+	w := record(t, call("1", "build"), answer("1", `{"resultType":"task","taskId":"a","status":"working"}`))
+	must(t, w.Close())
+	open(t, w.Path(), 80, 24).presses("o").sees("the call stands as task working").misses("✓ ok")
+}

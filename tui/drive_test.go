@@ -162,8 +162,9 @@ func TestATaskThatCannotBePolledCanBeRepeated(t *testing.T) {
 	u := driveTarget(t, transport.Target{Serve: func(stdin io.Reader, stdout, _ io.Writer) {
 		_ = server.Run(t.Context(), &mcp.IOTransport{Reader: io.NopCloser(stdin), Writer: unclosed{stdout}})
 	}})
-	u.presses("3", "home", "t").awaits("Tasks is on").calls("build").awaits("failed").presses("1").awaits("tasks/get")
-	u.presses("3", "w").awaits("now without tasks", "built inline")
+	u.presses("3", "home", "t").awaits("Tasks is on").calls("build").awaits("failed")
+	u.presses("/", "method:tools/call", "enter").awaits("task working", " 1 of ") // The new lists may have come after it.
+	u.presses("3", "w").awaits("now without tasks", "there is no result", `"resultType": "complete"`)
 }
 
 func TestTogglingReconnectsInTheLegacyEra(t *testing.T) {

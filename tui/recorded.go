@@ -76,7 +76,7 @@ func recordedReply(s *session.Session, call session.Row) *reply {
 			}
 		case m.Kind == decode.Error:
 			r.err = refusal(m.Raw.Get("error"))
-		case m.Kind == decode.Result && r.task == polled: // A task's handle is no result.
+		case m.Kind == decode.Result && r.task == polled && call.Status != session.Waiting: // A task's handle is no result.
 			r.result = m.Raw.Get("result")
 		default:
 			r.err = errors.New("there is no result; the call stands as " + cmp.Or(call.Outcome, call.Status.String()))
