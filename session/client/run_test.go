@@ -115,6 +115,19 @@ func TestAWithdrawnRequestGetsNoResponse(t *testing.T) {
 	equal(t, "the count of responses", len(r.frames(func(f capture.Frame) bool { return f.From == capture.Client && f.Msg.Get("id") == `"q"` })), 0)
 }
 
+func TestARequestLeftOpenIsRefusedOnClosing(t *testing.T) {
+	r := connect(t, legacyWith(initialized, func(string, rawjson.Value) string {
+		return `{"id":"q","method":"roots/list"}` + "\n" + result("{}")
+	}), Options{Answerer: answering(func(ctx context.Context, _ Input) (rawjson.Value, error) {
+		<-ctx.Done()
+		return "", ctx.Err()
+	})})
+	r.text(calling("x", ""))
+	r.Close()
+	refuses := func(f capture.Frame) bool { return f.Msg.Get("id") == `"q"` && f.Msg.Get("error").Exists() }
+	equal(t, "the count of refusals", len(r.frames(refuses)), 1)
+}
+
 func legacyWith(hello string, reply func(method string, params rawjson.Value) string) transport.Target {
 	return scripted(func(method string, params rawjson.Value) string {
 		if method == protocol.Discover || method == protocol.Initialize {

@@ -55,6 +55,8 @@ type Conn struct {
 	closed  sync.Once
 
 	answering tasks
+	patience  context.Context // ends when answers can be waited for no longer
+	giveUp    context.CancelFunc
 	asked     sync.Map // of context.CancelFunc, for the server's open requests
 }
 
@@ -68,6 +70,7 @@ type Reply struct {
 func (d *Dialer) Dial(handler Handler) (*Conn, error) {
 	c := &Conn{dialer: d, handler: handler, number: int(d.connections.Add(1)) - 1}
 	c.life, c.fail = context.WithCancelCause(context.Background())
+	c.patience, c.giveUp = context.WithCancel(c.life)
 	open := openStdio
 	if d.Target.URL != "" {
 		open = openHTTP
@@ -141,6 +144,8 @@ func (c *Conn) send(ctx context.Context, text string, waiting *call) error {
 // Close ends the server's process tree or the HTTP session, and records the ending. It fails only if recording has.
 func (c *Conn) Close() error {
 	c.closed.Do(func() {
+		// A request that the user has left open is refused, so that the server is not left waiting.
+		defer time.AfterFunc(answerGrace/2, c.giveUp).Stop()
 		select {
 		case <-c.answering.finish():
 		case <-time.After(answerGrace):

@@ -11,7 +11,7 @@ import (
 // Handler is what a connection needs of its client. Mirror must be set, and either Relay or both Answer and Notice.
 type Handler struct {
 	// Answer returns the response to a request from the server. Each call has its own goroutine,
-	// and its context ends if the server cancels the request.
+	// and its context ends if the server cancels the request or the connection is closing.
 	Answer func(ctx context.Context, request rawjson.Value) rawjson.Value
 	// Notice is given each notification. Reading waits for it.
 	Notice func(notification rawjson.Value)
@@ -65,7 +65,9 @@ func (c *Conn) answer(key string, request rawjson.Value) {
 	go func() {
 		defer c.answering.done()
 		defer cancel()
-		response := c.handler.Answer(ctx, request)
+		asking, stop := context.WithCancel(c.patience)
+		context.AfterFunc(ctx, stop)
+		response := c.handler.Answer(asking, request)
 		c.asked.Delete(key)
 		_ = c.Send(ctx, response) // A cancelled request gets none. Nobody waits for this; the capture shows how it went.
 	}()
