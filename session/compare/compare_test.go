@@ -93,6 +93,14 @@ func TestAGatewayThatDowngradesAndStrips(t *testing.T) {
 	}
 }
 
+func TestAChangedAdvertisementCitesItsOwnSide(t *testing.T) {
+	_, c := differences(t, yesterday, strings.ReplaceAll(yesterday, "$tasks", "$plain"))
+	i := slices.IndexFunc(c.Differences, func(d compare.Difference) bool { return d.Pointer == "/client" })
+	if i < 0 || c.Differences[i].A.Frame%2 != 1 || c.Differences[i].B.Frame%2 != 1 {
+		t.Errorf("want the client's frames, which are the odd ones; got %+v", c.Differences)
+	}
+}
+
 func TestIgnoredPathsDoNotCount(t *testing.T) {
 	for _, path := range []string{"/content/*/text", "/result/content/0/text", "/content"} {
 		if got, _ := differences(t, yesterday, strings.Replace(yesterday, `"3 at`, `"4 at`, 1), path); got != nil {

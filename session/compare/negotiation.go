@@ -17,6 +17,12 @@ func (c *Comparison) negotiations(a, b *profile) {
 	left, right := a.negotiation, b.negotiation
 	c.add(Protocol, protocolFacts(left), protocolFacts(right))
 	c.add(Extensions, extensionFacts(left), extensionFacts(right))
+	for _, d := range c.Differences {
+		if d.Area == Extensions && d.Pointer != "" {
+			cite(d.A, left, d)
+			cite(d.B, right, d)
+		}
+	}
 	for _, side := range []capture.Source{capture.Client, capture.Server} {
 		before, after := settingsFacts(left, side), settingsFacts(right, side)
 		// That an advertisement came or went is said under Extensions.
@@ -47,6 +53,24 @@ func extensionFacts(n decode.Negotiation) facts {
 		found[a.Extension.ID] = f
 	}
 	return found
+}
+
+// cite points a changed part of an extension's standing at what the side in question said.
+func cite(value *Value, n decode.Negotiation, d Difference) {
+	a := n.Extensions[slices.IndexFunc(n.Extensions, func(a decode.Agreement) bool { return a.Extension.ID == d.Subject })]
+	advertisement, declaration := a.ByClient, n.Client
+	if d.Pointer == "/server" || d.Pointer == "/effect" && a.ByServer != nil {
+		advertisement, declaration = a.ByServer, n.Server
+	}
+	switch {
+	case advertisement != nil:
+		value.Place = advertisement.Place
+	case declaration != nil:
+		value.Place = declaration.Place
+	default:
+		value.Place = decode.Place{}
+	}
+	value.Frame = value.Place.Frame
 }
 
 func settingsFacts(n decode.Negotiation, side capture.Source) facts {
