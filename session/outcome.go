@@ -146,6 +146,8 @@ func storyOutcome(m *decode.Message, before, own Status, ownOutcome string) (sta
 	case before != Waiting || !m.IsResponse():
 	case m.Method == protocol.CancelTask && m.Kind == decode.Result:
 		return Cancelled, "task cancelled", true
+	case m.Method == protocol.GetTask && m.Kind == decode.Error:
+		return Failed, "poll failed", true
 	case m.Task == nil || m.Method == protocol.TaskResult:
 		return own, ownOutcome, true
 	}

@@ -56,6 +56,17 @@ func timeline(s *session.Session) (lines []string) {
 	return lines
 }
 
+func TestARefusedPollEndsTheWait(t *testing.T) {
+	rows := timeline(load(t, `
+		> "id":1,"method":"tools/call","params":{"name":"build",$plain}
+		< "id":1,"result":{"resultType":"task","taskId":"t-1","status":"working",$dates}
+		> "id":2,"method":"tasks/get","params":{"taskId":"t-1",$plain}
+		< "id":2,"error":{"code":-32021,"message":"no"}`))
+	if !strings.Contains(rows[0], "[poll failed]") {
+		t.Errorf("got %q", rows)
+	}
+}
+
 func TestRowsShowWhereEachCallStands(t *testing.T) {
 	want := []string{
 		"server/discover ok [ok] 10ms story 0",
