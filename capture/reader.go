@@ -154,8 +154,10 @@ func (r *Reader) Live() bool { return locked(r.file) }
 // Progress returns the share of the file that has been read, or an error if the file has shrunk or gone.
 func (r *Reader) Progress() (float64, error) {
 	info, err := os.Stat(r.file.Name())
-	if err != nil {
-		return 1, fmt.Errorf("the capture was removed: %w", err)
+	if errors.Is(err, os.ErrNotExist) {
+		return 1, fmt.Errorf("%s was removed while it was open", r.file.Name())
+	} else if err != nil {
+		return 1, err
 	}
 	read := r.offset + r.length
 	if info.Size() < read {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcparley/mcparley/capture"
-	"github.com/mcparley/mcparley/internal/auth"
 	"github.com/mcparley/mcparley/internal/loopback"
 	"github.com/mcparley/mcparley/internal/remote"
 	"github.com/mcparley/mcparley/session/proxy"
@@ -72,7 +70,7 @@ func (f *proxyFlags) prepare(target *transport.Target, listens bool) (net.Listen
 	}
 	switch {
 	case !listens:
-		f.auth.flow = cmp.Or(f.auth.flow, string(auth.Browser)) // A host gives us no terminal, yet its user is there.
+		f.auth.options.Attended = true // A host gives us no terminal, yet its user is there.
 		return nil, f.auth.apply(target, say)
 	case target.URL == "":
 		return nil, errors.New("--listen is for a server with a URL; for one on stdio, have the host run `mcparley proxy -- COMMAND`")

@@ -91,7 +91,7 @@ func (c *Client) initialize(ctx context.Context, conn *transport.Conn, version s
 	case refusal.Data.Get("supported").IsArray():
 		return "", fmt.Errorf("the server refused initialize for %s: %w; %s", version, err, c.advise(refusal.Data.Get("supported").Texts()))
 	}
-	return "", fmt.Errorf("the server refused initialize for %s: %w; try another --protocol, or fewer extensions", version, err)
+	return "", fmt.Errorf("the server refused initialize for %s: %w; try another --protocol, or `mcparley probe` to find the part that it refuses", version, err)
 }
 
 // suggestsOldTransport follows Streamable HTTP, "HTTP+SSE Transport", and adds a 200 that held no response.
