@@ -20,6 +20,8 @@ func TestCommand(t *testing.T) {
 		"srv|postgres://ann:p%40ss@db/main?sslmode=off":           "srv|postgres://ann:[redacted]@db/main?sslmode=off",
 		"sh|-c|cd x && KEY=abc srv --secret 'a b' --fast":         "sh|-c|cd x && KEY=[redacted] srv --secret '[redacted]' --fast",
 		`srv|--config|{"apiKey":"abc","rows":3}`:                  `srv|--config|{"apiKey":"[redacted]","rows":3}`,
+		"srv|--token|${env:KEY}|-H|Authorization: Bearer ${KEY}":  "",
+		"srv|--token|${KEY:-abc}|--key|${KEY}abc":                 "srv|--token|[redacted]|--key|[redacted]",
 		"srv|--env=API_KEY=abc":                                   "srv|--env=API_KEY=[redacted]",
 		"srv|ghp_aaaabbbbccccdddd|0123456789abcdef0123":           "srv|[redacted]|[redacted]",
 	} {

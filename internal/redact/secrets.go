@@ -37,6 +37,7 @@ var (
 	aboutSecret = regexp.MustCompile(`(?i)(file|path|dir|sock|url|uri|endpoint|mode|type|method|name|tokens)$|^(OLD)?PWD$`)
 	issuedToken = regexp.MustCompile(`^(sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[\w.-]{12,}$`)
 	randomRun   = regexp.MustCompile(`[A-Za-z0-9]{20,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	placeholder = regexp.MustCompile(`^\$\{(env:|input:)?[A-Za-z_][\w-]*\}$`)
 	jsonString  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 )
 
@@ -82,8 +83,11 @@ func looksSecret(word string) bool {
 	return issuedToken.MatchString(word) || strings.ContainsFunc(run, unicode.IsDigit) && strings.ContainsFunc(run, unicode.IsLetter)
 }
 
-// hide remembers a secret, and returns its mask.
+// hide remembers a secret, and returns its mask. A placeholder stays, since one that nothing filled in is a cause worth seeing.
 func (s *Secrets) hide(secret string) string {
+	if placeholder.MatchString(secret) {
+		return secret
+	}
 	if len(secret) >= shortestSecret && !strings.Contains(secret, maskStart) && !strings.Contains(Mask, secret) && !slices.Contains(s.known, secret) {
 		s.known = append(s.known, strings.Clone(secret))
 		if len(s.known) > mostSecrets {
