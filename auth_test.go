@@ -36,7 +36,7 @@ func (u *user) signedIn(issuer *authtest.Issuer, want string, args ...string) {
 
 func TestSignsInByTheURLThatItShows(t *testing.T) {
 	u, issuer, url := newGuest(t)
-	issuer.Metadata["grant_types_supported"] = []string{"authorization_code", "client_credentials"}
+	issuer.Change(func() { issuer.Metadata["grant_types_supported"] = []string{"authorization_code", "client_credentials"} })
 	_, stderr := u.run(2, "check", url)
 	u.sees(stderr, "HTTP 401", "there is no terminal", "--auth browser", "--header")
 	stdout, _ := u.run(0, "check")
@@ -66,7 +66,7 @@ func TestClientCredentialsShowAsTheirExtension(t *testing.T) {
 	u, issuer, url := newGuest(t)
 	public, private, _ := ed25519.GenerateKey(nil)
 	der, _ := x509.MarshalPKCS8PrivateKey(private)
-	issuer.Key = public
+	issuer.Change(func() { issuer.Key = public })
 	key := u.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})))
 	flow := []string{url, "--auth", "client-credentials", "--client-id", authtest.ClientID}
 
@@ -81,7 +81,7 @@ func TestClientCredentialsShowAsTheirExtension(t *testing.T) {
 func TestEnterpriseSignInShowsAsItsExtension(t *testing.T) {
 	u, issuer, url := newGuest(t)
 	provider := authtest.NewIssuer(t)
-	issuer.Trusts = provider
+	issuer.Change(func() { issuer.Trusts = provider })
 	flow := []string{url, "--auth", "enterprise", "--idp", provider.URL, "--idp-client-id", authtest.PublicID}
 	_, stderr := u.run(2, append([]string{"check"}, flow...)...)
 	u.sees(stderr, "there is no terminal", "MCPARLEY_ID_TOKEN")

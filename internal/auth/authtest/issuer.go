@@ -69,6 +69,13 @@ func NewIssuer(t testing.TB) *Issuer {
 	return i
 }
 
+// Change sets fields under the issuer's lock, for a test whose client is another process and so orders nothing.
+func (i *Issuer) Change(set func()) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	set()
+}
+
 func reply(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
