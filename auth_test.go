@@ -36,7 +36,9 @@ func (u *user) signedIn(issuer *authtest.Issuer, want string, args ...string) {
 
 func TestSignsInByTheURLThatItShows(t *testing.T) {
 	u, issuer, url := newGuest(t)
-	issuer.Change(func() { issuer.Metadata["grant_types_supported"] = []string{"authorization_code", "client_credentials"} })
+	issuer.Change(func() {
+		issuer.Metadata["grant_types_supported"] = []string{"authorization_code", "client_credentials"}
+	})
 	_, stderr := u.run(2, "check", url)
 	u.sees(stderr, "HTTP 401", "there is no terminal", "--auth browser", "--header")
 	stdout, _ := u.run(0, "check")
