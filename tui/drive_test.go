@@ -163,7 +163,7 @@ func TestATaskThatCannotBePolledCanBeRepeated(t *testing.T) {
 		_ = server.Run(t.Context(), &mcp.IOTransport{Reader: io.NopCloser(stdin), Writer: unclosed{stdout}})
 	}})
 	u.presses("3", "home", "t").awaits("Tasks is on").calls("build").awaits("failed")
-	u.presses("/", "method:tools/call", "enter").awaits("task working", " 1 of ") // The new lists may have come after it.
+	u.presses("/", "method:tools/call", "enter").awaits("poll failed", " 1 of ") // The new lists may have come after it.
 	u.presses("3", "w").awaits("now without tasks", "there is no result", `"resultType": "complete"`)
 }
 
