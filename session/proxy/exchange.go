@@ -27,6 +27,7 @@ type exchange struct {
 	waiting map[string]bool // the ids of its requests that nothing has ended
 
 	status   int
+	streamed bool // its response is an event stream
 	oldStyle bool // it is the stream of HTTP+SSE
 	relaying sync.WaitGroup
 }
@@ -54,6 +55,12 @@ func (x *exchange) serve(w http.ResponseWriter) {
 		Rewrite: x.forward, Transport: x.upstream, ModifyResponse: x.receive, BufferPool: &buffers, ErrorLog: unlogged,
 		ErrorHandler: x.refuse,
 	}
+	defer func() {
+		// ReverseProxy leaves a stream's head to a timer, which a stream that breaks at once can outrun.
+		if x.streamed {
+			_ = http.NewResponseController(w).Flush()
+		}
+	}()
 	relay.ServeHTTP(w, x.request)
 }
 

@@ -13,6 +13,7 @@ import (
 
 // startStream puts a relay between the server's event stream and the client.
 func (x *exchange) startStream(response *http.Response) {
+	x.streamed = true
 	source, coding := response.Body, codingOf(response.Header)
 	reader, writer := io.Pipe()
 	response.Body, response.ContentLength = reader, -1
