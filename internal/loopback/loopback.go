@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // named is a listener that remembers what the user called its interface.
@@ -40,7 +39,7 @@ func Listen(address string) (net.Listener, error) {
 
 // Serve runs the server behind guard until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, server *http.Server) error {
-	server.Handler, server.ReadHeaderTimeout = guard(listener, server.Handler), 30*time.Second
+	server.Handler = guard(listener, server.Handler)
 	server.BaseContext = func(net.Listener) context.Context { return ctx }
 	defer server.Close()
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()

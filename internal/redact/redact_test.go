@@ -74,3 +74,16 @@ func TestRepeatedSecretsAreMaskedWithoutSpoilingMessages(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAURLThatWasCleanIsJudgedAgainUnderNewRules(t *testing.T) {
+	const address = "https://example.com/mcp?team=blue"
+	var s, stricter Secrets
+	if err := stricter.Set("team"); err != nil {
+		t.Fatal(err)
+	}
+	before := s.URL(address)
+	s.Include(&stricter)
+	if after, again := s.URL(address), s.URL(address); before != address || after != "https://example.com/mcp?team="+Mask || again != after {
+		t.Errorf("got %s, then %s and %s", before, after, again)
+	}
+}

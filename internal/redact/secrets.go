@@ -22,7 +22,7 @@ const maskStart = "[redacted"
 func Count(text string) int { return strings.Count(text, maskStart) }
 
 func isMasked(value string) bool {
-	return strings.HasPrefix(value[len(authScheme.FindString(value)):], maskStart) && strings.HasSuffix(value, "]")
+	return strings.HasSuffix(value, "]") && strings.HasPrefix(value[len(authScheme.FindString(value)):], maskStart)
 }
 
 const (
@@ -47,11 +47,12 @@ type Secrets struct {
 
 	known    []string
 	settings []string // see numbered
+	cleanURL string   // the latest with nothing to mask, which comes again with every request
 }
 
 // Include takes on the rules of other, and what it has met.
 func (s *Secrets) Include(other *Secrets) {
-	s.Rules = other.Rules
+	s.Rules, s.cleanURL = other.Rules, ""
 	for _, secret := range other.known {
 		s.hide(secret)
 	}

@@ -16,6 +16,17 @@ var (
 // URL masks the user, parameters that are long or named like secrets, and path segments that look like tokens.
 // It works on the text, so that the rest stays as it was written, even in a URL that does not parse.
 func (s *Secrets) URL(address string) string {
+	if address == "" || address == s.cleanURL {
+		return address
+	}
+	masked := s.url(address)
+	if masked == address {
+		s.cleanURL = strings.Clone(address)
+	}
+	return masked
+}
+
+func (s *Secrets) url(address string) string {
 	parts := urlBeforePath.FindStringSubmatch(s.password(s.shaped(address)))
 	if parts == nil {
 		return Mask
