@@ -1,9 +1,7 @@
 package proxy
 
 import (
-	"fmt"
 	"io"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,36 +43,5 @@ func BenchmarkTap(b *testing.B) {
 				}
 			}
 		})
-	}
-}
-
-// BenchmarkHTTP measures a round trip, directly and through a proxy that records to a file.
-func BenchmarkHTTP(b *testing.B) {
-	for _, size := range sizes {
-		request, response := callWith(size), []byte(`{"jsonrpc":"2.0","id":1,"result":{"text":"`+filler(size)+`"}}`)
-		address := testserver.Listen(b, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			_, _ = io.Copy(io.Discard, r.Body)
-			w.Header().Set("Content-Type", "application/json")
-			w.Header().Set("Content-Length", strconv.Itoa(len(response)))
-			_, _ = w.Write(response)
-		}))
-		for _, way := range []string{"direct", "proxied"} {
-			b.Run(fmt.Sprint(size, "/", way), func(b *testing.B) {
-				f := front{TB: b, origin: strings.TrimSuffix(address, "/mcp")}.another()
-				if way == "proxied" {
-					p := Proxy{Record: toFile(b)}
-					p.Target.URL = address
-					f = serve(b, p)
-				}
-				b.ReportAllocs()
-				for b.Loop() {
-					got := f.open(b.Context(), http.MethodPost, "", request, protocol.HeaderVersion, protocol.Modern, protocol.HeaderMethod, protocol.CallTool)
-					if n, _ := io.Copy(io.Discard, got.Body); n != int64(len(response)) {
-						b.Fatalf("got %d bytes", n)
-					}
-					got.Body.Close()
-				}
-			})
-		}
 	}
 }

@@ -1,12 +1,8 @@
 package proxy
 
 import (
-	"compress/gzip"
-	"compress/zlib"
-	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -59,7 +55,8 @@ func (b body) content() io.Reader {
 }
 
 func (b body) frames(web *capture.HTTP) []capture.Frame {
-	if b.frame.HTTP = web; b.gap.Event != "" {
+	b.frame.HTTP = web
+	if b.gap.Event != "" {
 		return []capture.Frame{b.frame, b.gap}
 	}
 	return []capture.Frame{b.frame}
@@ -85,38 +82,3 @@ var buffers = bufferPool{sync.Pool{New: func() any { return new([bufferSize]byte
 func (p *bufferPool) Get() []byte { return p.pool.Get().(*[bufferSize]byte)[:] }
 
 func (p *bufferPool) Put(buffer []byte) { p.pool.Put((*[bufferSize]byte)(buffer)) }
-
-// codingOf returns how a body is compressed, or "".
-func codingOf(header http.Header) string {
-	return strings.TrimPrefix(strings.ToLower(header.Get("Content-Encoding")), "identity")
-}
-
-func decompress(coding string, source io.Reader) (io.Reader, error) {
-	switch coding {
-	case "gzip", "x-gzip":
-		return gzip.NewReader(source)
-	case "deflate":
-		return zlib.NewReader(source)
-	}
-	return nil, fmt.Errorf("its Content-Encoding is %.40q, not gzip or deflate", coding)
-}
-
-func undecodable(from capture.Source, err error) capture.Frame {
-	return capture.Frame{Event: capture.Gap, Text: fmt.Sprintf("a body from the %s was forwarded but could not be decompressed: %v", from, err)}
-}
-
-// narrowCodings keeps a client from offering a compression that we cannot read, or any at all.
-func narrowCodings(header http.Header, none bool) {
-	if header["Accept-Encoding"] == nil {
-		return
-	}
-	offered := strings.Split(strings.Join(header["Accept-Encoding"], ","), ",")
-	kept := slices.DeleteFunc(offered, func(offer string) bool {
-		coding, _, _ := strings.Cut(strings.ToLower(offer), ";")
-		return none || !slices.Contains([]string{"gzip", "deflate", "identity"}, strings.TrimSpace(coding))
-	})
-	if len(kept) == 0 {
-		kept = []string{"identity"}
-	}
-	header.Set("Accept-Encoding", strings.TrimSpace(strings.Join(kept, ",")))
-}

@@ -1,13 +1,10 @@
 package proxy
 
 import (
-	"net"
-	"net/http"
 	"slices"
 	"sync"
 
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
 // mostLanes bounds the clients without a session that are remembered for one address and User-Agent.
@@ -22,82 +19,6 @@ type lane struct {
 	probe   digest       // the id of a probe that it has had an answer to
 	claimed bool         // by a session or an HTTP+SSE stream, which is then the only way to it
 	busy    map[digest]bool
-}
-
-// socket is a client's TCP connection.
-type socket struct{ last *lane }
-
-type socketKey struct{}
-
-// caller is what a request shows of who sent it.
-type caller struct {
-	socket  *socket
-	agent   string
-	session string
-	method  string
-	name    digest
-	named   bool
-	era     protocol.Era
-	holds   []digest // what one client cannot have twice at once: its ids, a handshake, a standalone stream
-}
-
-func callerOf(r *http.Request, route route, body rawjson.Value, ids []rawjson.Value) *caller {
-	host, _, _ := net.SplitHostPort(r.RemoteAddr)
-	c := &caller{socket: r.Context().Value(socketKey{}).(*socket), agent: host + " " + r.UserAgent(), era: protocol.EraUnknown}
-	for _, id := range ids {
-		c.holds = append(c.holds, digestOf("id "+idKey(id)))
-	}
-	var first rawjson.Value
-	for first = range messages(body) {
-		break
-	}
-	switch c.method = peek(first, "method").Text(); {
-	case route.oauth != "":
-	case c.method == protocol.Initialize:
-		c.era, c.name, c.named = protocol.EraLegacy, nameOf(peek(first, "params.clientInfo")), true
-		c.holds = append(c.holds, digestOf(protocol.Initialize))
-	case peek(first, versionPath).Exists():
-		c.era, c.name, c.named = protocol.EraModern, nameOf(peek(first, clientInfoPath)), true
-	case protocol.IsModern(r.Header.Get(protocol.HeaderVersion)):
-		c.era = protocol.EraModern
-	case r.Method == http.MethodGet:
-		c.holds = append(c.holds, digestOf(http.MethodGet))
-		fallthrough
-	case r.Method != http.MethodOptions:
-		c.era = protocol.EraLegacy
-	}
-	if c.era != protocol.EraModern && c.method != protocol.Initialize {
-		c.session = r.Header.Get(protocol.HeaderSession)
-	}
-	return c
-}
-
-func nameOf(info rawjson.Value) digest {
-	if !info.IsObject() {
-		return 0
-	}
-	return digestOf(string(info.Get("name") + info.Get("version")))
-}
-
-// fit rates a lane as the caller's own; 0 means that it cannot be.
-func (c *caller) fit(l *lane) int {
-	opening, sameSocket := l.era == protocol.EraUnknown, c.socket.last == l
-	// A probe may have been sent without the clientInfo that initialize requires.
-	anyName := !c.named || !l.named || l.name == 0 && c.method == protocol.Initialize
-	switch {
-	case l.claimed,
-		!anyName && c.name != l.name,
-		!opening && (c.method == protocol.Initialize || c.era != protocol.EraUnknown && c.era != l.era),
-		slices.ContainsFunc(c.holds, func(held digest) bool { return l.busy[held] }),
-		// Another copy of the same program begins with the same probe.
-		c.method == protocol.Discover && !sameSocket && slices.Contains(c.holds, l.probe):
-		return 0
-	case sameSocket:
-		return 3
-	case !c.named && c.era == l.era:
-		return 2
-	}
-	return 1
 }
 
 // clients tells concurrent clients apart. Without a session, all that there is to go by is what their requests show.
@@ -139,7 +60,8 @@ func (cs *clients) enter(c *caller) *lane {
 	}
 	lanes = slices.DeleteFunc(lanes, func(l *lane) bool { return l == best || l.claimed })
 	cs.agents.put(c.agent, slices.Insert(lanes[:min(len(lanes), mostLanes-1)], 0, best))
-	if c.socket.last = best; c.named {
+	c.socket.last = best
+	if c.named {
 		best.name, best.named = c.name, true
 	}
 	for _, held := range c.holds {
@@ -174,7 +96,8 @@ func (cs *clients) answered(c *caller, l *lane, succeeded bool) {
 func (cs *clients) claim(l *lane, session string) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	if l.claimed = true; session != "" {
+	l.claimed = true
+	if session != "" {
 		cs.sessions.put(session, l)
 	}
 }

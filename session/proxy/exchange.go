@@ -1,13 +1,9 @@
 package proxy
 
 import (
-	"encoding/base64"
-	"io"
-	"maps"
 	"net/http"
 	"net/http/httputil"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/mcparley/mcparley/capture"
@@ -43,7 +39,8 @@ func (x *exchange) serve(w http.ResponseWriter) {
 	for _, id := range ids {
 		x.waiting[idKey(id)] = true
 	}
-	if x.caller = callerOf(x.request, x.route, x.body.frame.Msg, ids); x.route.stream != nil {
+	x.caller = callerOf(x.request, x.route, x.body.frame.Msg, ids)
+	if x.route.stream != nil {
 		x.lane, x.caller.holds = x.route.stream, nil
 	} else {
 		x.lane = x.clients.enter(x.caller)
@@ -64,52 +61,10 @@ func (x *exchange) serve(w http.ResponseWriter) {
 	relay.ServeHTTP(w, x.request)
 }
 
-// forward addresses the request to the server, and records it.
-func (x *exchange) forward(r *httputil.ProxyRequest) {
-	out := r.Out
-	out.URL, out.Host = x.route.url, x.Target.Header.Get("Host")
-	x.addressHeaders(out.Header)
-	out.Body = nil
-	if out.ContentLength != 0 {
-		out.Body = io.NopCloser(x.body.content())
-	}
-	if x.body.rest == nil {
-		text := x.body.text
-		out.ContentLength, out.TransferEncoding = int64(len(text)), nil
-		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
-	}
-	x.record(x.body.frames(&capture.HTTP{Method: out.Method, URL: out.URL.String(), Headers: remote.Flatten(out.Header)})...)
-	x.body = body{} // A stream may last for hours.
-}
-
-// addressHeaders makes the client's headers what it would have sent to the server itself, and adds the user's.
-func (x *exchange) addressHeaders(header http.Header) {
-	for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
-		if values := x.request.Header[name]; values != nil {
-			header[name] = values // ReverseProxy drops them.
-		}
-	}
-	header.Del("Connection") // An upgraded connection could not be recorded.
-	header.Del("Upgrade")
-	if strings.EqualFold(header.Get("Origin"), x.origin()) {
-		header.Set("Origin", x.address.Scheme+"://"+x.address.Host)
-	}
-	if user := x.address.User; user != nil && header["Authorization"] == nil {
-		password, _ := user.Password()
-		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
-	}
-	maps.Copy(header, x.Target.Header)
-	// An event cannot be rewritten inside a compressed stream, be it an advertisement or an endpoint.
-	mayRewrite := x.Rewrite.touches(capture.Server) || x.request.Method == http.MethodGet && x.caller.session == ""
-	narrowCodings(header, mayRewrite)
-}
-
-// origin is the proxy's own, as the client knows it.
-func (x *exchange) origin() string { return "http://" + x.request.Host }
-
 func (x *exchange) record(frames ...capture.Frame) {
 	for i := range frames {
-		if frames[i].Conn = x.lane.number; frames[i].HTTP != nil {
+		frames[i].Conn = x.lane.number
+		if frames[i].HTTP != nil {
 			frames[i].HTTP.Exchange, frames[i].HTTP.OAuth = x.number, x.route.oauth
 		}
 	}

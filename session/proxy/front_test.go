@@ -13,23 +13,23 @@ import (
 
 // front is a listening proxy, with a client before it.
 type front struct {
-	testing.TB
+	*testing.T
 	origin string
 	log    *recorder
 	client *http.Client
 }
 
-func before(t testing.TB, p Proxy, server http.HandlerFunc) *front {
+func before(t *testing.T, p Proxy, server http.HandlerFunc) *front {
 	p.Target.URL = testserver.Listen(t, server)
 	return serve(t, p)
 }
 
-func serve(t testing.TB, p Proxy) *front {
+func serve(t *testing.T, p Proxy) *front {
 	listener, err := loopback.Listen("0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	f := &front{TB: t, origin: "http://" + listener.Addr().String(), log: new(recorder)}
+	f := &front{T: t, origin: "http://" + listener.Addr().String(), log: new(recorder)}
 	if p.Record == nil {
 		p.Record = f.log.record
 	}

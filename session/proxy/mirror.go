@@ -67,7 +67,8 @@ func (b *bridge) relist(call *errand) bool {
 		list := b.newErrand(capture.Body(capture.Client, fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"method":%q,"params":%s}`,
 			rawjson.Quote(fmt.Sprintf("mcparley-%s-%d", idKey(call.ids[0]), page)), protocol.ListTools,
 			rawjson.Object{{Key: "_meta", Value: meta}}.With("cursor", cursor).Value())))
-		if list.own = true; b.admit(list) {
+		list.own = true
+		if b.admit(list) {
 			_, _ = b.conn.Relay(call.ctx, list.frame, list.ids) // If it fails, the host gets the first refusal.
 		}
 		b.close(list.ids[0], list)

@@ -70,7 +70,7 @@ func (r *recorder) outline() string {
 }
 
 // await waits until the outline has a part.
-func (r *recorder) await(t testing.TB, part string) {
+func (r *recorder) await(t *testing.T, part string) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !strings.Contains(r.outline(), part); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {

@@ -37,7 +37,8 @@ func (x *exchange) receive(response *http.Response) error {
 		return fmt.Errorf("the server's response broke off: %w", err)
 	}
 	x.record(append(b.frames(x.head(header)), closing...)...)
-	if x.settle(b.frame.Msg); len(x.waiting) > 0 {
+	x.settle(b.frame.Msg)
+	if len(x.waiting) > 0 {
 		x.conclude(false)
 	}
 	x.release()

@@ -79,47 +79,6 @@ func (x *exchange) event(block sse.Block) string {
 	return block.Text
 }
 
-// relayCompressed forwards a stream as it came, and records the events of a copy.
-func (x *exchange) relayCompressed(coding string, source io.Reader, client io.Writer, position *sse.Position) error {
-	raw := &lagging{source: source, sink: client}
-	plain, err := decompress(coding, raw)
-	if err == nil {
-		err = x.relayEvents(plain, io.Discard, position)
-	}
-	if raw.err == nil && !errors.Is(err, io.EOF) {
-		x.record(undecodable(capture.Server, err))
-		x.release()
-	}
-	_, _ = io.Copy(io.Discard, raw)
-	return raw.err
-}
-
-// lagging passes on what was read from it only when more is asked for: by then, the events in it are on record.
-type lagging struct {
-	source io.Reader
-	sink   io.Writer
-	read   []byte
-	coming error // of the source, along with those bytes
-	err    error
-}
-
-func (l *lagging) Read(buffer []byte) (int, error) {
-	if len(l.read) > 0 {
-		_, l.err = l.sink.Write(l.read)
-		l.read = l.read[:0]
-	}
-	if l.err == nil {
-		l.err = l.coming
-	}
-	if l.err != nil {
-		return 0, l.err
-	}
-	var n int
-	n, l.coming = l.source.Read(buffer)
-	l.read = append(l.read, buffer[:n]...)
-	return n, nil
-}
-
 // endStream records an ending that is the server's fault.
 func (x *exchange) endStream(err error, position sse.Position) {
 	switch {

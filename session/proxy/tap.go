@@ -46,7 +46,8 @@ func (t *tap) Write(chunk []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	rest := t.skip(chunk)
-	if t.record(t.framer.Lines(rest)); !t.byLine {
+	t.record(t.framer.Lines(rest))
+	if !t.byLine {
 		t.pass(rest)
 	}
 	if t.framer.Pending() > t.limit {
@@ -79,7 +80,8 @@ func (t *tap) record(lines iter.Seq[string]) {
 		if t.rewrite.apply(&frame) {
 			line = frame.Wire()
 		}
-		if t.frames = append(t.frames, frame); t.byLine {
+		t.frames = append(t.frames, frame)
+		if t.byLine {
 			delivered = append(delivered, line...)
 		}
 	}
