@@ -39,10 +39,13 @@ func (s *signIn) discover(ctx context.Context, refusal *challenge) error {
 		return err
 	}
 	s.site.resource = described.Resource
-	for _, s.site.scopes = range [][]string{s.options.Scopes, refusal.scopes(), described.ScopesSupported} {
-		if len(s.site.scopes) > 0 {
-			break
-		}
+	switch {
+	case len(s.options.Scopes) > 0:
+		s.site.scopes = s.options.Scopes
+	case len(refusal.scopes()) > 0:
+		s.site.scopes = refusal.scopes()
+	default:
+		s.site.scopes = described.ScopesSupported
 	}
 	issuer, err := s.chooseIssuer(described.AuthorizationServers)
 	if err != nil {

@@ -38,15 +38,17 @@ const (
 
 // What the server offers.
 const (
-	Name     = "testserver"
-	Vendor   = "com.example/table" // advertised beside ui, as {"maxRows":1000}
-	View     = "ui://testserver/chart"
-	PageSize = 2
+	Name   = "testserver"
+	Vendor = "com.example/table" // advertised beside ui, as {"maxRows":1000}
+	View   = "ui://testserver/chart"
 )
+
+// pageSize makes the list of tools run to several pages.
+const pageSize = 2
 
 // New returns the server.
 func New(modes ...Mode) *mcp.Server {
-	options := &mcp.ServerOptions{PageSize: PageSize, Capabilities: &mcp.ServerCapabilities{}}
+	options := &mcp.ServerOptions{PageSize: pageSize, Capabilities: &mcp.ServerCapabilities{}}
 	options.Capabilities.AddExtension(protocol.UI, nil)
 	options.Capabilities.AddExtension(Vendor, map[string]any{"maxRows": 1000})
 	switch {

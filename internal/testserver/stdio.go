@@ -49,23 +49,39 @@ func Main() {
 }
 
 func serve(modes []Mode) error {
-	if slices.Contains(modes, SlowStart) {
-		time.Sleep(3500 * time.Millisecond)
-	}
 	if slices.Contains(modes, Noisy) {
 		fmt.Println("Welcome to " + Name)
 	}
 	fmt.Fprintln(os.Stderr, Name+" is ready")
 	input := bufio.NewReader(os.Stdin)
 	first, _ := input.ReadString('\n')
-	if strings.Contains(first, protocol.Discover) {
-		if slices.Contains(modes, DieOnProbe) {
-			return fmt.Errorf("expected %s", protocol.Initialize)
-		}
-		if slices.Contains(modes, IgnoreProbe) {
-			first = ""
-		}
+	var rest io.Reader = input
+	switch {
+	case !strings.Contains(first, protocol.Discover):
+	case slices.Contains(modes, DieOnProbe):
+		return fmt.Errorf("expected %s", protocol.Initialize)
+	case slices.Contains(modes, IgnoreProbe):
+		first = ""
+	case slices.Contains(modes, SlowStart):
+		rest = outwait(input)
 	}
-	rest := io.NopCloser(io.MultiReader(strings.NewReader(first), input))
-	return New(modes...).Run(context.Background(), &mcp.IOTransport{Reader: rest, Writer: os.Stdout})
+	all := io.NopCloser(io.MultiReader(strings.NewReader(first), rest))
+	return New(modes...).Run(context.Background(), &mcp.IOTransport{Reader: all, Writer: os.Stdout})
+}
+
+// outwait returns the input once the client has lost patience and sent more, or plainly is not going to.
+func outwait(input *bufio.Reader) io.Reader {
+	rest, feed := io.Pipe()
+	sent := make(chan struct{})
+	go func() {
+		_, _ = input.Peek(1)
+		close(sent)
+		_, err := io.Copy(feed, input)
+		feed.CloseWithError(err)
+	}()
+	select {
+	case <-sent:
+	case <-time.After(4 * time.Second):
+	}
+	return rest
 }

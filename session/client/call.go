@@ -13,25 +13,6 @@ import (
 // cancelLimit bounds the sending of a cancellation.
 const cancelLimit = time.Second
 
-// Error is a JSON-RPC error from the server.
-type Error struct {
-	Code    int
-	Message string
-	Data    rawjson.Value
-
-	status int // of the HTTP response that carried it, if any
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("%s (error %d)", e.Message, e.Code) }
-
-// refusalWith returns err as an *Error if it is one with that code, and otherwise nil.
-func refusalWith(err error, code int) *Error {
-	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == code {
-		return refusal
-	}
-	return nil
-}
-
 // Call makes one round trip and returns its result, or an *Error if the server refuses it. Run goes on from there.
 // Params is an object, or absent; what it has in _meta overrides the client's own entries.
 // A call that times out, or whose context ends, is cancelled.
@@ -83,7 +64,7 @@ func (c *Client) await(ctx context.Context, s *session, id rawjson.Value, method
 		defer cancel()
 		_ = s.conn.Send(ctx, cancellation(id, err)) // The call has failed already.
 	}
-	if _, refused := errors.AsType[*Error](err); err != nil && !refused {
+	if err != nil && !refused(err) {
 		err = s.conn.Explain(fmt.Errorf("%s failed: %w", method, err))
 	}
 	return result, err
@@ -110,14 +91,6 @@ func (c *Client) withTimeout(ctx context.Context) (context.Context, context.Canc
 	return c.dialer.Clock.WithTimeout(ctx, c.options.Timeout, timeoutError(c.options.Timeout))
 }
 
-type timeoutError time.Duration
-
-func (e timeoutError) Error() string {
-	return fmt.Sprintf("the server did not answer within %s; if it is only slow, raise --timeout", time.Duration(e))
-}
-
-func (timeoutError) Unwrap() error { return context.DeadlineExceeded }
-
 // request makes one round trip.
 func request(ctx context.Context, conn *transport.Conn, id rawjson.Value, method string, params rawjson.Value) (rawjson.Value, error) {
 	reply, err := conn.Request(ctx, message(id, method, params))
@@ -129,12 +102,4 @@ func request(ctx context.Context, conn *transport.Conn, id rawjson.Value, method
 		return "", readError(refusal, reply.Status)
 	}
 	return response.Get("result"), nil
-}
-
-func readError(refusal rawjson.Value, status int) *Error {
-	text := refusal.Get("message").Text()
-	if !refusal.IsObject() {
-		text = string(refusal)
-	}
-	return &Error{Code: refusal.Get("code").Int(), Message: text, Data: refusal.Get("data"), status: status}
 }

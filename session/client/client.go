@@ -31,7 +31,8 @@ type Options struct {
 
 // Client is a client of one target, through any number of connections. It is safe for concurrent use.
 type Client struct {
-	options  Options // Protocol changes only while both switching and mu are held
+	options  Options       // Protocol changes only while both switching and mu are held
+	patience time.Duration // before initialize follows an unanswered probe
 	persona  atomic.Pointer[Persona]
 	dialer   *transport.Dialer
 	lastID   atomic.Int64
@@ -69,7 +70,8 @@ func New(target transport.Target, recording *capture.Writer, options Options) *C
 func newClient(dialer *transport.Dialer, options Options) *Client {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	return &Client{
-		options: options, dialer: dialer, changed: make(chan struct{}, 1), switching: make(turn, 1), listing: make(turn, 1),
+		options: options, patience: probePatience, dialer: dialer,
+		changed: make(chan struct{}, 1), switching: make(turn, 1), listing: make(turn, 1),
 		period: newPeriod(), absence: ErrConnecting, extensions: slices.Clone(options.Extensions),
 		lists: map[string]list{}, subscriptions: map[string]context.CancelFunc{},
 	}
@@ -88,7 +90,6 @@ func Connect(ctx context.Context, target transport.Target, recording *capture.Wr
 type State struct {
 	Err          error // why there is no connection, such as ErrConnecting; nil if there is one
 	Era          protocol.Era
-	Version      string
 	Capabilities rawjson.Value // the server's
 
 	Pin           string // as in Options.Protocol
@@ -97,7 +98,7 @@ type State struct {
 	Subscriptions []string // the URIs of resources, sorted
 }
 
-// State never waits for the server.
+// State returns how the client stands. It never waits for the server.
 func (c *Client) State() State {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -106,7 +107,7 @@ func (c *Client) State() State {
 		LogLevel: c.logLevel, Subscriptions: slices.Sorted(maps.Keys(c.subscriptions)),
 	}
 	if s := c.current; s != nil {
-		state.Err, state.Era, state.Version, state.Capabilities = context.Cause(s.conn.Life()), protocol.EraLegacy, s.version, s.capabilities
+		state.Err, state.Era, state.Capabilities = context.Cause(s.conn.Life()), protocol.EraLegacy, s.capabilities
 		if s.modern {
 			state.Era = protocol.EraModern
 		}

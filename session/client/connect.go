@@ -22,9 +22,9 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 		return c.attempt(ctx, c.discoverOnly)
 	case pin != "":
 		return c.attempt(ctx, c.initializeWith(pin))
-	case persona != nil && !persona.Probes && protocol.IsModern(persona.Version):
+	case persona != nil && !persona.Discovers && protocol.IsModern(persona.Version):
 		return c.attempt(ctx, unannounced(persona.Version))
-	case persona != nil && !persona.Probes:
+	case persona != nil && !persona.Discovers:
 		return c.attempt(ctx, c.initializeWith(c.legacyVersion()))
 	}
 	s, err := c.attempt(ctx, c.detect)

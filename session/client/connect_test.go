@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -52,10 +52,16 @@ func TestConversationsWithTheSDK(t *testing.T) {
 			if test.transport == "http" {
 				target, ending = transport.Target{URL: testserver.URL(t, test.modes...)}, capture.Close
 			}
-			r := connect(t, target, Options{Protocol: test.pin})
-			equal(t, "the version", r.State().Version, test.version)
-			// On a busy machine any server may be slow enough to be sent initialize as well.
-			if !regexp.MustCompile("^" + strings.ReplaceAll(test.opening, " ", " .*")).MatchString(r.opening()) {
+			r := prepare(t, target, Options{Protocol: test.pin})
+			if slices.Contains(test.modes, testserver.SlowStart) || slices.Contains(test.modes, testserver.IgnoreProbe) {
+				r.patience = 100 * time.Millisecond
+			}
+			if err := r.Restart(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			equal(t, "the version", r.current.version, test.version)
+			// A slow server that takes both openings gets one more.
+			if !strings.HasPrefix(r.opening(), test.opening) {
 				t.Errorf("the opening is %q, want %q", r.opening(), test.opening)
 			}
 			equal(t, "the survey's error", r.Survey(t.Context()), nil)
@@ -99,7 +105,7 @@ func checkExchanges(t *testing.T, frames []capture.Frame) {
 func TestAServerThatTakesBothOpeningsGetsAFreshModernConnection(t *testing.T) {
 	t.Parallel()
 	slow := true
-	r := connect(t, scripted(func(method string, _ rawjson.Value) string {
+	r := prepare(t, scripted(func(method string, _ rawjson.Value) string {
 		switch {
 		case method == protocol.Initialize:
 			slow = false
@@ -109,8 +115,10 @@ func TestAServerThatTakesBothOpeningsGetsAFreshModernConnection(t *testing.T) {
 		}
 		return result(discovered)
 	}), Options{})
+	r.patience = 100 * time.Millisecond
+	equal(t, "the error", r.Restart(t.Context()), nil)
 	equal(t, "the opening", r.opening(), "0:discover 0:initialize 1:discover")
-	equal(t, "the version", r.State().Version, protocol.Modern)
+	equal(t, "the era", r.State().Era, protocol.EraModern)
 }
 
 func TestAnswersToTheProbe(t *testing.T) {

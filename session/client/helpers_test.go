@@ -14,6 +14,7 @@ import (
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/testserver"
+	"github.com/mcparley/mcparley/session/internal/wait"
 	"github.com/mcparley/mcparley/session/transport"
 )
 
@@ -29,13 +30,25 @@ type run struct {
 	recording *capture.Writer
 }
 
-func try(t *testing.T, target transport.Target, options Options) (run, error) {
+// prepare returns a client that has not connected yet. It takes no busy machine for a server that ignores probes.
+func prepare(t *testing.T, target transport.Target, options Options) run {
 	recording := testserver.Record(t, target.Describe())
-	c, err := Connect(t.Context(), target, recording, options)
-	if err == nil {
-		t.Cleanup(func() { c.Close() })
-	}
-	return run{c, t, recording}, err
+	c := New(target, recording, options)
+	c.patience = time.Hour
+	t.Cleanup(func() { c.Close() })
+	return run{c, t, recording}
+}
+
+func try(t *testing.T, target transport.Target, options Options) (run, error) {
+	r := prepare(t, target, options)
+	return r, r.Restart(t.Context())
+}
+
+// clockStands reports whether the clock that times the server is standing still.
+func (r run) clockStands() bool {
+	timed, cancel := r.dialer.Clock.WithTimeout(r.t.Context(), time.Millisecond, nil)
+	defer cancel()
+	return wait.For(timed, 100*time.Millisecond) == nil
 }
 
 func connect(t *testing.T, target transport.Target, options Options) run {

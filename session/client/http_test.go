@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -156,6 +155,7 @@ func TestSigningIn(t *testing.T) {
 		server.ServeHTTP(w, request)
 	})
 	var denial error
+	var r run
 	target.Authorize = func(next http.RoundTripper, _ transport.Log) http.RoundTripper {
 		return roundTripper(func(request *http.Request) (*http.Response, error) {
 			challenge, err := next.RoundTrip(request)
@@ -166,14 +166,15 @@ func TestSigningIn(t *testing.T) {
 			if denial != nil {
 				return nil, denial
 			}
-			time.Sleep(probePatience + time.Second)
+			equal(t, "the clock's standing still", r.clockStands(), true)
 			request = request.Clone(request.Context())
 			request.Body, _ = request.GetBody()
 			request.Header.Set("Authorization", "Bearer token")
 			return next.RoundTrip(request)
 		})
 	}
-	r := connect(t, target, Options{})
+	r = prepare(t, target, Options{})
+	equal(t, "the error", r.Restart(t.Context()), nil)
 	equal(t, "the opening", r.opening(), "0:discover 0:discover")
 	checkExchanges(t, r.frames(nil))
 

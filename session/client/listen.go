@@ -3,12 +3,11 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session/internal/wait"
 )
 
 const (
@@ -57,10 +56,14 @@ func (c *Client) listen(life context.Context, s *session, filter rawjson.Value, 
 		for {
 			broke, err := c.listenOnce(ctx, s, filter, opened)
 			opened.tell(outcome{err: err})
-			if ctx.Err() != nil || s.conn.Life().Err() != nil || broke && sleep(ctx, listenPause) != nil {
+			if ctx.Err() != nil || s.conn.Life().Err() != nil {
 				return
-			} else if !broke {
+			}
+			if !broke {
 				onEnd()
+				return
+			}
+			if wait.For(ctx, listenPause) != nil {
 				return
 			}
 		}
@@ -84,54 +87,5 @@ func (c *Client) listenOnce(ctx context.Context, s *session, filter rawjson.Valu
 	if _, err = c.await(ctx, s, id, protocol.Listen, single("notifications", filter)); err == nil {
 		return false, errors.New("the server ended the subscription")
 	}
-	_, refused := errors.AsType[*Error](err)
-	return len(worked) > 0 && !refused && ctx.Err() == nil, err
-}
-
-// Subscribe asks to be told when a resource changes. The notifications are in the capture.
-func (c *Client) Subscribe(ctx context.Context, uri string) error {
-	s, err := c.session()
-	if err != nil || slices.Contains(c.State().Subscriptions, uri) {
-		return err
-	}
-	return c.subscribe(ctx, s, uri)
-}
-
-func (c *Client) subscribe(ctx context.Context, s *session, uri string) (err error) {
-	life, end := context.WithCancel(context.Background())
-	c.update(func() { c.subscriptions[uri] = end })
-	if s.modern {
-		waiting, cancel := c.withTimeout(ctx)
-		defer cancel()
-		var agreed rawjson.Value
-		agreed, err = c.listen(life, s, single("resourceSubscriptions", rawjson.Marshal([]string{uri})), func() { c.forget(uri) }).wait(waiting)
-		if err == nil && !slices.Contains(agreed.Get("resourceSubscriptions").Texts(), uri) {
-			err = fmt.Errorf("the server left %s out of the subscription that it acknowledged", uri)
-		}
-	} else {
-		_, err = c.call(ctx, s, "resources/subscribe", single("uri", rawjson.Quote(uri)))
-	}
-	if err != nil {
-		c.forget(uri)
-	}
-	return err
-}
-
-// Unsubscribe undoes Subscribe.
-func (c *Client) Unsubscribe(ctx context.Context, uri string) error {
-	c.forget(uri)
-	if c.State().Era != protocol.EraLegacy {
-		return nil
-	}
-	_, err := c.Call(ctx, "resources/unsubscribe", single("uri", rawjson.Quote(uri)))
-	return err
-}
-
-func (c *Client) forget(uri string) {
-	c.update(func() {
-		if end := c.subscriptions[uri]; end != nil {
-			end()
-		}
-		delete(c.subscriptions, uri)
-	})
+	return len(worked) > 0 && !refused(err) && ctx.Err() == nil, err
 }

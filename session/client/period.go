@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"sync"
-	"time"
 )
 
 // period is the time between two restarts, with the work that must not outlast it.
@@ -76,11 +75,3 @@ func (t turn) take(ctx context.Context) error {
 }
 
 func (t turn) give() { <-t }
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(duration):
-	}
-	return context.Cause(ctx)
-}

@@ -13,7 +13,7 @@ type Persona struct {
 	Info         rawjson.Value // its clientInfo; ours if absent
 	Capabilities rawjson.Value // all of them, in place of our extensions and what the answerer serves
 	Version      string        // the version that it asks for; a legacy server may choose another
-	Probes       bool          // it opens with server/discover, and goes on in the era that this finds
+	Discovers    bool          // it opens with server/discover, and goes on in the era that this finds
 }
 
 // Become is Restart as another client. A pinned protocol version still holds.

@@ -46,15 +46,6 @@ func (c *Client) SetProtocol(ctx context.Context, pin string) error {
 	return err
 }
 
-// SetExtensions advertises extensions from the next request on, which in the legacy era takes a Restart.
-func (c *Client) SetExtensions(ctx context.Context, extensions rawjson.Object) error {
-	c.Advertise(extensions)
-	if state := c.State(); state.Err == nil && state.Era == protocol.EraModern {
-		return nil
-	}
-	return c.Restart(ctx)
-}
-
 // Close cancels what is running, ends the server's process tree or the HTTP session, and records the ending.
 // It fails only if recording has.
 func (c *Client) Close() error {

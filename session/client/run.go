@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session/internal/wait"
 )
 
 const (
@@ -65,7 +66,7 @@ func (c *Client) Run(ctx context.Context, request Request) (rawjson.Value, error
 	}
 	defer j.report()()
 	result, err := j.rounds(ctx)
-	if j.Verbatim && j.Method == protocol.ListTools {
+	if err == nil && j.Verbatim && j.Method == protocol.ListTools {
 		c.learnTools(result, j.Params.Get("cursor").Exists())
 	}
 	switch resultType := result.Get("resultType"); {
@@ -151,7 +152,7 @@ func (j *job) rounds(ctx context.Context) (rawjson.Value, error) {
 			if requests := result.Get("inputRequests").Object(); len(requests) > 0 {
 				responses, err = c.answerAll(ctx, requests)
 			} else {
-				err = sleep(ctx, busyPause)
+				err = wait.For(ctx, busyPause)
 			}
 			params = j.Params.Object().With("inputResponses", responses).With("requestState", result.Get("requestState")).Value()
 		default:

@@ -89,14 +89,11 @@ func TestProgressAndLogMessages(t *testing.T) {
 }
 
 func TestTheClockStopsForTheUser(t *testing.T) {
-	const timeout = 2 * time.Second
-	slow := answering(func(ctx context.Context, input Input) (rawjson.Value, error) {
-		time.Sleep(timeout + time.Second)
+	var r run
+	r = connect(t, spawn(testserver.Interactive), Options{Protocol: protocol.Legacy, Answerer: answering(func(ctx context.Context, input Input) (rawjson.Value, error) {
+		equal(t, "the clock's standing still", r.clockStands(), true)
 		return ada(ctx, input)
-	})
-	t.Parallel()
-	r := connect(t, spawn(testserver.Interactive), Options{Answerer: slow, Protocol: protocol.Legacy})
-	r.options.Timeout = timeout
+	})})
 	equal(t, "the visit", r.text(calling("visit", "")), `{"action":"accept"}`)
 }
 

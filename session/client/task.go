@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session/internal/wait"
 )
 
 const (
@@ -19,31 +20,27 @@ const (
 	longestPoll  = 24 * time.Hour
 )
 
-// TaskError is a task that the server ended without a result.
+// TaskError is a task that the server ended, as failed or cancelled, without a result.
 type TaskError struct {
-	Task    string
-	Status  string // "failed" or "cancelled"
-	Message string
-	Cause   error // an *Error, if the server gave one
+	last  Update
+	cause error
 }
 
 func (e *TaskError) Error() string {
-	text := fmt.Sprintf("task %s ended as %s", e.Task, e.Status)
-	if e.Message != "" && !strings.Contains(fmt.Sprint(e.Cause), e.Message) {
-		text += ": " + e.Message
+	text := fmt.Sprintf("task %s ended as %s", e.last.Task, e.last.Status)
+	if said := e.last.Message; said != "" && !strings.Contains(fmt.Sprint(e.cause), said) {
+		text += ": " + said
 	}
-	if e.Cause != nil {
-		text += ": " + e.Cause.Error()
+	if e.cause != nil {
+		text += ": " + e.cause.Error()
 	}
 	return text
 }
 
-func (e *TaskError) Unwrap() error { return e.Cause }
+// Unwrap returns the *Error that the server gave, if it gave one.
+func (e *TaskError) Unwrap() error { return e.cause }
 
-func taskError(task rawjson.Value, cause error) error {
-	update := taskUpdate(task)
-	return &TaskError{Task: update.Task, Status: update.Status, Message: update.Message, Cause: cause}
-}
+func taskError(task rawjson.Value, cause error) error { return &TaskError{taskUpdate(task), cause} }
 
 func ended(status string) bool {
 	return status == "completed" || status == "failed" || status == "cancelled"
@@ -72,7 +69,8 @@ func (j *job) follow(ctx context.Context, task rawjson.Value) (rawjson.Value, er
 	j.mu.Lock()
 	running := !ended(j.last.Status)
 	j.mu.Unlock()
-	if _, refused := errors.AsType[*Error](err); err != nil && !refused && running && (j.session.modern || j.session.declares("tasks", "cancel")) {
+	cancellable := j.session.modern || j.session.declares("tasks", "cancel")
+	if err != nil && !refused(err) && running && cancellable {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelLimit)
 		defer cancel()
 		_, _ = c.Call(ctx, protocol.CancelTask, about) // The job has failed already.
@@ -83,7 +81,7 @@ func (j *job) follow(ctx context.Context, task rawjson.Value) (rawjson.Value, er
 // next waits as long as the task asks, and fetches it again.
 func (j *job) next(ctx context.Context, interval, about rawjson.Value) (rawjson.Value, error) {
 	asked := time.Duration(min(int64(interval.Int()), longestPoll.Milliseconds())) * time.Millisecond
-	if err := sleep(ctx, max(cmp.Or(asked, defaultPoll), shortestPoll)); err != nil {
+	if err := wait.For(ctx, max(cmp.Or(asked, defaultPoll), shortestPoll)); err != nil {
 		return "", err
 	}
 	task, err := j.client.Call(ctx, protocol.GetTask, about)
@@ -165,7 +163,7 @@ func (j *job) pollCore(ctx context.Context, task, about rawjson.Value) (result r
 		return "", taskError(task, nil)
 	}
 	result, err = j.client.Call(ctx, protocol.TaskResult, about)
-	if _, refused := errors.AsType[*Error](err); status == "failed" && (refused || err == nil && !result.Get("isError").IsTrue()) {
+	if status == "failed" && (refused(err) || err == nil && !result.Get("isError").IsTrue()) {
 		return result, taskError(task, err)
 	}
 	return result, err

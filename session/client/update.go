@@ -5,19 +5,18 @@ import (
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
-// UpdateKind tells updates apart.
-type UpdateKind string
+type updateKind string
 
 // The kinds of update. Nothing ties a log message to its request, so each running request is given them all.
 const (
-	ProgressUpdate UpdateKind = "progress"
-	TaskUpdate     UpdateKind = "task"
-	LogUpdate      UpdateKind = "log"
+	ProgressUpdate updateKind = "progress"
+	TaskUpdate     updateKind = "task"
+	LogUpdate      updateKind = "log"
 )
 
 // Update is news of a running request. Its text is the server's, and not yet sanitised.
 type Update struct {
-	Kind            UpdateKind
+	Kind            updateKind
 	Message         string
 	Progress, Total rawjson.Value // of a ProgressUpdate; Total may be absent
 	Task, Status    string        // of a TaskUpdate

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session/internal/wait"
 )
 
 // relistPause lets a burst of changes pass.
@@ -43,7 +44,7 @@ func (c *Client) relist(method string) {
 		return
 	}
 	c.background(context.Background(), func(ctx context.Context) {
-		_ = sleep(ctx, relistPause)
+		_ = wait.For(ctx, relistPause)
 		c.stale.Delete(method)
 		_ = c.Refresh(ctx, method) // The old list stays, and the capture shows why.
 	})

@@ -53,7 +53,9 @@ func TestWatchingSubscribingAndCompleting(t *testing.T) {
 func TestChangingExtensionsAndVersions(t *testing.T) {
 	r := connect(t, spawn(), Options{Protocol: protocol.Modern})
 	ctx := t.Context()
-	equal(t, "the errors", errors.Join(r.SetExtensions(ctx, nil), r.SetProtocol(ctx, protocol.Legacy), r.SetExtensions(ctx, withTasks)), nil)
+	equal(t, "the error", r.SetProtocol(ctx, protocol.Legacy), nil)
+	r.Advertise(withTasks)
+	equal(t, "the restart's error", r.Restart(ctx), nil)
 	equal(t, "the opening", r.opening(), "0:discover 1:initialize 2:initialize")
 	equal(t, "the capabilities", r.sent(protocol.Initialize)[1].Msg.Get("params", "capabilities"), single("extensions", withTasks.Value()))
 	equal(t, "the count of listens", len(r.sent(protocol.Listen)), 0)
@@ -75,9 +77,7 @@ func TestRestartingAfterAFailedStartAndADeath(t *testing.T) {
 			_, _ = stdin.Read(make([]byte, 1)) // It dies on the probe, not before it.
 		}
 	}}
-	recording := testserver.Record(t, target.Describe())
-	r := run{New(target, recording, Options{Protocol: protocol.Modern}), t, recording}
-	defer r.Close()
+	r := prepare(t, target, Options{Protocol: protocol.Modern})
 	mentions(t, r.Restart(t.Context()), "exited")
 	mentions(t, r.State().Err, "exited")
 	equal(t, "the second start's error", r.Restart(t.Context()), nil)

@@ -3,10 +3,10 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
 // call is a request with all the rows that carry it on.
@@ -86,7 +86,7 @@ func (c *Comparison) addCall(a, b *profile, before, after call) error {
 		return err
 	}
 	row := a.session.Row(before.rows[0])
-	subject, left, right := strings.TrimSpace(row.Method+" "+row.Name), was.fact(a.ignored), is.fact(b.ignored)
+	subject, left, right := recorded.Title(row), was.fact(a.ignored), is.fact(b.ignored)
 	if was.status == is.status {
 		c.addSubject(Calls, subject, left, right)
 	} else { // All else about the call differs because of this.

@@ -14,14 +14,15 @@ import (
 // Area groups differences.
 type Area string
 
-// The areas, in the order of a comparison. Each kind of definition, such as "tools", is an area too.
+// Calls is the area of results and errors. Each kind of definition, such as "tools", is an area too.
+const Calls Area = "calls"
+
 const (
-	Protocol     Area = "protocol"
-	Extensions   Area = "extensions"
-	Settings     Area = "settings"
-	Capabilities Area = "capabilities"
-	Findings     Area = "findings"
-	Calls        Area = "calls"
+	protocolArea     Area = "protocol"
+	extensionsArea   Area = "extensions"
+	settingsArea     Area = "settings"
+	capabilitiesArea Area = "capabilities"
+	findingsArea     Area = "findings"
 )
 
 // Options say what does not count.

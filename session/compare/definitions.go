@@ -7,6 +7,7 @@ import (
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
 // list is the definitions of one kind.
@@ -21,7 +22,7 @@ func (p *profile) readPage(listing protocol.Listing, row session.Row, request *d
 	if row.Status != session.OK {
 		return nil
 	}
-	reply, err := p.session.Message(row.Parts[len(row.Parts)-1])
+	reply, err := p.session.Message(recorded.Last(row))
 	if err != nil || reply.Record.Bodiless {
 		return err
 	}
@@ -33,7 +34,7 @@ func (p *profile) readPage(listing protocol.Listing, row session.Row, request *d
 	l.partial = l.midway || reply.Body.Get("nextCursor").Text() != ""
 	for index, item := range reply.Body.Get(listing.Key).Children() {
 		definition := unordered(stable(item, p.ignored.under("result", listing.Key, index), ""))
-		l.items[item.Get(listing.Identity).Clone().Text()] = fact{definition, reply.InBody(listing.Key, index)}
+		l.items[item.Get(listing.Identity).Clone().Text()] = fact{value: definition, at: reply.InBody(listing.Key, index)}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
 // ending is how a call came out.
@@ -24,7 +25,7 @@ func (p *profile) ending(c call) (ending, error) {
 	end, working := ending{status: root.Status, at: root.Parts[0]}, false
 	for _, index := range c.rows {
 		row := p.session.Row(index)
-		m, err := p.session.Message(row.Parts[len(row.Parts)-1])
+		m, err := p.session.Message(recorded.Last(row))
 		if err != nil {
 			return end, err
 		}
@@ -83,5 +84,5 @@ func (e ending) verbatim() rawjson.Value {
 func (e ending) fact(ignored paths) fact {
 	e.result = stable(e.result, ignored.under("result"), e.task.Text())
 	e.failure = stable(e.failure, ignored.under("error"), e.task.Text())
-	return fact{e.verbatim(), e.at}
+	return fact{value: e.verbatim(), at: e.at}
 }

@@ -15,6 +15,7 @@ import (
 type fact struct {
 	value rawjson.Value
 	at    decode.Place
+	parts map[rawjson.Pointer]decode.Place // for the parts of the value that do not lie below at
 }
 
 // facts are the facts of one area, by subject.
@@ -63,7 +64,11 @@ func (f fact) side(at rawjson.Pointer, value, other rawjson.Value) *Value {
 	if !value.Exists() {
 		return nil
 	}
-	return &Value{JSON: value, Frame: f.at.Frame, Text: excerpt(string(value.Compact()), string(other.Compact())), Place: f.at.Join(at)}
+	place, apart := f.parts[at]
+	if !apart {
+		place = f.at.Join(at)
+	}
+	return &Value{JSON: value, Frame: place.Frame, Text: excerpt(string(value.Compact()), string(other.Compact())), Place: place}
 }
 
 // excerpt shortens a text around the first place where it leaves another.

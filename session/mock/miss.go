@@ -8,6 +8,7 @@ import (
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
 type refusal struct {
@@ -37,7 +38,7 @@ func (s *Server) miss(m *decode.Message, declared rawjson.Value) rawjson.Value {
 	}
 	r.Data.Frame = nearest.row.Parts[0].Frame
 	r.Message = fmt.Sprintf("mcparley mock has no recording that answers %s. The nearest is #%d %s, %s.",
-		strings.TrimSpace(m.Method+" "+decode.Subject(m)), r.Data.Frame, strings.TrimSpace(nearest.row.Method+" "+nearest.row.Name), why)
+		strings.TrimSpace(m.Method+" "+decode.Subject(m)), r.Data.Frame, recorded.Title(nearest.row), why)
 	if request, err := s.source.Message(nearest.row.Parts[0]); err == nil {
 		r.Data.Params = request.Body.With("_meta", "").Value()
 	}

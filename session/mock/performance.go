@@ -7,6 +7,7 @@ import (
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session/internal/wait"
 )
 
 // performance is one take, played for one live message.
@@ -19,13 +20,6 @@ type performance struct {
 
 // progressLead keeps progress apart from its result. The TypeScript SDK drops progress that it reads together with the result.
 const progressLead = 20 * time.Millisecond
-
-func pause(ctx context.Context, length time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(length):
-	}
-}
 
 func (p performance) play(ctx context.Context, t *take) {
 	if p.request.Method == protocol.Listen {
@@ -40,12 +34,13 @@ func (p performance) play(ctx context.Context, t *take) {
 		if err != nil {
 			return
 		}
+		var pause time.Duration
 		if p.server.options.Timing {
-			pause(ctx, time.Until(started.Add(c.delay)))
+			pause = time.Until(started.Add(c.delay))
 		} else if progressed && m.IsResponse() {
-			pause(ctx, progressLead)
+			pause = progressLead
 		}
-		if ctx.Err() != nil {
+		if wait.For(ctx, pause) != nil {
 			return
 		}
 		progressed = progressed || m.Method == protocol.Progress

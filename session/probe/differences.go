@@ -9,6 +9,7 @@ import (
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/compare"
+	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
 // differences notes how lists and results differ from the reference's. For a client with less, that is a fallback.
@@ -22,7 +23,7 @@ func (v *verdict) differences(ctx context.Context) error {
 	}
 	failed := map[string]bool{} // These are judged apart.
 	for _, row := range slices.Concat(v.tried.rows, v.reference.rows) {
-		failed[title(row)] = failed[title(row)] || row.Status != session.OK
+		failed[recorded.Title(row)] = failed[recorded.Title(row)] || row.Status != session.OK
 	}
 	var order []topic
 	topics := map[topic][]compare.Difference{}

@@ -10,6 +10,7 @@ import (
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
 // failures judges the requests that failed in the scenario.
@@ -24,11 +25,11 @@ func (v *verdict) failures() error {
 				end = later
 			}
 		}
-		m, err := v.session.Message(lastPart(end))
+		m, err := v.session.Message(recorded.Last(end))
 		if err != nil {
 			return err
 		}
-		what := title(row)
+		what := recorded.Title(row)
 		if end.Method != row.Method {
 			what = end.Method + " for " + what
 		}
@@ -40,7 +41,7 @@ func (v *verdict) failures() error {
 }
 
 func (v *verdict) failure(row session.Row, m *decode.Message) {
-	what, said, isCall := title(row), complaint(row, m), row.Method == protocol.CallTool
+	what, said, isCall := recorded.Title(row), complaint(row, m), row.Method == protocol.CallTool
 	switch repeated := v.again.outcomeOf(row); {
 	case isCall && m.IsResponse() && v.offers(v.full, row.Name) && !v.offers(v.tried, row.Name):
 		// A server may vary its tools by capability, and no host calls one that it was not offered.
@@ -97,5 +98,3 @@ func (v *verdict) namesWhatIsMissing(refusal string) bool {
 	}
 	return false
 }
-
-func title(row session.Row) string { return strings.TrimSpace(row.Method + " " + row.Name) }

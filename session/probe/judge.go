@@ -11,6 +11,7 @@ import (
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/compare"
+	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
 var fallbackBroken = rules.Find("fallback-broken")
@@ -95,7 +96,7 @@ const ignoreUnknown = "Have the server ignore capabilities that it does not know
 func (v *verdict) handshake() error {
 	a, at := v.tried, v.tried.start
 	if len(a.rows) > 0 {
-		refusal, err := v.session.Message(lastPart(a.rows[0]))
+		refusal, err := v.session.Message(recorded.Last(a.rows[0]))
 		if err != nil {
 			return err
 		}
@@ -126,5 +127,3 @@ func (v *verdict) faults() {
 		}
 	}
 }
-
-func lastPart(row session.Row) decode.Place { return row.Parts[len(row.Parts)-1] }

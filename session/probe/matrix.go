@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -70,9 +69,6 @@ func (m *Matrix) Cell(scenario string, era protocol.Era) Cell {
 	}
 	return Cell{}
 }
-
-// ErrNoProbe is returned for a capture that no probe made.
-var ErrNoProbe = errors.New("this capture holds no probe; make one with `mcparley probe TARGET`")
 
 // Read works out the matrix of a loaded session.
 func Read(ctx context.Context, s *session.Session) (*Matrix, error) {

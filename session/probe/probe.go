@@ -143,7 +143,7 @@ func (p *prober) try(ctx context.Context, s scenario) error {
 		return err
 	}
 	p.Tell(strings.TrimPrefix(fmt.Sprintf("%s, %s", s.Era, s.name()), "unknown, "))
-	err := p.client.Become(ctx, client.Persona{Capabilities: s.Capabilities, Probes: s.Era != protocol.EraLegacy})
+	err := p.client.Become(ctx, client.Persona{Capabilities: s.Capabilities, Discovers: s.Era != protocol.EraLegacy})
 	switch {
 	case err != nil:
 		return err

@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -110,7 +111,7 @@ func readAttempts(s *session.Session) (attempts []*attempt, err error) {
 		}
 	}
 	if err == nil && attempts == nil {
-		err = ErrNoProbe
+		err = errors.New("this capture holds no probe; make one with `mcparley probe TARGET`")
 	}
 	return attempts, err
 }

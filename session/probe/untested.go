@@ -11,6 +11,7 @@ import (
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
 // sameness tells whether it means anything that a client with less saw no difference.
@@ -49,7 +50,7 @@ func (j *judge) tools(a *attempt) (tools []rawjson.Value) {
 		if row.Method != protocol.ListTools {
 			continue
 		}
-		if reply, err := j.session.Message(lastPart(row)); err == nil {
+		if reply, err := j.session.Message(recorded.Last(row)); err == nil {
 			for _, tool := range reply.Body.Get("tools").Items() {
 				tools = append(tools, tool)
 			}

@@ -110,7 +110,7 @@ func (v *visit) observe(request *decode.Message) {
 		persona.Info, persona.Capabilities = request.Meta.Get(protocol.MetaClientInfo).Clone(), capabilities.Clone()
 		persona.Version = request.Meta.Get(protocol.MetaVersion).Clone().Text()
 	}
-	persona.Probes = persona.Probes || request.Method == protocol.Discover
+	persona.Discovers = persona.Discovers || request.Method == protocol.Discover
 }
 
 // consider adds the step for a row, if it is to have one.
@@ -125,7 +125,7 @@ func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Messag
 		s = v.cursors[rawjson.Quote(row.Method)+cursor]
 	case reason != "":
 		p.comparing.LeftOut[row.Index] = true
-		p.Skipped = append(p.Skipped, fmt.Sprintf("Skipped #%d %s: %s.", request.Frame, title(row), reason))
+		p.Skipped = append(p.Skipped, fmt.Sprintf("Skipped #%d %s: %s.", request.Frame, recorded.Title(row), reason))
 		return nil
 	case !picked && !lists && !readsView:
 		p.comparing.LeftOut[row.Index] = true
@@ -134,7 +134,7 @@ func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Messag
 		v.steps = append(v.steps, s)
 		if row.Kind == decode.Request && !lists && !slices.Contains(harmless, row.Method) {
 			arguments := cmp.Or(request.Body.Get("arguments"), request.Body.With("_meta", "").With("name", "").Value())
-			p.Effects = append(p.Effects, fmt.Sprintf("#%d %s %s", request.Frame, title(row), words.Clip(string(arguments.Compact()), 200)))
+			p.Effects = append(p.Effects, fmt.Sprintf("#%d %s %s", request.Frame, recorded.Title(row), words.Clip(string(arguments.Compact()), 200)))
 		}
 	}
 	if row.Status == session.Cancelled && reply == nil { // In modern HTTP no message says so.
@@ -165,8 +165,8 @@ func obstacle(request *decode.Message) string {
 func (p *Plan) keep(visits []*visit) {
 	probed := false
 	for i, v := range visits {
-		v.persona.Probes = v.persona.Probes || probed
-		probed = v.persona.Probes && v.steps == nil
+		v.persona.Discovers = v.persona.Discovers || probed
+		probed = v.persona.Discovers && v.steps == nil
 		onlyHandshake := i == len(visits)-1 && p.visits == nil && v.persona.Capabilities.Exists()
 		if v.steps != nil || onlyHandshake {
 			v.persona.Capabilities = recorded.Amend(cmp.Or(v.persona.Capabilities, "{}"), p.changes)
@@ -174,5 +174,3 @@ func (p *Plan) keep(visits []*visit) {
 		}
 	}
 }
-
-func title(row session.Row) string { return strings.TrimSpace(row.Method + " " + row.Name) }

@@ -101,7 +101,7 @@ func (r *run) visit(ctx context.Context, v *visit) error {
 		if err := cmp.Or(ctx.Err(), r.client.State().Err); err != nil {
 			return err
 		}
-		r.progress.Step, r.progress.Title = r.progress.Step+1, title(s.row)
+		r.progress.Step, r.progress.Title = r.progress.Step+1, recorded.Title(s.row)
 		r.tell(r.progress)
 		request, err := r.source.Message(s.row.Parts[0])
 		if err != nil {
@@ -111,7 +111,7 @@ func (r *run) visit(ctx context.Context, v *visit) error {
 		if request.Method == protocol.Listen {
 			subscriptions.Go(func() { _, _ = r.client.Call(ctx, request.Method, r.params(request)) })
 		} else if err := r.take(ctx, s, request); err != nil {
-			r.remarks = append(r.remarks, fmt.Sprintf("#%d %s: %v", request.Frame, title(s.row), err))
+			r.remarks = append(r.remarks, fmt.Sprintf("#%d %s: %v", request.Frame, recorded.Title(s.row), err))
 		}
 	}
 	return nil

@@ -59,34 +59,3 @@ func (c *calls) settle(id rawjson.Value, reply Reply) {
 		waiting.(*call).settle(reply)
 	}
 }
-
-// tasks counts work in progress, and admits none once it is told to finish.
-type tasks struct {
-	mu        sync.Mutex
-	running   sync.WaitGroup
-	finishing bool
-}
-
-func (t *tasks) start() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !t.finishing {
-		t.running.Add(1)
-	}
-	return !t.finishing
-}
-
-func (t *tasks) done() { t.running.Done() }
-
-// finish returns a channel that closes when the work is done.
-func (t *tasks) finish() <-chan struct{} {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.finishing = true
-	finished := make(chan struct{})
-	go func() {
-		t.running.Wait()
-		close(finished)
-	}()
-	return finished
-}

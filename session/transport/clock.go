@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/mcparley/mcparley/session/internal/wait"
 )
 
 // recheck is the least time between two looks at a clock that stands still.
@@ -41,10 +43,8 @@ func (c *Clock) WithTimeout(ctx context.Context, limit time.Duration, cause erro
 	start := c.read(0)
 	go func() {
 		for left := limit; left > 0; left = limit - (c.read(0) - start) {
-			select {
-			case <-ctx.Done():
+			if wait.For(ctx, max(left, recheck)) != nil {
 				return
-			case <-time.After(max(left, recheck)):
 			}
 		}
 		cancel(cause)

@@ -54,7 +54,7 @@ type Conn struct {
 	words   lastWords
 	closed  sync.Once
 
-	answering tasks
+	answering workGroup
 	patience  context.Context // ends when answers can be waited for no longer
 	giveUp    context.CancelFunc
 	asked     sync.Map // of context.CancelFunc, for the server's open requests

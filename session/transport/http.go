@@ -24,7 +24,7 @@ const (
 type web struct {
 	conn    *Conn
 	address *url.URL
-	busy    tasks // whatever may still record a frame
+	busy    workGroup // whatever may still record a frame
 
 	mu       sync.Mutex
 	session  string

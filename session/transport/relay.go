@@ -52,13 +52,13 @@ func (c *Conn) relay(reply Reply, owner *call) {
 	envelope, refused := first.Object(), reply.Status >= http.StatusBadRequest
 	id := envelope.Get("id")
 	identified := id.Exists() && id.Kind() != rawjson.KindNull
+	isError := reply.Message.IsObject() && envelope.Get("error", "code").Exists()
+	isResponse := identified && (envelope.Get("result").Exists() || envelope.Get("error").Exists())
 	switch {
-	case owner != nil && reply.Message.IsObject() && envelope.Get("error", "code").Exists() && (len(owner.parts) == 1 || refused || !identified):
+	case owner != nil && isError && (len(owner.parts) == 1 || refused || !identified):
 		owner.settle(reply)
 		return
-	case owner == nil && refused:
-		return
-	case !envelope.Get("method").Exists() && (!identified || !envelope.Get("result").Exists() && !envelope.Get("error").Exists()):
+	case owner == nil && refused, !isResponse && !envelope.Get("method").Exists():
 		return
 	}
 	c.handler.Relay(reply.Message)

@@ -9,6 +9,7 @@ import (
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/sse"
+	"github.com/mcparley/mcparley/session/internal/wait"
 )
 
 const (
@@ -25,19 +26,19 @@ func (w *web) follow(ctx context.Context, x *exchange, waiting *call) error {
 	position := sse.Position{Retry: defaultRetry}
 	for {
 		err := x.read(waiting, &position)
-		if _, refused := errors.AsType[*ResponseError](err); refused && w.acknowledged(x) {
+		_, refused := errors.AsType[*ResponseError](err)
+		switch {
+		case refused && w.acknowledged(x):
 			return nil
-		} else if refused || !x.streams() || waiting.answered() || ctx.Err() != nil {
+		case refused || !x.streams() || waiting.answered() || ctx.Err() != nil:
 			return err
-		}
-		if modern || position.LastID == "" {
+		case modern || position.LastID == "":
 			if err == nil {
 				err = &ResponseError{x.response.StatusCode, ", but ended the event stream before its response; look in the server's logs"}
 				x.event(capture.Fail, err.Error())
 			}
 			return err
-		}
-		if !pause(ctx, position) {
+		case !pause(ctx, position):
 			return context.Cause(ctx)
 		}
 		if x, err = w.get(ctx, position); err != nil {
@@ -93,10 +94,5 @@ func (w *web) get(ctx context.Context, position sse.Position) (*exchange, error)
 
 // pause waits as long as the server asked, and reports whether ctx lasted.
 func pause(ctx context.Context, position sse.Position) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(max(position.Retry, shortestRetry)):
-		return true
-	}
+	return wait.For(ctx, max(position.Retry, shortestRetry)) == nil
 }

@@ -3,6 +3,7 @@ package recorded
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
@@ -25,12 +26,18 @@ func Calls(s *session.Session) (calls [][]int) {
 	return calls
 }
 
+// Title names a row for a sentence, as in "tools/call chart".
+func Title(row session.Row) string { return strings.TrimSpace(row.Method + " " + row.Name) }
+
+// Last returns the place of a row's latest message, which is its reply if it has one.
+func Last(row session.Row) decode.Place { return row.Parts[len(row.Parts)-1] }
+
 // Exchange reads a row's first message, and its reply if it has one.
 func Exchange(s *session.Session, row session.Row) (first, reply *decode.Message, err error) {
 	if first, err = s.Message(row.Parts[0]); err != nil || len(row.Parts) == 1 {
 		return first, nil, err
 	}
-	if reply, err = s.Message(row.Parts[len(row.Parts)-1]); err != nil || !reply.IsResponse() {
+	if reply, err = s.Message(Last(row)); err != nil || !reply.IsResponse() {
 		return first, nil, err
 	}
 	return first, reply, nil

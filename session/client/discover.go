@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	probePatience = 3 * time.Second // before initialize follows an unanswered probe
-	lateGrace     = time.Second     // for the probe's answer to follow that of initialize
+	probePatience = 3 * time.Second
+	lateGrace     = time.Second // for the probe's answer to follow that of initialize
 )
 
 // errSpoiled means that a slow server accepted the probe, but initialize has since ended its process or made it
@@ -27,11 +27,6 @@ var errSpoiled = errors.New("the server answered server/discover after initializ
 type outcome struct {
 	result rawjson.Value
 	err    error
-}
-
-// modern reports whether only a server that knows the modern era would give this error.
-func (e *Error) modern() bool {
-	return e.Code == protocol.CodeUnsupportedVersion || e.Code == protocol.CodeMissingCapability || e.Code == protocol.CodeHeaderMismatch
 }
 
 func (c *Client) discover(ctx context.Context, conn *transport.Conn) outcome {
@@ -111,7 +106,7 @@ func (c *Client) detect(ctx context.Context, conn *transport.Conn) (*session, er
 	probed := make(chan outcome, 1)
 	go func() { probed <- c.discover(probing, conn) }()
 
-	patient, cancel := c.dialer.Clock.WithTimeout(context.WithoutCancel(ctx), probePatience, nil)
+	patient, cancel := c.dialer.Clock.WithTimeout(context.WithoutCancel(ctx), c.patience, nil)
 	defer cancel()
 	var probe outcome
 	select {
