@@ -3,7 +3,6 @@ package tui
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/mcparley/mcparley/tui/internal/ink"
 )
@@ -142,13 +141,13 @@ func (b *box) topBorder(l *look, border ink.Pen, tabs []*box, focused bool) ink.
 	}
 	room := b.width - line.Width() - margin
 	caption := inset(b.shown.caption, room-1)
-	return ink.Join(line, rule(border, l.Box.Top, room-caption.Width()), caption, border(l.Box.Top+l.Box.TopRight)).Fit(b.width)
+	return ink.Join(line, border.Rule(l.Box.Top, room-caption.Width()), caption, border(l.Box.Top+l.Box.TopRight)).Fit(b.width)
 }
 
 func (b *box) bottomBorder(l *look, border ink.Pen, status ink.Line) ink.Line {
 	room := b.width - 1 - margin
 	status = inset(status, room-1)
-	return ink.Join(border(l.Box.BottomLeft), rule(border, l.Box.Bottom, room-status.Width()), status, border(l.Box.Bottom+l.Box.BottomRight))
+	return ink.Join(border(l.Box.BottomLeft), border.Rule(l.Box.Bottom, room-status.Width()), status, border(l.Box.Bottom+l.Box.BottomRight))
 }
 
 // inset makes a line ready to stand in a border, if there is room for it to say anything.
@@ -158,12 +157,4 @@ func inset(line ink.Line, room int) ink.Line {
 		return nil
 	}
 	return ink.Join(ink.Space(1), line.Cut(room-2), ink.Space(1))
-}
-
-func rule(pen ink.Pen, glyph string, width int) (line ink.Line) {
-	const piece = 200 // A pen clips what is longer than any text on a row.
-	for ; width > 0; width -= piece {
-		line = append(line, pen(strings.Repeat(glyph, min(width, piece)))...)
-	}
-	return line
 }

@@ -30,7 +30,7 @@ func (b *browse) content(width int) content {
 		c.aside, width = b.describe(c.asideWidth, height), width-c.asideWidth-gutter
 	} else {
 		room := max(height/2, height-len(b.found))
-		c.foot = append([]ink.Line{rule(b.border, b.Box.Top, width)}, b.describe(width, room-1)...)
+		c.foot = append([]ink.Line{b.border.Rule(b.Box.Top, width)}, b.describe(width, room-1)...)
 		for len(c.foot) < room { // The list holds still.
 			c.foot = append(c.foot, ink.Space(1))
 		}

@@ -39,6 +39,7 @@ func (f *faulty) keys() []binding {
 }
 
 func TestAPanicStaysInItsPane(t *testing.T) {
+	t.Parallel()
 	for _, where := range []string{"sync", "work", "apply", "content", "row", "pick", "keys", "action"} {
 		t.Run(where, func(t *testing.T) {
 			w := record(t, call("1", "one"))
@@ -56,6 +57,7 @@ func TestAPanicStaysInItsPane(t *testing.T) {
 }
 
 func TestAPanicOutsideThePanesIsANotice(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 80, 24)
 	u.expectsBugs = true
 	u.scope.job.load(u.app, scopeKey{row: -1}, func(context.Context) result { panic("shared work") })

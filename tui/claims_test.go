@@ -10,6 +10,7 @@ import (
 )
 
 func TestNothingIsVouchedForBeforeTheServerAnswers(t *testing.T) {
+	t.Parallel()
 	w := record(t, call("1", "one"))
 	u := open(t, w.Path(), 80, 24).sees("Nothing to judge yet", "both advertise: not known").misses("✓")
 	must(t, w.Append(answer("1", `{"content":[]}`)))
@@ -17,6 +18,7 @@ func TestNothingIsVouchedForBeforeTheServerAnswers(t *testing.T) {
 }
 
 func TestANarrowHeaderKeepsTheConnection(t *testing.T) {
+	t.Parallel()
 	second := call("1", "two")
 	second.Conn = 2
 	u := open(t, record(t, call("1", "one"), second).Path(), 80, 24)
@@ -25,6 +27,7 @@ func TestANarrowHeaderKeepsTheConnection(t *testing.T) {
 }
 
 func TestAnEmptyViewOffersNoDeadKey(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 120, 30)
 	u.presses("M").misses("enter ").misses("right era").presses("P").misses("enter ")
 	u.presses("d", atlas, "enter").sees("no differences").misses("enter ")
@@ -38,6 +41,7 @@ func TestATypedPathMayStartAtHome(t *testing.T) {
 }
 
 func TestARemovedFileIsReported(t *testing.T) {
+	t.Parallel()
 	w := record(t, capture.Line(capture.Stderr, "still here\n"))
 	u := open(t, w.Path(), 80, 24)
 	if err := os.Remove(w.Path()); err != nil {
@@ -47,6 +51,7 @@ func TestARemovedFileIsReported(t *testing.T) {
 }
 
 func TestATaskThatWasNeverPolledHasNoResult(t *testing.T) {
+	t.Parallel()
 	w := record(t, call("1", "build"), answer("1", `{"resultType":"task","taskId":"a","status":"working"}`))
 	must(t, w.Close())
 	open(t, w.Path(), 80, 24).presses("o").sees("the call stands as task working").misses("✓ ok")

@@ -101,7 +101,7 @@ func (c *contrast) content(width int) content {
 		caption: c.dotted(c.text(c.call.name()).Cut(width/3), verdict), rows: len(c.pairs), cursor: noCursor,
 		head: []ink.Line{
 			both(c.title(c.was), between, c.title(c.now)), both(c.ending(c.before), between, standing),
-			both(rule(c.border, c.Box.Top, c.column()), between, rule(c.border, c.Box.Top, c.column())),
+			both(c.border.Rule(c.Box.Top, c.column()), between, c.border.Rule(c.Box.Top, c.column())),
 		},
 		row: func(i int) ink.Line {
 			p := c.pairs[i]

@@ -124,6 +124,7 @@ func TestRequestsQueueAndTakeNoKeysThatWereNotMeantForThem(t *testing.T) {
 }
 
 func TestDoubtfulURLs(t *testing.T) {
+	t.Parallel()
 	for address, want := range map[string]string{
 		"https://bank.example@evil.example/x": "evil.example What stands before", "https://bаnk.example": "bаnk.example This name",
 		"https://xn--bnk-6cd.example": "xn--bnk-6cd.example This name", "file:///etc/hosts": " This is no http", "https://a.example:8/": "a.example:8 ",
@@ -173,12 +174,14 @@ func TestTogglingReconnectsInTheLegacyEra(t *testing.T) {
 }
 
 func TestRecordedResultsAndWhatAFileCannotDo(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 80, 24).misses("browse and call").presses("b").sees("This is a recording")
 	u.presses("up", "o").sees("#6 tools/call survey", "task done", "text/plain").misses("taskId")
 	u.send(Notice{Text: "sign in at https://auth.example/a?b=c"}).sees("u copy URL").presses("u").hasCopied("https://auth.example/a?b=c")
 }
 
 func TestFramesThatAreNotAsSent(t *testing.T) {
+	t.Parallel()
 	rewritten, masked, bare := call("1", "new"), call("2", "secret"), call("3", "bare")
 	rewritten.Original, masked.Redacted, bare.Bodiless = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"old","gone":1}}`, true, true
 	u := open(t, record(t, rewritten, masked, bare).Path(), 160, 50).sees("≠ rewritten new", "(masked) secret", "(no body) bare")

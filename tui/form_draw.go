@@ -138,5 +138,5 @@ func (v *formView) guidance(width int) []ink.Line {
 	if lines = append(lines, v.clip(v.muted.Hang(nil, f.About, width), most, width)...); len(lines) == 0 {
 		return nil
 	}
-	return append([]ink.Line{nil, rule(v.border, v.Box.Top, width)}, lines...)
+	return append([]ink.Line{nil, v.border.Rule(v.Box.Top, width)}, lines...)
 }

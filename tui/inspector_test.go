@@ -9,11 +9,13 @@ import (
 )
 
 func TestSmallScreenOpensOnTheVerdictAndTheTopFinding(t *testing.T) {
+	t.Parallel()
 	open(t, atlas, 80, 24).sees("1 Exchanges", "2 Detail", "3 Negotiation", "4 Settings", "5 Warnings",
 		"desk 4.2 ⇄ atlas 0.9", "both advertise: tasks", "MCP Apps is off", "ui-no-fallback")
 }
 
 func TestEnterOnAClaimShowsItsEvidenceAndEscapeReturns(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 160, 50)
 	u.presses("5", "enter").isOn("Detail", "content: [] ✗ ui-no-fallback").sees("/result/content")
 	u.presses("esc").isOn("Warnings", "ui-no-fallback")
@@ -25,12 +27,14 @@ func TestEnterOnAClaimShowsItsEvidenceAndEscapeReturns(t *testing.T) {
 }
 
 func TestEvidenceShowsThroughAFilter(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 160, 50).presses("/", "from:stderr", "enter").isOn("Exchanges", "index loaded").sees("1 of 6 rows")
 	u.presses("5", "enter").isOn("Detail", "content: []").sees("the filter would hide this row", "/ from:stderr")
 	u.presses("esc", "1").isOn("Exchanges", "index loaded").misses("would hide")
 }
 
 func TestFilterPrompt(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 100, 30).presses("/", "status:nope", "enter").sees(`does not know "nope"`, "─ 6 rows")
 	u.presses("esc").sees("6 rows").misses("status:")
 	u.presses("/", "tool:survey", "enter").sees("2 of 6 rows", "↳ tasks/get").misses("tools/list")
@@ -40,6 +44,7 @@ func TestFilterPrompt(t *testing.T) {
 }
 
 func TestNegotiationAndSettingsFollowTheExchange(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 200, 60).presses("3", "end")
 	u.sees("as of #10", "server experimental  tracing", "client core  roots", "≠ zoom",
 		"Breaking change since #1: the client's zoom is retyped; it was 3.", "Compatible change since #1: the client's retina is added.")
@@ -49,6 +54,7 @@ func TestNegotiationAndSettingsFollowTheExchange(t *testing.T) {
 }
 
 func TestDetailFoldsFindsAndCopies(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 160, 50).presses("enter").sees("scale: 12345678901234567890.10")
 	u.presses("y").hasCopied(`{"jsonrpc":"2.0","id":5,"method":"tools/call"`).sees("Copied #10")
 	u.presses("enter").misses("scale:").presses("f", "QUITO", "enter").isOn("Detail", `city: "Quito"`).sees("1 of 1")
@@ -61,6 +67,7 @@ func TestDetailFoldsFindsAndCopies(t *testing.T) {
 }
 
 func TestViews(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 100, 30).presses("up", "s").sees("tools/call survey · task done · 2.1s in all · 2 steps", "A task of the extension")
 	u.presses("enter").isOn("Detail", "#6 request").presses("esc").isOn("Story", "survey")
 	u.presses("T").sees("failures").isOn("Tools", "map").presses("enter").isOn("Detail", "#10 request")
@@ -69,6 +76,7 @@ func TestViews(t *testing.T) {
 }
 
 func TestStoryNamesACoreTask(t *testing.T) {
+	t.Parallel()
 	w := record(t,
 		capture.Body(capture.Client, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}}`),
 		answer("1", `{"protocolVersion":"2025-11-25","capabilities":{"tasks":{}}}`),
@@ -77,6 +85,7 @@ func TestStoryNamesACoreTask(t *testing.T) {
 }
 
 func TestMouse(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 100, 30).points(tea.MouseButtonLeft, "survey").isOn("Exchanges", "survey")
 	u.points(tea.MouseButtonLeft, "2 Detail").points(tea.MouseButtonLeft, "▾ params").sees("▸ params")
 	u.points(tea.MouseButtonWheelUp, "▸ params").isOn("Detail", "jsonrpc")
@@ -84,6 +93,7 @@ func TestMouse(t *testing.T) {
 }
 
 func TestHTTPAndBatchesAndConnections(t *testing.T) {
+	t.Parallel()
 	request, refusal, batch := call("1", "first"), capture.Body(capture.Server, "sign in"), capture.Body(capture.Client,
 		`[{"jsonrpc":"2.0","id":1,"method":"ping"},{"jsonrpc":"2.0","id":2,"method":"tools/list"}]`)
 	request.HTTP = &capture.HTTP{Exchange: 1, Method: "POST", URL: "http://localhost/mcp", Headers: map[string]string{"Accept": "*/*"}}

@@ -8,6 +8,7 @@ import (
 )
 
 func TestKeysDoNotClash(t *testing.T) {
+	t.Parallel()
 	table := open(t, atlas, 80, 24).keyTable()
 	for _, local := range table[4:] {
 		taken, common := []string(nil), slices.Concat(table[0].bindings, table[1].bindings, table[2].bindings, table[3].bindings)
@@ -31,6 +32,7 @@ func TestKeysDoNotClash(t *testing.T) {
 }
 
 func TestEveryKeyDoesSomething(t *testing.T) {
+	t.Parallel()
 	// Each puts the cursor where a section's keys, or one binding's, have something to do.
 	setUps := map[string][]string{
 		"Exchanges": {"1"}, "Negotiation": {"3", "right"}, "Warnings": {"5"}, "Story": {"s"}, "Tools": {"T"},
@@ -64,6 +66,7 @@ func changes(t *testing.T, setUp []string, key string) bool {
 }
 
 func TestKeysDoc(t *testing.T) {
+	t.Parallel()
 	var doc strings.Builder
 	doc.WriteString("# Keys\n\n<!-- Generated from the key table by: go test ./tui -update -->\n\n" +
 		"The keys of [the inspector](inspector.md). `?` shows them there too.\n")

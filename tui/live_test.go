@@ -10,6 +10,7 @@ import (
 )
 
 func TestFollowsUntilTheUserMovesUp(t *testing.T) {
+	t.Parallel()
 	w := record(t)
 	u := open(t, w.Path(), 160, 50).sees("● live", "Waiting for the first message")
 	must(t, w.Append(call("1", "one"), call("2", "two")))
@@ -23,6 +24,7 @@ func TestFollowsUntilTheUserMovesUp(t *testing.T) {
 }
 
 func TestTimerRunsOnlyWhileACallIsPending(t *testing.T) {
+	t.Parallel()
 	w := record(t, call("1", "slow"))
 	u := open(t, w.Path(), 80, 24)
 	u.now = func() time.Time { return u.session.Header.Started.Add(u.row(0).Time + 2500*time.Millisecond) }
@@ -34,6 +36,7 @@ func TestTimerRunsOnlyWhileACallIsPending(t *testing.T) {
 }
 
 func TestFilterKeepsUpWithRowsThatChange(t *testing.T) {
+	t.Parallel()
 	w := record(t, call("1", "one"), call("2", "two"))
 	u := open(t, w.Path(), 80, 24).presses("/", "status:pending", "enter").sees("2 of 2 rows")
 	must(t, w.Append(answer("1", "{}"), call("3", "three")))
@@ -41,6 +44,7 @@ func TestFilterKeepsUpWithRowsThatChange(t *testing.T) {
 }
 
 func TestFilterInTheBackgroundIsDroppedWhenReplaced(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 160, 50).presses("/")
 	_, slow := u.Update(keyNamed("method:list"))
 	u.presses("ctrl+u", "from:stderr", "enter").run(slow)
@@ -48,6 +52,7 @@ func TestFilterInTheBackgroundIsDroppedWhenReplaced(t *testing.T) {
 }
 
 func TestRowsNumberedAnew(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 160, 50).presses("/", "tool:map", "enter", "5", "enter")
 	other := open(t, record(t, call("1", "mapper")).Path(), 160, 50)
 	next := other.snapshot
@@ -57,6 +62,7 @@ func TestRowsNumberedAnew(t *testing.T) {
 }
 
 func TestTroubleStaysInSight(t *testing.T) {
+	t.Parallel()
 	w := record(t, capture.Line(capture.Stderr, "up\n"))
 	u := open(t, w.Path(), 80, 24).send(Notice{Text: "connecting…"}).presses("tab").sees("connecting…")
 	u.send(Notice{Text: "the server exited", Failed: true}).sees("✗ the server exited").misses("connecting")
@@ -66,6 +72,7 @@ func TestTroubleStaysInSight(t *testing.T) {
 }
 
 func TestProgressWhileIndexing(t *testing.T) {
+	t.Parallel()
 	u := open(t, atlas, 80, 24).misses("indexing")
 	halfway := u.snapshot
 	halfway.state.Progress = 0.5

@@ -106,7 +106,7 @@ func (l *look) advice(width int, text string) content { return page(l.muted.Wrap
 func (l *look) progress(share float64) ink.Line {
 	const cells = 12
 	done := min(cells, int(share*cells))
-	return ink.Join(rule(l.accent, l.Done, done), rule(l.border, l.ToDo, cells-done), l.muted(" "+strconv.Itoa(int(share*100))+"%"))
+	return ink.Join(l.accent.Rule(l.Done, done), l.border.Rule(l.ToDo, cells-done), l.muted(" "+strconv.Itoa(int(share*100))+"%"))
 }
 
 func (l *look) checkbox(ticked bool) ink.Line {
@@ -118,7 +118,7 @@ func (l *look) checkbox(ticked bool) ink.Line {
 
 // divider is a heading with a rule after it.
 func (l *look) divider(heading ink.Line, width int) ink.Line {
-	return ink.Words(heading, rule(l.border, l.Box.Top, width-heading.Width()-1))
+	return ink.Words(heading, l.border.Rule(l.Box.Top, width-heading.Width()-1))
 }
 
 // clip keeps some lines, and ends them in an ellipsis if there were more.

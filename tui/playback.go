@@ -137,7 +137,7 @@ func (a *app) playbar(width int) ink.Line {
 	if length > 0 {
 		done = int(float64(p.barWidth) * float64(p.head) / float64(length))
 	}
-	return ink.Join(left, rule(a.accent, a.Done, done), rule(a.border, a.ToDo, p.barWidth-done), right)
+	return ink.Join(left, a.accent.Rule(a.Done, done), a.border.Rule(a.ToDo, p.barWidth-done), right)
 }
 
 // clickPlaybar seeks to a column of the bar.

@@ -14,6 +14,7 @@ import (
 )
 
 func TestGoldenScreen(t *testing.T) {
+	t.Parallel()
 	// A part of the conversation with no finding, so that rewording a rule leaves this alone.
 	lines := strings.SplitAfter(strings.ReplaceAll(readAtlas(t), `"io.modelcontextprotocol/ui":{"mimeTypes":["text/html"]},`, ""), "\n")
 	path := write(t, strings.Join(lines[:4], "")+strings.Join(lines[6:10], ""))
@@ -55,6 +56,7 @@ func (u *user) checkFit() {
 }
 
 func TestEveryScreenFitsAndHoldsNoControlCharacter(t *testing.T) {
+	t.Parallel()
 	const nasty = `\u001b]0;x\u0007\u001b[31m\r\n\t\u009b2J\u202e地図👩‍👩‍👧e\u0301`
 	var swaps []string
 	for _, word := range []string{"atlas", "desk", "map", "survey", "tiles", "zoom", "png", "index", "tracing", "Quito", "roots", "text/html", "tools/list"} {

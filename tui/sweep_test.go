@@ -49,11 +49,13 @@ const moving = "up down pgup pgdown home end left right"
 var atlasWords = []string{"atlas", "desk", "map", "survey", "tiles", "zoom", "Quito"}
 
 func TestPlaybackFitsEveryScreen(t *testing.T) {
+	t.Parallel()
 	u := open(t, poisoned(t, atlas, atlasWords...), 80, 24).presses(",")
 	u.send(Notice{Text: strings.Repeat("gone\n", 20)}).sweeps(moving + " p , , . [ [ ] < > 1 2 3 4 5 enter s T o e z ! a").sees(" of ")
 }
 
 func TestCompareAndReplayFitEveryScreen(t *testing.T) {
+	t.Parallel()
 	hostile := poisoned(t, atlas, atlasWords...)
 	open(t, hostile, 120, 40).presses("d", atlas, "enter").sees("differences").sweeps(moving).sees("Compare")
 
@@ -70,6 +72,7 @@ func TestCompareAndReplayFitEveryScreen(t *testing.T) {
 }
 
 func TestTheMatrixFitsEveryScreen(t *testing.T) {
+	t.Parallel()
 	recording := testserver.Record(t, capture.Header{})
 	must(t, probe.Run(t.Context(), transport.Target{URL: testserver.URL(t, testserver.Interactive)}, recording,
 		probe.Options{Catalog: catalog.Builtin(), Calls: []probe.Call{{Tool: "build", Arguments: "{}"}}, Tell: func(string) {}}))

@@ -25,6 +25,7 @@ import (
 )
 
 func TestPlaybackShowsEachPaneAsOfThePlayhead(t *testing.T) {
+	t.Parallel()
 	u, now := open(t, testcapture.File(t, `
 		> "id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{"extensions":{"com.example/a":{}}}}
 		< "id":1,"result":{"protocolVersion":"2025-11-25","capabilities":{"extensions":{"com.example/a":{}}}}
@@ -48,6 +49,7 @@ func TestPlaybackShowsEachPaneAsOfThePlayhead(t *testing.T) {
 }
 
 func TestCompareLeadsToTheEvidence(t *testing.T) {
+	t.Parallel()
 	const script = `
 		> "id":1,"method":"tools/list"
 		< "id":1,"result":{"tools":[{"name":"chart","description":"draws"}]}`
@@ -59,6 +61,7 @@ func TestCompareLeadsToTheEvidence(t *testing.T) {
 }
 
 func TestAReplayRunsOnlyOnceConfirmed(t *testing.T) {
+	t.Parallel()
 	recording := testserver.Record(t, capture.Header{})
 	url := testserver.URL(t)
 	c, err := client.Connect(t.Context(), transport.Target{URL: url}, recording, client.Options{})
@@ -77,6 +80,7 @@ func TestAReplayRunsOnlyOnceConfirmed(t *testing.T) {
 }
 
 func TestTheMatrixIsReadFromAProbesCapture(t *testing.T) {
+	t.Parallel()
 	open(t, atlas, 100, 30).presses("M").sees("holds no probe")
 	recording := testserver.Record(t, capture.Header{})
 	must(t, probe.Run(t.Context(), transport.Target{URL: testserver.URL(t, testserver.Interactive)}, recording,
@@ -86,6 +90,7 @@ func TestTheMatrixIsReadFromAProbesCapture(t *testing.T) {
 }
 
 func TestHomeKeepsItsSelectionAsRecordingsAppear(t *testing.T) {
+	t.Parallel()
 	theme, err := themes.Load("none")
 	must(t, err)
 	h := newHome(theme, "")

@@ -4,6 +4,7 @@ package ink
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
@@ -26,7 +27,13 @@ type span struct {
 	width int
 }
 
-func newSpan(style, text string) span { return span{style, text, ansi.StringWidth(text)} }
+// newSpan takes sanitised text, in which each byte of ASCII is a cell. Splitting all text into graphemes would be a fifth of drawing.
+func newSpan(style, text string) span {
+	if utf8.RuneCountInString(text) == len(text) {
+		return span{style, text, len(text)}
+	}
+	return span{style, text, ansi.StringWidth(text)}
+}
 
 // Pen writes text from anywhere in one style.
 type Pen func(text string) Line
@@ -77,20 +84,34 @@ func Space(width int) Line {
 	return Line{{text: strings.Repeat(" ", width), width: width}}
 }
 
+// Rule repeats a glyph that is one cell wide.
+func (p Pen) Rule(glyph string, width int) Line {
+	if width <= 0 {
+		return nil
+	}
+	one := p(glyph)[0]
+	return Line{{one.style, strings.Repeat(one.text, width), one.width * width}}
+}
+
 // Join puts lines end to end.
 func Join(parts ...Line) Line { return slices.Concat(parts...) }
 
 // Between joins the parts that are not empty, with a separator.
 func Between(separator Line, parts ...Line) (line Line) {
+	spans := 0
 	for _, part := range parts {
-		if part.Width() > 0 && line != nil {
-			line = append(line, separator...)
-		}
-		if part.Width() > 0 {
-			line = append(line, part...)
+		spans += len(separator) + len(part)
+	}
+	for _, part := range parts {
+		switch {
+		case part.Width() == 0:
+		case line == nil:
+			line = append(make(Line, 0, spans), part...)
+		default:
+			line = append(append(line, separator...), part...)
 		}
 	}
-	return line
+	return slices.Clip(line)
 }
 
 // Words joins the parts that are not empty, with a space.
@@ -175,6 +196,7 @@ func (l Line) Highlight(text string, p Pen) (marked Line) {
 // String returns the line as a terminal takes it.
 func (l Line) String() string {
 	var out strings.Builder
+	out.Grow(2 * l.Width())
 	style := ""
 	for _, s := range l {
 		if s.style != style && s.text != "" {

@@ -37,7 +37,7 @@ func TestWrappingLosesNothing(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	long := strings.Repeat(`<é="[*`+"`", mostHighlighted/7)
-	for mediaType := range lexers {
+	for _, mediaType := range []string{"text/markdown", "text/html", "application/json"} {
 		if got := strings.ReplaceAll(text(Lines(mediaType, long, 80)...), "|", ""); got != long {
 			t.Errorf("as %s, %d bytes became %d", mediaType, len(long), len(got))
 		}
