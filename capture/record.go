@@ -2,11 +2,7 @@ package capture
 
 import (
 	"encoding/base64"
-	"encoding/json"
-	"errors"
 	"strconv"
-	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/mcparley/mcparley/internal/rawjson"
@@ -59,77 +55,4 @@ func (f Frame) AppendRecord(line []byte) []byte {
 	flag("redacted", f.Redacted)
 	flag("bodiless", f.Bodiless)
 	return append(line, "}\n"...)
-}
-
-// parseRecord reads one line. A line that cannot be read still makes a frame, so that it costs nothing but itself.
-func parseRecord(line string) Frame {
-	var f Frame
-	record, err := rawjson.Parse(line)
-	if err == nil && !record.IsObject() {
-		err = errors.New("not a JSON object")
-	}
-	for key, value := range record.Members() {
-		if problem := f.set(key, value); problem != nil {
-			err = errors.New("its " + key + " field is malformed")
-		}
-	}
-	if err == nil && f.From == "" && f.Event == "" && (f.Msg.Exists() || record.Get("jsonrpc").Exists()) {
-		err = errors.New("a message that does not say who sent it")
-	}
-	if err != nil {
-		return Frame{Time: f.Time, Damage: err.Error(), Text: strings.TrimRight(line, "\r\n")}
-	}
-	return f
-}
-
-func (f *Frame) set(key string, value rawjson.Value) error {
-	switch key {
-	case "t":
-		micros, _, _ := strings.Cut(string(value), ".")
-		f.Time = time.Duration(rawjson.Value(micros).Int()) * time.Microsecond
-	case "conn":
-		f.Conn = value.Int()
-	case "from":
-		f.From = source(value.Text())
-	case "msg":
-		f.Msg = value
-	case "original":
-		f.Original = value
-	case "text":
-		f.Text = value.Text()
-	case "base64":
-		text, err := base64.StdEncoding.DecodeString(value.Text())
-		f.Text = string(text)
-		return err
-	case "indent":
-		f.Indent = value.Text()
-	case "eol":
-		f.Ending = value.Text()
-		f.Unended = !strings.HasSuffix(f.Ending, "\n")
-	case "redacted":
-		f.Redacted = value.IsTrue()
-	case "bodiless":
-		f.Bodiless = value.IsTrue()
-	case "http":
-		return json.Unmarshal([]byte(value), &f.HTTP)
-	case "event":
-		f.Event = Event(value.Text())
-	case "code":
-		f.Code = value.Int()
-	case "signal":
-		f.Signal = value.Text()
-	case "stopped":
-		f.Stopped = value.IsTrue()
-	}
-	return nil
-}
-
-// source returns the constant for a name, so that holding it does not keep the line alive.
-func source(name string) Source {
-	for _, known := range []Source{Client, Server, Stderr} {
-		if name == string(known) {
-			return known
-		}
-	}
-	return Source(strings.Clone(name))
 }

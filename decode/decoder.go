@@ -13,7 +13,7 @@ type Decoder struct {
 
 	current map[int]*Connection // by the frames' conn
 	entries int
-	traces  traces
+	traces  *traces
 }
 
 // New returns a decoder that knows the catalogue's extensions.
@@ -24,27 +24,33 @@ func New(extensions *catalog.Catalog) *Decoder {
 // Decode hands each message of a frame to visit, with its connection as that message left it.
 func (d *Decoder) Decode(frame *capture.Frame, visit func(*Message)) {
 	for _, m := range Split(frame) {
-		c := d.connection(m)
-		m.Conn, m.Entry = c, d.entries
-		c.pair(m)
-		if m.Entry == d.entries {
-			d.entries++
-		}
-		if m.IsRPC() {
-			c.Messages++
-			c.identify(m)
-			c.readDeclaration(m)
-			c.settleEra(m)
-			c.readTools(m)
-		}
-		c.follow(m)
-		d.mark(m)
-		c.Revision++
-		c.OnSSE = c.OnSSE || frame.HTTP != nil && frame.HTTP.Event == "endpoint"
-		c.Ended = c.Ended || frame.Event == capture.Exit || frame.Event == capture.Close
-		c.Damaged = c.Damaged || m.Kind == Unreadable || frame.Event == capture.Gap
+		d.Interpret(m)
 		visit(m)
 	}
+}
+
+// Interpret is Decode for one message from Split, which needs no decoder and so can run ahead on another goroutine.
+func (d *Decoder) Interpret(m *Message) {
+	frame := m.Record
+	c := d.connection(m)
+	m.Conn, m.Entry = c, d.entries
+	c.pair(m)
+	if m.Entry == d.entries {
+		d.entries++
+	}
+	if m.IsRPC() {
+		c.Messages++
+		c.identify(m)
+		c.readDeclaration(m)
+		c.settleEra(m)
+		c.readTools(m)
+	}
+	c.follow(m)
+	d.mark(m)
+	c.Revision++
+	c.OnSSE = c.OnSSE || frame.HTTP != nil && frame.HTTP.Event == "endpoint"
+	c.Ended = c.Ended || frame.Event == capture.Exit || frame.Event == capture.Close
+	c.Damaged = c.Damaged || m.Kind == Unreadable || frame.Event == capture.Gap
 }
 
 // connection finds a message's connection. A file without conn fields starts one at each restart.

@@ -62,42 +62,54 @@ func excused(frame *capture.Frame) bool {
 	return strings.TrimSpace(frame.Content()) == ""
 }
 
+// envelope is the members that JSON-RPC gives a message, besides its id.
+type envelope struct{ version, method, params, result, failure rawjson.Value }
+
+var bodyKeys, metaKeys = []string{"params", "result", "error"}, []string{"_meta"}
+
 func (m *Message) readEnvelope() {
-	envelope := m.Raw.Object()
-	method, result, failure := envelope.Get("method"), envelope.Get("result"), envelope.Get("error")
-	m.ID = envelope.Get("id")
-	addressed := m.ID.Exists() || envelope.Get("jsonrpc").Exists()
-	switch {
-	case method.IsString() && m.ID.Exists():
-		m.Kind = Request
-	case method.IsString():
-		m.Kind = Notification
-	case failure.IsObject() && addressed:
-		m.Kind = Error
-	case result.Exists() && addressed:
-		m.Kind = Result
-	default:
-		m.Kind, m.Flaw = Noise, "is JSON, but no request, notification or response"
+	members := m.Raw.Unfold(rawjson.Step{Keys: bodyKeys, Into: &m.Body}, rawjson.Step{Keys: metaKeys, Into: &m.Meta})
+	e := envelope{members.Get("jsonrpc"), members.Get("method"), members.Get("params"), members.Get("result"), members.Get("error")}
+	m.ID = members.Get("id")
+	if m.Kind = e.kind(m.ID); m.Kind == Noise {
+		m.Flaw, m.Body, m.Meta = "is JSON, but no request, notification or response", nil, nil
 		return
 	}
-	body := envelope.Get(m.bodyKey())
-	m.Method, m.Body = method.Text(), body.Object()
-	m.Meta = m.Body.Get("_meta").Object()
-	m.Flaw = m.flawIn(envelope, body)
+	body := members.Get(m.bodyKey())
+	if len(body) < len(e.params)+len(e.result)+len(e.failure) { // It has several, so the wrong one may have been split.
+		m.Body = body.Unfold(rawjson.Step{Keys: metaKeys, Into: &m.Meta})
+	}
+	m.Method, m.Flaw = e.method.Text(), m.flawIn(e, body)
+	if m.Kind == Result {
+		m.resultType = m.Body.Get("resultType").Text()
+	}
 }
 
-func (m *Message) flawIn(envelope rawjson.Object, body rawjson.Value) string {
+func (e envelope) kind(id rawjson.Value) Kind {
+	switch addressed := id.Exists() || e.version.Exists(); {
+	case e.method.IsString() && id.Exists():
+		return Request
+	case e.method.IsString():
+		return Notification
+	case e.failure.IsObject() && addressed:
+		return Error
+	case e.result.Exists() && addressed:
+		return Result
+	}
+	return Noise
+}
+
+func (m *Message) flawIn(e envelope, body rawjson.Value) string {
 	hasID := m.ID.IsString() || m.ID.Kind() == rawjson.KindNumber
-	wellFormedError := m.Body.Get("code").Kind() == rawjson.KindNumber && m.Body.Get("message").IsString()
 	switch {
-	case envelope.Get("jsonrpc").Text() != "2.0":
+	case e.version.Text() != "2.0":
 		return `lacks "jsonrpc":"2.0"`
-	case envelope.Get("result").Exists() && envelope.Get("error").Exists():
+	case e.result.Exists() && e.failure.Exists():
 		return "has both a result and an error"
 	case (m.Kind == Request || m.Kind == Result) && !hasID:
 		return "has no string or number for an id"
 	case m.Record.Bodiless:
-	case m.Kind == Error && !wellFormedError:
+	case m.Kind == Error && (m.Body.Get("code").Kind() != rawjson.KindNumber || !m.Body.Get("message").IsString()):
 		return "has an error without a numeric code and a message"
 	case body.Exists() && !body.IsObject():
 		return "has " + m.bodyKey() + " of type " + string(body.Kind()) + ", where MCP requires an object"

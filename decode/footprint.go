@@ -39,10 +39,7 @@ func (d *Decoder) mark(m *Message) {
 		d.markDemands(m)
 	} else {
 		d.markNames(m)
-		d.markFields(m, "")
-		if m.Method != "" {
-			d.markFields(m, m.Method)
-		}
+		d.markFields(m)
 	}
 	era := m.Era()
 	// Where the same names are core features, or may be, they show no extension.
@@ -96,13 +93,12 @@ func owner(m *Message, candidates []*catalog.Extension) *catalog.Extension {
 	return slices.MaxFunc(candidates, func(a, b *catalog.Extension) int { return claim(a) - claim(b) })
 }
 
-func (d *Decoder) markFields(m *Message, method string) {
-	fields := d.traces.fields[method]
-	for i := range fields {
-		f := &fields[i]
-		if at, found := f.find(m); found {
-			m.Marks = append(m.Marks, Mark{Place: at, Extension: f.extension, What: cmp.Or(f.Offers, string(f.At)), Offer: !f.Passive})
-		}
+func (d *Decoder) markFields(m *Message) {
+	found := d.traces.anyMethod.search(nil, m)
+	found = d.traces.fields[m.Method].search(found, m)
+	slices.SortFunc(found, func(a, b filled) int { return a.rank - b.rank })
+	for _, f := range found {
+		m.Marks = append(m.Marks, Mark{Place: m.InBody().Join(f.at), Extension: f.extension, What: cmp.Or(f.Offers, string(f.At)), Offer: !f.Passive})
 	}
 }
 

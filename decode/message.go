@@ -71,6 +71,8 @@ type Message struct {
 
 	Task       *Task   // the task that it is about
 	TaskReport *Report // what it says of that task's state
+
+	resultType string
 }
 
 // IsResponse reports whether m is a result or an error.
@@ -104,24 +106,21 @@ func (m *Message) Status() int {
 }
 
 // ResultType returns a result's resultType, and "" if it has none.
-func (m *Message) ResultType() string {
-	if m.Kind != Result {
-		return ""
-	}
-	return m.Body.Get("resultType").Text()
-}
+func (m *Message) ResultType() string { return m.resultType }
 
 // InBody returns a place inside the params, result or error.
-func (m *Message) InBody(keys ...string) Place { return m.To(m.bodyKey()).To(keys...) }
+func (m *Message) InBody(keys ...string) Place { return m.Join(m.bodyPointer()).To(keys...) }
 
-func (m *Message) bodyKey() string {
+func (m *Message) bodyKey() string { return string(m.bodyPointer()[1:]) }
+
+func (m *Message) bodyPointer() rawjson.Pointer {
 	switch m.Kind {
 	case Result:
-		return "result"
+		return "/result"
 	case Error:
-		return "error"
+		return "/error"
 	}
-	return "params"
+	return "/params"
 }
 
 // Demanded returns the capabilities that a refusal says its request lacked.

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"sync/atomic"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -16,9 +14,6 @@ import (
 )
 
 const (
-	batchFrames = 256
-	batchBytes  = 1 << 20
-
 	busyPoll     = 20 * time.Millisecond
 	idlePoll     = 250 * time.Millisecond
 	publishEvery = 50 * time.Millisecond
@@ -64,7 +59,7 @@ func nudge(signal chan<- struct{}) {
 func (s *Session) load(ctx context.Context, published func()) (err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			err = fmt.Errorf("mcparley failed at frame %d, which is a bug of its own: %v", s.state.Frames, problem)
+			err = ownBug(s.state.Frames, problem)
 		}
 		if ctx.Err() == nil {
 			s.state.Err = err
@@ -79,6 +74,10 @@ func (s *Session) load(ctx context.Context, published func()) (err error) {
 		}
 	}
 	return err
+}
+
+func ownBug(frame int, problem any) error {
+	return fmt.Errorf("mcparley failed at frame %d, which is a bug of its own: %v", frame, problem)
 }
 
 func (s *Session) advance(ctx context.Context, published func()) error {
@@ -103,66 +102,6 @@ func (s *Session) advance(ctx context.Context, published func()) error {
 	return cmp.Or(err, ctx.Err())
 }
 
-type located struct {
-	frame capture.Frame
-	span  capture.Span
-}
-
-// batch is some frames, and with the last an error, which is io.EOF if all is well.
-type batch struct {
-	frames   []located
-	progress float64
-	err      error
-}
-
-// batches reads ahead on another core, since checking the JSON is about half of the work.
-func (s *Session) batches(ctx context.Context) iter.Seq[batch] {
-	return func(yield func(batch) bool) {
-		next, abandoned := make(chan batch), atomic.Bool{}
-		go func(count int) {
-			defer close(next)
-			for b := (batch{}); b.err == nil && ctx.Err() == nil && !abandoned.Load(); count += len(b.frames) {
-				b = s.read(count)
-				next <- b
-			}
-		}(s.state.Frames)
-		defer func() {
-			abandoned.Store(true)
-			for range next { // The reader must have stopped before anyone else uses it.
-			}
-		}()
-		for b := range next {
-			if !yield(b) {
-				return
-			}
-		}
-	}
-}
-
-// read returns the frames that follow the first count.
-func (s *Session) read(count int) (b batch) {
-	horizon := int(s.horizon.Load())
-	for size := int64(0); len(b.frames) < batchFrames && size < batchBytes && b.err == nil; {
-		var next located
-		switch number := count + len(b.frames) + 1; {
-		case number > horizon:
-			b.err = io.EOF
-		case number <= len(s.borrowed):
-			b.frames = append(b.frames, located{frame: s.borrowed[number-1]})
-		default:
-			if next.frame, next.span, b.err = s.reader.Next(); b.err == nil {
-				next.frame.Number = number
-				b.frames, size = append(b.frames, next), size+next.span.Length
-			}
-		}
-	}
-	progress, gone := s.reader.Progress()
-	if b.progress = max(progress, float64(count)/float64(max(1, horizon))); errors.Is(b.err, io.EOF) {
-		b.progress, b.err = 1, cmp.Or(gone, b.err)
-	}
-	return b
-}
-
 func (s *Session) ingest(frames []located) {
 	s.decoding.Lock()
 	defer s.decoding.Unlock()
@@ -175,7 +114,9 @@ func (s *Session) ingest(frames []located) {
 			s.times.add(s.state.Elapsed)
 		}
 		s.mu.Unlock()
-		s.decoder.Decode(frame, s.observe)
+		for _, m := range frames[i].messages {
+			s.observe(m)
+		}
 		if frame.Original.Exists() {
 			s.state.Rewritten++
 		}
@@ -186,6 +127,7 @@ func (s *Session) ingest(frames []located) {
 }
 
 func (s *Session) observe(m *decode.Message) {
+	s.decoder.Interpret(m)
 	s.engine.Observe(m)
 	status, outcome := outcomeOf(m) // This may read a whole body, so it is done outside the lock.
 	s.mu.Lock()

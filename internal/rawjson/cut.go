@@ -5,28 +5,51 @@ import "strings"
 // cut returns the next value inside an object or array, a key included, or an absent one at its end.
 // It relies on the text being valid, and so can leap over strings, where a parser would unescape each that it passes.
 func cut(text Value) (value, rest Value) {
-	start := 0
-	for start < len(text) && (text[start] <= ' ' || text[start] == ',' || text[start] == ':') {
-		start++
-	}
-	end, depth := start, 0
-	for end < len(text) {
-		switch c := text[end]; {
-		case c == '"':
-			end = closingQuote(string(text), end)
-		case c == '{' || c == '[':
-			depth++
-		case depth == 0 && (c <= ' ' || c == ',' || c == ':' || c == '}' || c == ']'):
-			return text[start:end], text[end:]
-		case c == '}' || c == ']':
-			depth--
+	text = skipSeparators(text)
+	end := 0
+	switch {
+	case text == "":
+	case text[0] == '"':
+		end = stringEnd(string(text), 0)
+	case text[0] == '{' || text[0] == '[':
+		end = containerEnd(string(text))
+	default:
+		for end < len(text) && !isSeparator(text[end]) && text[end] != '}' && text[end] != ']' {
+			end++
 		}
-		end++
 	}
-	return text[start:], ""
+	return text[:end], text[end:]
 }
 
-func closingQuote(text string, opening int) int {
+func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
+
+func skipSeparators(text Value) Value {
+	start := 0
+	for start < len(text) && isSeparator(text[start]) {
+		start++
+	}
+	return text[start:]
+}
+
+// containerEnd returns the length of the object or array that text starts with.
+func containerEnd(text string) int {
+	for at, depth := 0, 0; at < len(text); at++ {
+		switch text[at] {
+		case '"':
+			at = stringEnd(text, at) - 1
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return at + 1
+			}
+		}
+	}
+	return len(text)
+}
+
+// stringEnd returns the position just after the string that opens at a quote.
+func stringEnd(text string, opening int) int {
 	for at := opening; ; {
 		next := strings.IndexByte(text[at+1:], '"')
 		if next < 0 {
@@ -38,7 +61,7 @@ func closingQuote(text string, opening int) int {
 			backslashes++
 		}
 		if backslashes%2 == 0 {
-			return at
+			return at + 1
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -41,7 +42,9 @@ func FuzzReadsAsTheStandardLibraryDoes(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		Value(text).Len() // Invalid text may give nonsense, but no panic.
-		v, err := Parse(text)
+		var inner, visited Object
+		unfolded := Value(strings.Trim(text, Space)).Unfold(Step{[]string{"", "a"}, &inner})
+		v, err := ParseMembers(text, func(key string, value Value) { visited = append(visited, Member{key, value}) })
 		if valid := json.Valid([]byte(text)) && utf8.ValidString(text); valid != (err == nil) && !errors.Is(err, ErrTooDeep) {
 			t.Fatalf("Parse gives %v", err)
 		} else if err != nil {
@@ -52,6 +55,13 @@ func FuzzReadsAsTheStandardLibraryDoes(f *testing.F) {
 		decoder.UseNumber()
 		if err := decoder.Decode(&want); err != nil || !reflect.DeepEqual(generic(v), want) {
 			t.Errorf("got %#v, want %#v, %v", generic(v), want, err)
+		}
+		var members Object
+		for key, value := range v.Members() {
+			members = append(members, Member{key, value})
+		}
+		if !slices.Equal(visited, members) || !slices.Equal(unfolded, members) {
+			t.Errorf("the members are %q, but ParseMembers gives %q and Unfold %q", members, visited, unfolded)
 		}
 		if canonical := v.Canonical(); canonical.Canonical() != canonical || !json.Valid([]byte(canonical)) {
 			t.Errorf("the canonical form is %s", canonical)

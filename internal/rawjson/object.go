@@ -12,22 +12,49 @@ type Member struct {
 type Object []Member
 
 // Object splits v. It is nil unless v is an object.
-func (v Value) Object() Object {
-	if !v.IsObject() {
-		return nil
-	}
-	object := make(Object, 0, 4)
-	for key, value := range v.Members() {
-		object = append(object, Member{key, value})
-	}
+func (v Value) Object() Object { return v.Unfold() }
+
+// Step leads into an object's last member that has one of the Keys. That member is split Into an Object.
+type Step struct {
+	Keys []string
+	Into *Object
+}
+
+// Unfold is Object, and also splits the objects along a path into v, all in one pass over its text.
+func (v Value) Unfold(path ...Step) Object {
+	object, _, _ := unfold(v, path)
 	return object
+}
+
+// unfold is cut for a value that is to be split.
+func unfold(text Value, path []Step) (object Object, value, rest Value) {
+	for _, step := range path {
+		*step.Into = nil
+	}
+	if text = skipSeparators(text); !text.IsObject() {
+		value, rest = cut(text)
+		return nil, value, rest
+	}
+	object = make(Object, 0, 4)
+	key, rest := cut(text[1:])
+	for ; key.Exists(); key, rest = cut(rest) {
+		member := Member{Key: key.Text()}
+		if len(path) > 0 && slices.Contains(path[0].Keys, member.Key) {
+			*path[0].Into, member.Value, rest = unfold(rest, path[1:])
+		} else {
+			member.Value, rest = cut(rest)
+		}
+		object = append(object, member)
+	}
+	rest = rest[min(1, len(rest)):] // The closing brace.
+	return object, text[:len(text)-len(rest)], rest
 }
 
 // Get returns the member named key, then descends as Value.Get does.
 func (o Object) Get(key string, deeper ...string) Value {
-	for _, member := range slices.Backward(o) {
-		if member.Key == key {
-			return member.Value.Get(deeper...)
+	for i := len(o) - 1; i >= 0; i-- {
+		if o[i].Key == key {
+			return o[i].Value.Get(deeper...)
 		}
 	}
 	return ""

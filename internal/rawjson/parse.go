@@ -22,9 +22,12 @@ var (
 )
 
 // Parse checks that text is one JSON value in UTF-8.
-func Parse(text string) (Value, error) {
+func Parse(text string) (Value, error) { return ParseMembers(text, nil) }
+
+// ParseMembers is Parse, and in the same pass shows visit the members of an object. They count only if there is no error.
+func ParseMembers(text string, visit func(key string, value Value)) (Value, error) {
 	c := checker{text: strings.Trim(text, Space)}
-	switch valid := c.value(0); {
+	switch valid := c.value(0, visit); {
 	case c.tooDeep:
 		return "", ErrTooDeep
 	case !valid || c.at < len(c.text) || !utf8.ValidString(c.text):
@@ -43,7 +46,7 @@ type checker struct {
 // next skips space, and returns the byte after it without taking that.
 func (c *checker) next() byte {
 	for ; c.at < len(c.text); c.at++ {
-		if b := c.text[c.at]; b != ' ' && b != '\t' && b != '\r' && b != '\n' {
+		if b := c.text[c.at]; b > ' ' || b != ' ' && b != '\t' && b != '\r' && b != '\n' {
 			return b
 		}
 	}
@@ -68,14 +71,14 @@ func (c *checker) take(among string) bool {
 	return found
 }
 
-func (c *checker) value(depth int) bool {
+func (c *checker) value(depth int, visit func(string, Value)) bool {
 	switch c.next() {
 	case '"':
 		return c.string()
 	case '{':
-		return c.children('}', depth+1)
+		return c.object(depth+1, visit)
 	case '[':
-		return c.children(']', depth+1)
+		return c.array(depth + 1)
 	case 't':
 		return c.word("true")
 	case 'f':
@@ -87,20 +90,56 @@ func (c *checker) value(depth int) bool {
 	return (c.take("0") || c.digits()) && (!c.take(".") || c.digits()) && (!c.take("eE") || c.exponent())
 }
 
-func (c *checker) children(end byte, depth int) bool {
-	if c.at++; depth > MaxDepth {
-		c.tooDeep = true
+// enter takes an opening bracket, unless it is one too many.
+func (c *checker) enter(depth int) bool {
+	c.at++
+	c.tooDeep = depth > MaxDepth
+	return !c.tooDeep
+}
+
+func (c *checker) array(depth int) bool {
+	if !c.enter(depth) {
 		return false
-	} else if c.token(end) {
-		return true
 	}
-	for (end == ']' || c.string() && c.token(':')) && c.value(depth) {
-		if !c.token(',') {
-			return c.token(end)
+	for more := c.next() != ']'; more; more = c.token(',') {
+		if !c.value(depth, nil) {
+			return false
 		}
 	}
-	return false
+	return c.token(']')
 }
+
+func (c *checker) object(depth int, visit func(string, Value)) bool {
+	if !c.enter(depth) {
+		return false
+	}
+	for more := c.next() != '}'; more; more = c.token(',') {
+		keyAt := c.start()
+		if !c.string() {
+			return false
+		}
+		key := c.since(keyAt)
+		if !c.token(':') {
+			return false
+		}
+		valueAt := c.start()
+		if !c.value(depth, nil) {
+			return false
+		}
+		if visit != nil {
+			visit(key.Text(), c.since(valueAt))
+		}
+	}
+	return c.token('}')
+}
+
+// start skips space, and returns where the next token begins.
+func (c *checker) start() int {
+	c.next()
+	return c.at
+}
+
+func (c *checker) since(start int) Value { return Value(c.text[start:c.at]) }
 
 func (c *checker) word(word string) bool {
 	found := strings.HasPrefix(c.text[c.at:], word)

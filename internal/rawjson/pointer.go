@@ -1,9 +1,6 @@
 package rawjson
 
-import (
-	"iter"
-	"strings"
-)
+import "strings"
 
 // Pointer is an RFC 6901 JSON pointer. The empty Pointer is the whole document.
 type Pointer string
@@ -38,20 +35,3 @@ func (p Pointer) Contains(other Pointer) bool {
 
 // At returns the value that p points at.
 func (v Value) At(p Pointer) Value { return v.Get(p.Keys()...) }
-
-// Find yields the values that match a pointer in which the step * stands for any key or index.
-func (v Value) Find(pattern Pointer) iter.Seq2[Pointer, Value] {
-	return func(yield func(Pointer, Value) bool) { v.find("", pattern.Keys(), yield) }
-}
-
-func (v Value) find(at Pointer, steps []string, yield func(Pointer, Value) bool) bool {
-	if len(steps) == 0 {
-		return yield(at, v)
-	}
-	for key, child := range v.Children() {
-		if (steps[0] == "*" || steps[0] == key) && !child.find(at.To(key), steps[1:], yield) {
-			return false
-		}
-	}
-	return true
-}

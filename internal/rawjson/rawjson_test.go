@@ -2,7 +2,6 @@ package rawjson
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -35,9 +34,20 @@ func TestPointersReachKeysWithSlashesAndDots(t *testing.T) {
 	if got := document.Get("d"); got != "2" || document.Object().Get("d") != "2" {
 		t.Errorf("the last of two equal keys counts, got %s", got)
 	}
-	want := map[Pointer]Value{pointer: "9007199254740993", "/a.b~1c/1/~0": `"x"`}
-	if got := maps.Collect(document.Find("/a.b~1c/*/~0")); !maps.Equal(got, want) {
-		t.Errorf("Find = %v", got)
+}
+
+func TestUnfoldFollowsTheLastMemberOfEachStep(t *testing.T) {
+	for text, want := range map[Value][2]Value{
+		`{"a" : {"x":[{}], "m": {"k":"}"} } ,"z":1}`: {`{"x":[{}],"m":{"k":"}"}}`, `{"k":"}"}`},
+		`{"a":{"m":{"k":1}},"b":{"n":2}}`:            {`{"n":2}`, `{}`},
+		`{"a":{"m":{"k":1}},"b":[{"m":{"k":2}}]}`:    {`{}`, `{}`},
+		`{"m":{"k":1},"x":{"a":{"m":{"k":1}}}}`:      {`{}`, `{}`},
+	} {
+		var body, meta Object
+		outer := text.Unfold(Step{[]string{"a", "b"}, &body}, Step{[]string{"m"}, &meta})
+		if got := [2]Value{body.Value(), meta.Value()}; got != want || !slices.Equal(outer, text.Object()) {
+			t.Errorf("%s unfolds to %s and %s", text, outer, got)
+		}
 	}
 }
 

@@ -67,13 +67,13 @@ func (v Value) Kind() Kind {
 func (v Value) Exists() bool { return v != "" }
 
 // IsObject reports whether v is an object.
-func (v Value) IsObject() bool { return v.Kind() == KindObject }
+func (v Value) IsObject() bool { return v != "" && v[0] == '{' }
 
 // IsArray reports whether v is an array.
-func (v Value) IsArray() bool { return v.Kind() == KindArray }
+func (v Value) IsArray() bool { return v != "" && v[0] == '[' }
 
 // IsString reports whether v is a string.
-func (v Value) IsString() bool { return v.Kind() == KindString }
+func (v Value) IsString() bool { return v != "" && v[0] == '"' }
 
 // IsTrue reports whether v is the literal true.
 func (v Value) IsTrue() bool { return v == "true" }
@@ -136,10 +136,8 @@ func (v Value) Items() iter.Seq2[int, Value] {
 
 // Children yields an object's members, or an array's items under their indexes.
 func (v Value) Children() iter.Seq2[string, Value] {
-	if !v.IsArray() {
-		return v.Members()
-	}
 	return func(yield func(string, Value) bool) {
+		v.Members()(yield)
 		for index, item := range v.Items() {
 			if !yield(strconv.Itoa(index), item) {
 				return

@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
+)
+
+// judge holds the rules' state for one connection.
+type judge struct {
+	all []*running
+	// The checks with a hook for a message of each sort, unless it states new capabilities. Most checks have none.
+	onRequest, onResponse, onOther []*running
+
+	ledger   ledger
+	review   Review
+	reviewed int // the connection's revision at that review
+}
+
+type running struct {
+	check
+	rule   *Rule
+	report report
+}
+
+func newJudge(rules []*Rule, extensions *catalog.Catalog) *judge {
+	j := &judge{ledger: ledger{catalog: extensions}, reviewed: -1}
+	for _, rule := range rules {
+		if rule.start == nil {
+			continue
+		}
+		c := &running{rule.start(), rule, j.ledger.reporter(rule)}
+		j.all = append(j.all, c)
+		if c.message != nil || c.request != nil {
+			j.onRequest = append(j.onRequest, c)
+		}
+		if c.message != nil || c.response != nil {
+			j.onResponse = append(j.onResponse, c)
+		}
+		if c.message != nil {
+			j.onOther = append(j.onOther, c)
+		}
+	}
+	return j
+}
+
+func (j *judge) observe(m *decode.Message) {
+	due := j.onOther
+	switch {
+	case m.Fresh:
+		due = j.all
+	case m.Kind == decode.Request:
+		due = j.onRequest
+	case m.IsResponse():
+		due = j.onResponse
+	}
+	j.each(due, m.Place, func(c *running) { c.observe(m) })
+}
+
+func (c *running) observe(m *decode.Message) {
+	if c.message != nil {
+		c.message(m, c.report)
+	}
+	if c.request != nil && m.Kind == decode.Request {
+		c.request(m, c.report)
+	}
+	if c.response != nil && m.IsResponse() && m.Call != nil {
+		c.response(m, c.report)
+	}
+	if c.declaration != nil && m.Fresh {
+		c.declaration(m, c.report)
+	}
+	if c.advertisement != nil {
+		for _, advertisement := range m.Advertises {
+			c.advertisement(m, advertisement, c.report)
+		}
+	}
+}
+
+// each runs some checks. One that panics becomes a finding and is retired; the others go on.
+func (j *judge) each(checks []*running, at decode.Place, run func(*running)) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			failed := checks[0]
+			failed.check = check{}
+			j.ledger.add(&internalError, sighting{at: at, subject: failed.rule.ID,
+				message: fmt.Sprintf("The rule %s failed and was switched off for this connection: %v.", failed.rule.ID, problem)})
+			j.each(checks[1:], at, run)
+		}
+	}()
+	for ; len(checks) > 0; checks = checks[1:] {
+		run(checks[0])
+	}
+}
