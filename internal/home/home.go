@@ -12,6 +12,12 @@ import (
 // Recordings returns the folder of captures that were given no name.
 func Recordings() string { return under(xdg.StateHome, "recordings") }
 
+// SignIns returns the folder of the tokens that no keyring holds.
+func SignIns() string { return under(xdg.StateHome, "sign-ins") }
+
+// Wrapped returns the folder of what wrap took out of hosts' configs.
+func Wrapped() string { return under(xdg.StateHome, "wrapped") }
+
 // Extensions returns the folder of the user's own extension descriptions.
 func Extensions() string { return under(xdg.ConfigHome, "extensions") }
 
@@ -20,6 +26,9 @@ func Themes() string { return under(xdg.ConfigHome, "themes") }
 
 // Preferences returns the file of the user's defaults.
 func Preferences() string { return under(xdg.ConfigHome, "preferences.yaml") }
+
+// Confined reports whether the user wants everything under MCPARLEY_HOME, and so nothing in a keyring.
+func Confined() bool { return os.Getenv("MCPARLEY_HOME") != "" }
 
 func under(platform, name string) string {
 	return filepath.Join(cmp.Or(os.Getenv("MCPARLEY_HOME"), filepath.Join(platform, "mcparley")), name)

@@ -2,7 +2,9 @@ package hosts
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/redact"
@@ -81,4 +83,20 @@ func (c *Change) Apply() error {
 		c.from.dropReceipt()
 	}
 	return nil
+}
+
+// change checks that new text has the same real server, wrapped or not as intended, before anything is written.
+func (s Server) change(text string, wrapped bool) (*Change, error) {
+	if !strings.HasSuffix(s.file.stored, s.file.text) {
+		return nil, s.errorf("the file is in UTF-16, and hosts expect UTF-8; save it as UTF-8, and try again")
+	}
+	edited := *s.file
+	edited.text = text
+	content, err := edited.host.syntax.parse(text)
+	edited.content = content
+	to := edited.server(s.keys, content.Get(s.keys...))
+	if err != nil || to.problem != nil || to.Wrapped != wrapped || !reflect.DeepEqual(to.real, s.real) {
+		return nil, s.errorf("changing it would alter the server's settings, so the file is left as it is; edit it by hand")
+	}
+	return &Change{from: s, to: to}, nil
 }

@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/textfile"
 )
 
 // file is one config, as it was when read.
@@ -34,7 +31,7 @@ func readText(path string) (stored, text string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	text, _, err = transform.String(unicode.BOMOverride(transform.Nop), string(content))
+	text, err = textfile.Decode(string(content))
 	return string(content), text, err
 }
 
@@ -53,7 +50,7 @@ func (m machine) readFile(path string, owner *host) (*file, error) {
 		reader = f.host.syntax
 	}
 	if f.content, err = reader.parse(text); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, textfile.Advise(err, text))
 	}
 	if f.host == nil {
 		f.host = hostShaped(reader, f.content)
@@ -130,35 +127,4 @@ func (f *file) serversAt(keys ...string) (servers []Server) {
 		servers[places[name]] = f.server(append(slices.Clip(keys), name), entry)
 	}
 	return servers
-}
-
-// save replaces the file's text in one step. Its byte-order mark, permissions, owner and any link to it stay.
-func (f *file) save(text string) error {
-	path, err := filepath.EvalSymlinks(f.path)
-	if err != nil {
-		return err
-	}
-	// Renaming over a file would get round its being read-only.
-	original, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	info, err := original.Stat()
-	if err := errors.Join(err, original.Close()); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".mcparley-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(strings.TrimSuffix(f.stored, f.text) + text)
-	keepOwner(draft, info)
-	if err := errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if now, _, err := readText(path); err != nil || now != f.stored {
-		return errors.New("another program has just changed it; try again")
-	}
-	return os.Rename(draft.Name(), path)
 }

@@ -126,6 +126,9 @@ func (c Config) one(found []Server, name, several string) (Server, error) {
 	return Server{}, fmt.Errorf("no server is named %q; there are:%s", name, list(c.Servers))
 }
 
+// List gives the servers in effect, each on a line that starts with a line break.
+func (c Config) List() string { return list(c.Servers) }
+
 // list gives servers under the files that they are in.
 func list(servers []Server) string {
 	var text strings.Builder

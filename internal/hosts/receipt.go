@@ -23,7 +23,7 @@ type receipt struct {
 func (s Server) receiptPath() string {
 	path, _ := filepath.EvalSymlinks(s.File)
 	name := sha256.Sum256([]byte(rawjson.Marshal(append([]string{path}, s.keys...))))
-	return filepath.Join(filepath.Dir(home.Recordings()), "wrapped", fmt.Sprintf("%.12x.json", name))
+	return filepath.Join(home.Wrapped(), fmt.Sprintf("%.12x.json", name))
 }
 
 func (s Server) loadReceipt() (kept receipt) {

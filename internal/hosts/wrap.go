@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 )
@@ -28,13 +27,25 @@ func (s Server) Wrap(program string, options ...string) (*Change, error) {
 			e.set("args", listOf(words), "command")
 		}
 	case s.signInKey() != "":
-		return nil, s.errorf("the proxy cannot take over its %q; wrap it by hand, with the proxy's sign-in flags", s.signInKey())
+		return nil, s.refuseSignIn(program, opening)
 	case !IsURL(s.real.url) && !strings.HasPrefix(s.real.url, "$"):
 		return nil, s.errorf("the proxy reaches only URLs that start http:// or https://")
 	default:
 		s.bridge(e, program, opening)
 	}
 	return s.change(e.text, true)
+}
+
+// refuseSignIn says how to wrap an entry whose host signs in by settings of its own. The proxy would sign in differently.
+func (s Server) refuseSignIn(program string, opening []string) error {
+	advice := `To sign in as the entry does, put --client-id ID, --scope "A B" or --redirect-uri URL before the URL, as it needs; see mcparley proxy --help`
+	if s.signInKey() == "headersHelper" {
+		advice = `The proxy runs no helper, so put "--header", "Name: value" before the URL for each header that it prints`
+	}
+	written := s.file.host.syntax
+	arguments := s.secrets().Command(append(opening, s.real.bridge()...))
+	return s.errorf("the proxy cannot take over its %q. To record it, disable the entry, and add one that has only:\n  %s\n  %s\n%s", s.signInKey(),
+		written.assign("command", quote(program)), written.assign("args", listOf(quoteAll(arguments))), advice)
 }
 
 // bridge turns a remote entry into one that spawns the proxy.
@@ -57,88 +68,4 @@ func (s Server) bridge(e *editor, program string, opening []string) {
 func variableIn(header pair) string {
 	_, variable, _ := strings.Cut(header.value, "${")
 	return strings.TrimSuffix(variable, "}")
-}
-
-// Unwrap returns the change that takes the proxy out of the entry.
-func (s Server) Unwrap() (*Change, error) {
-	if !s.Wrapped {
-		return &Change{from: s, to: s}, nil
-	} else if s.problem != nil {
-		return nil, s.problem
-	}
-	kept := s.loadReceipt()
-	if change := kept.restore(s); change != nil {
-		return change, nil
-	}
-	text, err := s.unwrapped(kept.remoteForm)
-	if err != nil {
-		return nil, err
-	}
-	return s.change(text, false)
-}
-
-// remoteForm is what the proxy's arguments do not tell of a remote entry.
-type remoteForm struct {
-	URLKey string `json:"url_key,omitempty"`
-	Type   string `json:"type,omitempty"`
-}
-
-// unwrapped rebuilds the entry from the proxy's arguments.
-func (s Server) unwrapped(form remoteForm) (string, error) {
-	e, h := s.edit(), s.file.host
-	if s.real.url == "" {
-		args, _ := e.find("args")
-		program := len(args.items) - len(s.real.command)
-		literal := e.at(args.items[program])
-		if len(s.real.command) == 1 {
-			e.remove("args")
-		} else {
-			e.cut(span{args.items[0].start, args.items[program].end}, 0)
-		}
-		e.set("command", literal, "")
-		return e.text, nil
-	}
-	if form.URLKey == "" {
-		if form.URLKey = h.urlKey; h.urlKey == "" {
-			return "", s.errorf("%s cannot reach a URL from this file without the proxy", h.name)
-		} else if h.typed || s.entry.Get("type").Exists() {
-			form.Type = "http"
-		}
-	}
-	if form.Type != "" {
-		e.set("type", quote(form.Type), "command")
-	}
-	var byName []pair
-	for _, header := range s.real.envHeaders {
-		if header.name == "Authorization" && strings.HasPrefix(header.value, "Bearer ") {
-			e.set("bearer_token_env_var", quote(variableIn(header)), "args")
-		} else {
-			byName = append(byName, pair{header.name, variableIn(header)})
-		}
-	}
-	if byName != nil {
-		e.set("env_http_headers", e.mapOf(byName), "args")
-	}
-	if s.real.headers != nil {
-		e.set(h.headersKey, e.mapOf(s.real.headers), "args")
-	}
-	e.set(form.URLKey, quote(s.real.url), "args")
-	e.remove("command", "args", "env_vars")
-	return e.text, nil
-}
-
-// change checks that new text has the same real server, wrapped or not as intended, before anything is written.
-func (s Server) change(text string, wrapped bool) (*Change, error) {
-	if !strings.HasSuffix(s.file.stored, s.file.text) {
-		return nil, s.errorf("the file is in UTF-16, which %s does not read; save it as UTF-8", s.Host)
-	}
-	edited := *s.file
-	edited.text = text
-	content, err := edited.host.syntax.parse(text)
-	edited.content = content
-	to := edited.server(s.keys, content.Get(s.keys...))
-	if err != nil || to.problem != nil || to.Wrapped != wrapped || !reflect.DeepEqual(to.real, s.real) {
-		return nil, s.errorf("changing it would alter the server's settings, so the file is left as it is; edit it by hand")
-	}
-	return &Change{from: s, to: to}, nil
 }
