@@ -11,7 +11,10 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/home"
 	"github.com/mcparley/mcparley/internal/recordings/companion"
+	"github.com/mcparley/mcparley/session"
 )
 
 // Recording is one conversation. Its Label comes from a file: sanitise it before showing it.
@@ -22,6 +25,21 @@ type Recording struct {
 	Size             int64
 	Probe            *Recording // where the host's server/discover went, if it sent that to a copy of the server
 }
+
+// Open is session.Open for a recording whose probe may be in another beside it.
+func Open(path string, extensions *catalog.Catalog) (*session.Session, error) {
+	s, err := session.Open(path, extensions)
+	if err != nil {
+		return nil, err
+	}
+	if probe := companion.ProbeOf(path); probe != "" {
+		_ = s.Borrow(probe) // The session is whole without it.
+	}
+	return s, nil
+}
+
+// List lists the user's own folder of recordings, once.
+func List() ([]Recording, error) { return (&Folder{Path: home.Recordings()}).List() }
 
 // Folder lists the recordings in a folder. Listing again reads only the files that are new, changed or live.
 // It is not safe for concurrent use.
@@ -87,10 +105,6 @@ func (f *Folder) read(entry fs.DirEntry) (l listed, isCapture bool) {
 func (r Recording) unchanged(info fs.FileInfo) bool {
 	return r.Size == info.Size() && r.Written.Equal(info.ModTime())
 }
-
-// ProbeOf returns the recording beside a session's that holds its server/discover, or "" if there is none:
-// one of the same server, just before it, that holds nothing else.
-func ProbeOf(path string) string { return companion.ProbeOf(path) }
 
 // Files returns the recording and its probe, if it has one.
 func (r Recording) Files() []Recording {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -74,8 +75,8 @@ func TestAProbeIsFoldedIntoItsSessionAlone(t *testing.T) {
 		if r.Probe != nil {
 			r.Label, want = r.Label+"+"+r.Probe.Label, r.Probe.Path
 		}
-		if labels = append(labels, r.Label); recordings.ProbeOf(r.Path) != want {
-			t.Errorf("the probe of %s is %q", r.Label, recordings.ProbeOf(r.Path))
+		if labels = append(labels, r.Label); companion.ProbeOf(r.Path) != want {
+			t.Errorf("the probe of %s is %q", r.Label, companion.ProbeOf(r.Path))
 		}
 	}
 	if got := strings.Join(labels, " "); got != "a225+a200 a120 a100 a4 a3+a0 a2 b1" {
@@ -90,7 +91,7 @@ func TestAProbeIsFoundUnderANameOfTheUsersChoosing(t *testing.T) {
 	if err := cmp.Or(os.Rename(probePath, "log.jsonl"), os.Rename(sessionPath, "log-2.jsonl")); err != nil {
 		t.Fatal(err)
 	}
-	if got := recordings.ProbeOf("log-2.jsonl"); got != "log.jsonl" {
+	if got := companion.ProbeOf("log-2.jsonl"); got != "log.jsonl" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -154,7 +155,7 @@ func BenchmarkAmong5000(b *testing.B) {
 	for name, job := range map[string]func(){
 		"first listing": func() { list(b, &recordings.Folder{Path: folder.Path}) },
 		"next listing":  func() { list(b, folder) },
-		"ProbeOf":       func() { recordings.ProbeOf(last) },
+		"ProbeOf":       func() { companion.ProbeOf(last) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for job(); b.Loop(); {
@@ -162,4 +163,23 @@ func BenchmarkAmong5000(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestWatchSummarizesEachRecordingAndNoticesANewOne(t *testing.T) {
+	folder := newFolder(t)
+	for second := range 5 {
+		write(t, second, "a", work)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for all := range recordings.Watch(ctx, folder.Path, catalog.Builtin()) {
+		switch {
+		case slices.ContainsFunc(all, func(s recordings.Summarized) bool { return s.Summary == nil }):
+		case len(all) == 5:
+			write(t, 9, "b", probe)
+		case all[0].Summary.Server == "weather 2":
+			return
+		}
+	}
+	t.Error("the new recording was never summarised")
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/decode/catalog"
-	"github.com/mcparley/mcparley/session"
 )
 
 // Summarized is a recording with its summary, which is nil until it has been read.
@@ -15,64 +14,75 @@ type Summarized struct {
 	Summary *Summary
 }
 
+const (
+	relistEvery = time.Second
+	yieldEvery  = 100 * time.Millisecond // at most, while summaries come in
+	mostReaders = 2                      // so that one huge recording does not hold up the rest
+	restFactor  = 10                     // a growing recording rests this many times as long as it took to read
+)
+
 // Watch yields a folder's recordings about once a second until ctx ends, and sooner while it has summaries to add.
 func Watch(ctx context.Context, path string, extensions *catalog.Catalog) iter.Seq[[]Summarized] {
-	type known struct {
-		summary *Summary
-		size    int64
-		fresh   time.Time // until when it will do, though the file grows
-		busy    bool
-	}
-	type finished struct {
-		path string
-		known
-	}
 	return func(yield func([]Summarized) bool) {
-		const readers = 2 // so that one huge recording does not hold up the rest
-		folder, summaries, done, busy := &Folder{Path: path}, map[string]known{}, make(chan finished, readers), 0
-		var listed []Recording
-		for relist, shown := time.Now(), time.Now(); ctx.Err() == nil; {
-			due := !time.Now().Before(relist)
-			if due {
-				listed, _ = folder.List() // A folder that is not there yet holds nothing.
-				relist = time.Now().Add(time.Second)
-			}
-			all := make([]Summarized, len(listed))
-			for i, r := range listed {
-				k := summaries[r.Path]
-				if all[i] = (Summarized{r, k.summary}); busy < readers && !k.busy && k.size != r.Size && time.Now().After(k.fresh) {
-					k.busy, busy = true, busy+1
-					summaries[r.Path] = k
-					go func() {
-						started := time.Now()
-						summary, _ := r.Summarize(ctx, extensions)
-						done <- finished{r.Path, known{&summary, r.Size, time.Now().Add(10 * time.Since(started)), false}}
-					}()
-				}
-			}
-			if due || busy == 0 || time.Since(shown) > 100*time.Millisecond {
-				if shown = time.Now(); !yield(all) {
+		folder := &Folder{Path: path}
+		s := &summarizer{extensions: extensions, readings: map[string]reading{}, busy: map[string]bool{}, done: make(chan reading, mostReaders)}
+		relist := time.NewTicker(relistEvery)
+		defer relist.Stop()
+		listed, _ := folder.List() // A folder that is not there yet holds nothing.
+		var yielded time.Time
+		for ctx.Err() == nil {
+			all := s.summarize(ctx, listed)
+			if len(s.busy) == 0 || time.Since(yielded) > yieldEvery {
+				if !yield(all) {
 					return
 				}
+				yielded = time.Now()
 			}
 			select {
 			case <-ctx.Done():
-			case <-time.After(time.Until(relist)):
-			case f := <-done:
-				summaries[f.path], busy = f.known, busy-1
+			case <-relist.C:
+				listed, _ = folder.List()
+			case r := <-s.done:
+				s.readings[r.path] = r
+				delete(s.busy, r.path)
 			}
 		}
 	}
 }
 
-// Open is session.Open for a recording whose probe may be in another beside it.
-func Open(path string, extensions *catalog.Catalog) (*session.Session, error) {
-	s, err := session.Open(path, extensions)
-	if err != nil {
-		return nil, err
+// summarizer reads recordings in the background.
+type summarizer struct {
+	extensions *catalog.Catalog
+	readings   map[string]reading // by path
+	busy       map[string]bool    // the paths that are being read
+	done       chan reading
+}
+
+// reading is a recording's summary when it had a size.
+type reading struct {
+	path    string
+	size    int64
+	summary *Summary
+	fresh   time.Time // until when it will do, though the file grows
+}
+
+// summarize returns the summaries so far, and starts on those that are missing or stale.
+func (s *summarizer) summarize(ctx context.Context, listed []Recording) []Summarized {
+	all := make([]Summarized, len(listed))
+	for i, r := range listed {
+		last := s.readings[r.Path]
+		all[i] = Summarized{r, last.summary}
+		stale := last.size != r.Size && time.Now().After(last.fresh)
+		if stale && !s.busy[r.Path] && len(s.busy) < mostReaders {
+			s.busy[r.Path] = true
+			go s.read(ctx, r)
+		}
 	}
-	if probe := ProbeOf(path); probe != "" {
-		_ = s.Borrow(probe) // The session is whole without it.
-	}
-	return s, nil
+	return all
+}
+
+func (s *summarizer) read(ctx context.Context, r Recording) {
+	started := time.Now()
+	summary, _ := r.Summarize(ctx, s.extensions)
+	s.done <- reading{path: r.Path, size: r.Size, summary: &summary, fresh: time.Now().Add(restFactor * time.Since(started))}
 }
