@@ -31,8 +31,7 @@ const (
 // writeMarkdown writes check's report, and then the frames that it rests on.
 func writeMarkdown(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 	page := text.NewPage(out, themes.Theme{}, 0)
-	format := slices.IndexFunc(report.Formats, func(f report.Format) bool { return f.Name == "markdown" })
-	report.Formats[format].Write(page, report.New(e.Session, report.Policy{}))
+	report.WriteMarkdown(page, report.New(e.Session, report.Policy{}))
 
 	shown, size := map[int]string{}, 0
 	cited := evidence(e)
@@ -41,11 +40,11 @@ func writeMarkdown(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if section := frameSection(frame, place.Pointer); size+len(section) <= longestEvidence {
-			shown[place.Frame], size = section, size+len(section)
-		} else {
+		section := frameSection(frame, place.Pointer)
+		if size += len(section); size > longestEvidence {
 			break
 		}
+		shown[place.Frame] = section
 	}
 	if len(shown) > 0 {
 		page.Document("\n## Evidence\n")

@@ -7,6 +7,12 @@ import (
 	"github.com/mcparley/mcparley/session/compare"
 )
 
+// Replay is the JSON of a replay: what changed, and the findings of the new run.
+type Replay struct {
+	*compare.Comparison
+	Findings []Finding `json:"findings"`
+}
+
 // WriteComparison prints what changed between two captures.
 func WriteComparison(page *text.Page, c *compare.Comparison) {
 	theme := page.Theme

@@ -59,11 +59,16 @@ type Setting struct {
 
 func newConnection(c session.Connection) Connection {
 	n := c.Negotiation
-	connection := Connection{c.Number, n.Era, n.Version, newParty(c.Client, n.Client), newParty(c.Server, n.Server), n.Intersection(), []Extension{}, false}
-	connection.unseen = n.Client == nil || n.Server == nil
+	connection := Connection{
+		Number: c.Number, Era: n.Era, Version: n.Version, Client: newParty(c.Client, n.Client), Server: newParty(c.Server, n.Server),
+		Intersection: n.Intersection(), Extensions: []Extension{}, unseen: n.Client == nil || n.Server == nil,
+	}
 	for _, a := range n.Extensions {
 		verdict := c.Verdicts[a.Extension.ID]
-		e := Extension{a.Extension.ID, a.Extension.Standing, a.Client, a.Server, a.Effect, a.Reason, verdict.Text, a.Advertisements, []Setting{}, a, verdict.Severity == 0}
+		e := Extension{
+			ID: a.Extension.ID, Standing: a.Extension.Standing, Client: a.Client, Server: a.Server, Effect: a.Effect, Reason: a.Reason,
+			Verdict: verdict.Text, Advertisements: a.Advertisements, SettingsDiff: []Setting{}, agreement: a, clean: verdict.Severity == 0,
+		}
 		for _, d := range a.SettingsDiff() {
 			e.SettingsDiff = append(e.SettingsDiff, Setting{d.Pointer, d.Left, d.Right})
 		}
@@ -132,3 +137,18 @@ func (s Setting) sentence() string {
 
 // value shows JSON within a line.
 func value(v rawjson.Value) string { return words.Clip(cmp.Or(string(v.Compact()), "(none)"), 200) }
+
+// Unasked returns the extensions of the last connection that the client has to advertise, and does not.
+func (r *Report) Unasked() (ids []string) {
+	if len(r.Connections) == 0 {
+		return nil
+	}
+	last := r.Connections[len(r.Connections)-1]
+	for _, e := range last.Extensions {
+		described := e.agreement.Extension
+		if e.Client == decode.Absent && described.DefinedFor(last.Era) && described.Requires(capture.Client, last.Era) {
+			ids = append(ids, e.ID)
+		}
+	}
+	return ids
+}

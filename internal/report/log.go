@@ -20,6 +20,7 @@ type Log struct {
 	Session *session.Session
 	Filter  session.Filter
 	JSON    bool // records of the capture format, with their numbers
+	Longest int  // how many bytes of a frame to print as text; 0 for all
 
 	generation int
 	printed    []bool // by frame
@@ -69,7 +70,7 @@ func (l *Log) writePicked(page *text.Page, summary *session.Summary, row session
 		if l.JSON {
 			l.writeRecord(page, frame)
 		} else {
-			writeFrame(page, frame, row, summary.Worst(row.Index))
+			l.writeFrame(page, frame, row, summary.Worst(row.Index))
 		}
 	}
 	return nil
@@ -78,12 +79,12 @@ func (l *Log) writePicked(page *text.Page, summary *session.Summary, row session
 func (l *Log) writeRecord(page *text.Page, frame capture.Frame) {
 	added := fmt.Sprintf(`{"frame":%d,`, frame.Number)
 	if state := l.Session.State(); frame.Number <= state.Borrowed {
-		added += fmt.Sprintf(`"lender":%s,`, rawjson.Quote(state.Lender))
+		added += fmt.Sprintf(`"borrowed_from":%s,`, rawjson.Quote(state.Lender))
 	}
 	page.Document(added + strings.ReplaceAll(string(frame.AppendRecord(nil)[1:]), "\r", " "))
 }
 
-func writeFrame(page *text.Page, frame capture.Frame, row session.Row, worst rules.Severity) {
+func (l *Log) writeFrame(page *text.Page, frame capture.Frame, row session.Row, worst rules.Severity) {
 	theme := page.Theme
 	sender := text.In(theme.Muted, fmt.Sprintf("%-8s", frame.From))
 	switch frame.From {
@@ -93,9 +94,12 @@ func writeFrame(page *text.Page, frame capture.Frame, row session.Row, worst rul
 		sender = text.In(theme.Server, "server "+theme.Glyphs.ToClient)
 	}
 	style, glyph := severityLook(theme, worst)
-	title := frameTitle(frame, row)
+	title, content, size := frameTitle(frame, row), frame.Content(), ""
+	if l.Longest > 0 && len(content) > l.Longest {
+		content, size = words.Clip(content, l.Longest), fmt.Sprintf(" (%s in all)", words.Size(len(content)))
+	}
 	page.Line(0, text.In(theme.Muted, fmt.Sprintf("%5d %9.3f ", frame.Number, frame.Time.Seconds())), sender, text.In(style, " "+glyph+" "),
-		text.In(theme.Title, title), text.Plain(strings.Repeat(" ", min(2, len(title)))+frame.Content()))
+		text.In(theme.Title, title), text.Plain(strings.Repeat(" ", min(2, len(title)))+content), text.In(theme.Muted, size))
 }
 
 func frameTitle(frame capture.Frame, row session.Row) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/sanitize"
 	"github.com/mcparley/mcparley/internal/text"
+	"github.com/mcparley/mcparley/session/probe"
 )
 
 // A backslash makes punctuation plain text, so that a peer's words cannot become a link, an image, HTML or a mention.
@@ -22,69 +23,94 @@ func markdown(plain string) string {
 	})
 }
 
-func writeMarkdown(page *text.Page, r *Report) {
-	var out strings.Builder
-	paragraph := func(format, plain string) { fmt.Fprintf(&out, "\n"+format+"\n", markdown(plain)) }
-	table := func(columns []string, rows [][]string) {
-		fmt.Fprintf(&out, "\n| %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
-		for _, row := range rows {
-			for _, cell := range row {
-				fmt.Fprintf(&out, "| %s ", markdown(cell))
-			}
-			out.WriteString("|\n")
+// markdownDocument is Markdown under way.
+type markdownDocument struct{ strings.Builder }
+
+// paragraph writes plain text, escaped, within the Markdown of a format.
+func (d *markdownDocument) paragraph(format, plain string) {
+	fmt.Fprintf(d, "\n"+format+"\n", markdown(plain))
+}
+
+func (d *markdownDocument) table(columns []string, rows [][]string) {
+	fmt.Fprintf(d, "\n| %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
+	for _, row := range rows {
+		for _, cell := range row {
+			fmt.Fprintf(d, "| %s ", markdown(cell))
 		}
+		d.WriteString("|\n")
 	}
-	paragraph("# MCP check of %s", cmp.Or(r.Label, filepath.Base(r.File)))
-	paragraph("**%s**", r.conclusion())
+}
+
+// WriteMarkdown prints a report for a bug tracker or a job's summary.
+func WriteMarkdown(page *text.Page, r *Report) {
+	var d markdownDocument
+	d.paragraph("# MCP check of %s", cmp.Or(r.Label, filepath.Base(r.File)))
+	d.paragraph("**%s**", r.conclusion())
 	if r.Borrowed > 0 {
-		paragraph("%s", borrowing(r.Borrowed, r.Lender))
+		d.paragraph("%s", borrowing(r.Borrowed, r.Lender))
 	}
 	for _, q := range r.Requirements {
-		paragraph("- %s", q.sentence())
+		d.paragraph("- %s", q.sentence())
 	}
 	if r.Matrix != nil {
-		table(matrixRows(r.Matrix))
-		for title, lines := range evidence(r.Matrix) {
-			paragraph("**%s**", title)
-			for _, line := range lines {
-				paragraph("- %s", line)
-			}
-		}
-		for _, line := range r.Matrix.Untested {
-			paragraph("%s", line)
-		}
+		d.matrix(r.Matrix)
 	}
 	for _, c := range r.shown() {
-		paragraph("## %s", c.title("and"))
-		paragraph("%s", c.shared())
-		var rows [][]string
-		for _, e := range c.Extensions {
-			why := []string{e.why()}
-			for _, setting := range e.SettingsDiff {
-				why = append(why, setting.sentence()+".")
-			}
-			rows = append(rows, []string{e.ID, string(e.Standing), e.site(capture.Client), e.site(capture.Server), string(e.Effect), strings.Join(why, " ")})
-		}
-		if rows != nil {
-			table([]string{"extension", "standing", "client", "server", "effect", "why"}, rows)
-		}
+		d.connection(c)
 	}
 	if len(r.Findings) > 0 {
-		paragraph("## %s", "Findings")
-	}
-	for _, f := range r.Findings {
-		fmt.Fprintf(&out, "\n### %s: [%s](%s)\n", f.Severity, f.Rule, f.Link)
-		paragraph("Seen: %s", f.Message)
-		paragraph("- Where: %s", f.where())
-		fmt.Fprintf(&out, "- Fix: %s\n", markdown(f.Fix))
+		d.findings(r.Findings)
 	}
 	if len(r.Tools) > 0 {
-		paragraph("## %s", "Tools called")
-		var rows [][]string
-		for _, tool := range r.Tools {
-			rows = append(rows, tool.cells())
-		}
-		table(toolColumns, rows)
+		d.tools(r.Tools)
 	}
-	page.Document(out.String()[1:])
+	page.Document(strings.TrimPrefix(d.String(), "\n"))
+}
+
+func (d *markdownDocument) matrix(m *probe.Matrix) {
+	d.table(matrixRows(m))
+	for title, lines := range evidence(m) {
+		d.paragraph("**%s**", title)
+		for _, line := range lines {
+			d.paragraph("- %s", line)
+		}
+	}
+	for _, line := range m.Untested {
+		d.paragraph("%s", line)
+	}
+}
+
+func (d *markdownDocument) connection(c Connection) {
+	d.paragraph("## %s", c.title("and"))
+	d.paragraph("%s", c.shared())
+	var rows [][]string
+	for _, e := range c.Extensions {
+		why := []string{e.why()}
+		for _, setting := range e.SettingsDiff {
+			why = append(why, setting.sentence()+".")
+		}
+		rows = append(rows, []string{e.ID, string(e.Standing), e.site(capture.Client), e.site(capture.Server), string(e.Effect), strings.Join(why, " ")})
+	}
+	if rows != nil {
+		d.table([]string{"extension", "standing", "client", "server", "effect", "why"}, rows)
+	}
+}
+
+func (d *markdownDocument) findings(findings []Finding) {
+	d.paragraph("## %s", "Findings")
+	for _, f := range findings {
+		fmt.Fprintf(d, "\n### %s: [%s](%s)\n", f.Severity, f.Rule, f.Link)
+		d.paragraph("Seen: %s", f.Message)
+		d.paragraph("- Where: %s", f.where())
+		fmt.Fprintf(d, "- Fix: %s\n", markdown(f.Fix))
+	}
+}
+
+func (d *markdownDocument) tools(tools []Tool) {
+	d.paragraph("## %s", "Tools called")
+	var rows [][]string
+	for _, tool := range tools {
+		rows = append(rows, tool.cells())
+	}
+	d.table(toolColumns, rows)
 }

@@ -25,7 +25,7 @@ var Formats = []Format{
 	{"json", func(page *text.Page, r *Report) { page.JSON(r) }},
 	{"junit", writeJUnit},
 	{"sarif", writeSARIF},
-	{"markdown", writeMarkdown},
+	{"markdown", WriteMarkdown},
 }
 
 // Policy says what fails a check.
@@ -38,13 +38,13 @@ type Policy struct {
 // Report is the result of a check. Its JSON is public: add to it, and change nothing.
 type Report struct {
 	File         string        `json:"file"`
-	Label        string        `json:"label,omitempty"`
+	Label        string        `json:"label"`
 	Transport    string        `json:"transport"`
 	Frames       int           `json:"frames"`
 	Messages     int           `json:"messages"`
 	Rewritten    int           `json:"rewritten"` // frames that a what-if proxy changed
 	Borrowed     int           `json:"borrowed"`  // frames at the start that come from Lender
-	Lender       string        `json:"lender,omitempty"`
+	Lender       string        `json:"borrowed_from"`
 	Judged       bool          `json:"judged"` // false if no message has its body
 	Passed       bool          `json:"passed"`
 	Connections  []Connection  `json:"connections"`
@@ -115,7 +115,10 @@ func newReport(s *session.Session, findings []rules.Finding, deciding int, polic
 			continue
 		}
 		fails := policy.FailOn != 0 && f.Rule.Severity >= policy.FailOn
-		r.Findings = append(r.Findings, Finding{f.Rule.ID, f.Rule.Severity, f.Side, f.Extension, f.Frame, f.Pointer, f.Count, f.Message, f.Fix, f.Rule.Link, fails})
+		r.Findings = append(r.Findings, Finding{
+			Rule: f.Rule.ID, Severity: f.Rule.Severity, Side: f.Side, Extension: f.Extension, Frame: f.Frame, Pointer: f.Pointer,
+			Count: f.Count, Message: f.Message, Fix: f.Fix, Link: f.Rule.Link, fails: fails,
+		})
 		r.Passed = r.Passed && !fails
 	}
 	for _, id := range policy.Require {
@@ -123,7 +126,9 @@ func newReport(s *session.Session, findings []rules.Finding, deciding int, polic
 		r.Requirements, r.Passed = append(r.Requirements, requirement), r.Passed && requirement.Met
 	}
 	for _, tool := range s.Tools() {
-		r.Tools = append(r.Tools, Tool{tool.Name, tool.Calls, tool.Failures, tool.P50.Microseconds(), tool.P95.Microseconds(), tool.Bytes})
+		r.Tools = append(r.Tools, Tool{
+			Name: tool.Name, Calls: tool.Calls, Failures: tool.Failures, P50: tool.P50.Microseconds(), P95: tool.P95.Microseconds(), Bytes: tool.Bytes,
+		})
 	}
 	return r
 }

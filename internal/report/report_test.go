@@ -46,8 +46,8 @@ func TestBorrowedFramesAreSaidToBe(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"text": "Up to #2, the frames come from " + lender, "log": "Up to #2, the frames come from " + lender,
-		"markdown": "the frames come from " + markdown(lender), "json": `"lender": ` + string(rawjson.Quote(lender)),
-		"records": `{"frame":2,"lender":` + string(rawjson.Quote(lender)),
+		"markdown": "the frames come from " + markdown(lender), "json": `"borrowed_from": ` + string(rawjson.Quote(lender)),
+		"records": `{"frame":2,"borrowed_from":` + string(rawjson.Quote(lender)),
 	} {
 		if !strings.Contains(outputs[name], want) {
 			t.Errorf("%s lacks %s:\n%s", name, want, outputs[name])

@@ -66,6 +66,14 @@ func severityLook(theme themes.Theme, severity rules.Severity) (lipgloss.Style, 
 	return theme.Text, " "
 }
 
+// PlainRow returns a table's row without styles.
+func PlainRow(cells ...string) (row []text.Span) {
+	for _, cell := range cells {
+		row = append(row, text.Plain(cell))
+	}
+	return row
+}
+
 func heading(page *text.Page, names ...string) (row []text.Span) {
 	for _, name := range names {
 		row = append(row, text.In(page.Theme.Muted, name))
@@ -111,11 +119,7 @@ var toolColumns = []string{"tool", "calls", "failures", "p50", "p95", "bytes"}
 func writeTools(page *text.Page, tools []Tool) {
 	rows := [][]text.Span{heading(page, toolColumns...)}
 	for _, tool := range tools {
-		var row []text.Span
-		for _, cell := range tool.cells() {
-			row = append(row, text.Plain(cell))
-		}
-		rows = append(rows, row)
+		rows = append(rows, PlainRow(tool.cells()...))
 	}
 	page.Table(2, rows)
 }

@@ -33,9 +33,13 @@ func (r *Report) conclusion() string {
 	if !r.Judged {
 		return notJudged
 	}
+	found := map[rules.Severity]int{}
+	for _, f := range r.Findings {
+		found[f.Severity]++
+	}
 	var counts []string
 	for severity := rules.Error; severity >= rules.Note; severity-- {
-		if n := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Severity != severity })); n > 0 {
+		if n := found[severity]; n > 0 {
 			counts = append(counts, words.Count(n, severity.String()))
 		}
 	}
