@@ -50,6 +50,26 @@ func TestCheckExplainsWhyAnAppShowsAsText(t *testing.T) {
 	u.sees(stdout, "client: absent", "warning degraded")
 }
 
+func TestCheckSaysHowItsOwnClientGetsAnExtension(t *testing.T) {
+	u := newUser(t)
+	_, stderr := u.run(1, append([]string{"check", "--require", "ui", "--without", testserver.Vendor}, spawn(testserver.Interactive, testserver.LegacyOnly)...)...)
+	u.sees(stderr, "add --with ui\n") // Not tasks, which has no part in that era.
+	if _, stderr = u.run(0, "check"); stderr != "" {
+		t.Errorf("of a file, it says %s", stderr)
+	}
+}
+
+func TestAReplayGivesItsFindingsAsCheckDoes(t *testing.T) {
+	u := newUser(t)
+	u.run(0, append([]string{"check", "-o", "before"}, spawn()...)...)
+	replayed, _ := u.run(0, append([]string{"replay", "--format", "json", "-o", "after", "before"}, spawn()...)...)
+	judged, _ := u.run(0, "check", "--format", "json", "after")
+	if findings := rawjson.Value(replayed).Get("findings"); findings.Len() == 0 || !findings.Equal(rawjson.Value(judged).Get("findings")) {
+		t.Errorf("replay prints %s, and check %s", replayed, judged)
+	}
+	u.sees(replayed, `"differences": []`)
+}
+
 func TestCheckGatesAJob(t *testing.T) {
 	u := newUser(t)
 	u.run(0, append([]string{"check", "--with", "ui", "--require", "ui", "--fail-on", "warning"}, spawn()...)...)
@@ -137,6 +157,8 @@ func TestAnAuthorDescribesAnExtension(t *testing.T) {
 	description := "id: " + testserver.Vendor + "\nserver:\n  settings:\n    properties:\n      maxRows: {maximum: 10}\n"
 	stdout, _ := u.run(1, append([]string{"check", "--extension", u.write("table.yaml", description)}, spawn()...)...)
 	u.sees(stdout, "settings-invalid", "maxRows", "standing: vendor")
+	_, advice := u.run(2, "check", "--extension", "table.yaml", "--require", "table")
+	u.sees(advice, "did you mean "+testserver.Vendor+"?")
 	u.run(0, "check")
 	u.write("home/extensions/table.yaml", description)
 	u.run(1, "check")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"compress/gzip"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -100,6 +101,26 @@ func TestExportNeverOverwrites(t *testing.T) {
 	if info, err := os.Stat(filepath.Join(u.dir, "c-2.jsonl")); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("the export is %v, %v", info, err)
 	}
+}
+
+func TestExportCompressesByTheName(t *testing.T) {
+	u := newUser(t)
+	file := u.write("c.jsonl", testcapture.Text(leaky))
+	u.run(0, "export", "-o", "out.har.gz", file)
+	u.run(0, "export", "-o", "out.har.gz", file)
+	reader, err := gzip.NewReader(strings.NewReader(u.read("out-2.har.gz")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := u.run(0, "export", "--format", "har", file)
+	if got, err := io.ReadAll(reader); err != nil || string(got) != want {
+		t.Errorf("it holds %s, %v", got, err)
+	}
+	u.sees(u.check(1, "out.har.gz").outline(), "modern 2026-07-28")
+
+	_, stderr := u.run(0, "demo", "-o", "demo.jsonl.gz")
+	u.sees(stderr, "uncompressed to demo.jsonl")
+	u.sees(u.read("demo.jsonl"), `{"mcparley":1`)
 }
 
 func TestHARReadsWithoutOurOwnFields(t *testing.T) {

@@ -129,7 +129,8 @@ func TestWrapShowsNoSecret(t *testing.T) {
 	u := newHostUser(t)
 	u.write("c.json", `{"mcpServers":{"near":{"command":"x","args":["--token","hunter2-a","hunter2-b"],"env":{"API_KEY":"hunter2-b"}},`+
 		`"far\u001b[2J":{"url":"https://me:hunter2-c@h/?key=hunter2-d","headers":{"X-Team":"hunter2-e"}}}}`)
-	_, shown := u.run(2, "wrap", "--config", "c.json")
+	shown, _ := u.run(0, "wrap", "--config", "c.json")
+	u.sees(shown, "near", "far")
 	for _, command := range []string{"wrap", "unwrap"} {
 		for _, name := range []string{"near", "far\x1b[2J"} {
 			stdout, _ := u.run(0, command, "--config", "c.json", name)
@@ -140,6 +141,14 @@ func TestWrapShowsNoSecret(t *testing.T) {
 	if strings.Contains(shown, "hunter2") || strings.Contains(shown, "\x1b") {
 		t.Error(shown)
 	}
+}
+
+func TestWrapSaysWhatToWriteForAnEntryThatSignsIn(t *testing.T) {
+	u := newHostUser(t)
+	u.write(".mcp.json", `{"mcpServers":{"far":{"type":"http","url":"https://h/mcp?key=hunter2-a","headers":{"X-Key":"hunter2-b"},"oauth":{"clientId":"c"}}}}`)
+	_, stderr := u.run(2, "wrap", "far")
+	u.sees(stderr, `"args": ["proxy", "--label=far", "--header", `, "https://h/mcp", "--client-id ID")
+	u.misses(stderr, "hunter2")
 }
 
 func TestWrapKeepsALinkAndPermissions(t *testing.T) {

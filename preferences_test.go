@@ -14,10 +14,13 @@ func TestPreferencesAreDefaults(t *testing.T) {
 
 	for content, want := range map[string]string{
 		"them: dark":                       "[1:1]",
+		"```yaml\ntheme: dark\n```":        "Line 1 is a Markdown fence",
+		"# mine\ntheme:\u00a0dark":         "Line 2 has a no-break space",
+		"flags:\n\tcheck: {}":              "a tab (indent with spaces)",
 		"flags: {chek: {}}":                "flags.chek",
 		"flags: {check: {formt: json}}":    "flags.check.formt",
 		"flags: {check: {format: yaml}}":   "choose from",
-		"theme: sepia\nflags: {check: {}}": `no theme "sepia"`,
+		"theme: sepia\nflags: {check: {}}": `preferences.yaml: there is no theme "sepia"`,
 	} {
 		u.write("home/preferences.yaml", content)
 		_, stderr := u.run(2, "check")
@@ -28,15 +31,22 @@ func TestPreferencesAreDefaults(t *testing.T) {
 	u.sees(stderr, "preferences.yaml")
 }
 
+func TestAPreferredConfigLeavesOtherTargetsAlone(t *testing.T) {
+	u := newHostUser(t)
+	u.write("home/preferences.yaml", "flags: {check: {config: "+u.write("c.json", sdkEntry())+"}}")
+	u.run(0, "check", "--server", "weather")
+	u.run(0, append([]string{"check"}, spawn()...)...)
+}
+
 func TestCompletions(t *testing.T) {
-	u := newUser(t)
-	u.env = append(u.env, "HOME="+u.dir, "XDG_CONFIG_HOME="+u.dir)
+	u := newHostUser(t)
 	u.write(".mcp.json", `{"mcpServers":{"forecasts":{"command":"x"},"$(rm)":{"command":"x"}}}`)
 	u.write("home/themes/sepia.yaml", "")
 	u.run(0, "demo")
 	for line, want := range map[string]string{
 		"open ": "-weather.jsonl", "wrap ": "forecasts", "call --server f": "forecasts", "check --ignore ui-no": "ui-no-fallback",
 		"--with t": "tasks", "explain sk": "skills", "log --theme s": "sepia",
+		"call --elicit d": "decline", "proxy --auth e": "enterprise", "replay ": "-weather.jsonl", "unwrap f": "forecasts",
 	} {
 		stdout, _ := u.run(0, append([]string{"__complete"}, strings.Split(line, " ")...)...)
 		if u.sees(stdout, want+"\n"); strings.Contains(stdout, "$(") {

@@ -58,7 +58,7 @@ func TestPruneDeletesOnlyOldFinishedCapturesWhenTold(t *testing.T) {
 	if u.run(0, "prune", "--older-than", "30d", "--yes"); left() != "link.jsonl live.jsonl notes.jsonl recent.jsonl" {
 		t.Error(left())
 	}
-	if u.run(0, "prune", "--older-than", "0d", "--yes"); left() != "link.jsonl live.jsonl notes.jsonl" {
+	if u.run(0, "prune", "--older-than", "0d", "-y"); left() != "link.jsonl live.jsonl notes.jsonl" {
 		t.Error(left())
 	}
 }

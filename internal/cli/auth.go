@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcparley/mcparley/internal/auth"
 	"github.com/mcparley/mcparley/internal/browser"
+	"github.com/mcparley/mcparley/internal/textfile"
 	"github.com/mcparley/mcparley/session/transport"
 )
 
@@ -46,6 +47,7 @@ func (f *authFlags) register(flags *pflag.FlagSet) {
 	own.StringVar(&o.ProviderApp.ID, "idp-client-id", "", "the client's `ID` at the identity provider")
 	own.StringVar(&f.idpSecretFile, "idp-client-secret-file", "", "read the client's secret there from `FILE`, not MCPARLEY_IDP_CLIENT_SECRET")
 	own.StringVar(&f.idToken, "id-token-file", "", "read an ID token from `FILE`, not MCPARLEY_ID_TOKEN or a browser")
+	own.VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{signInFlag: nil} })
 	flags.AddFlagSet(own)
 	f.own = own
 }
@@ -131,11 +133,11 @@ func readSecret(flag, path string) (string, error) {
 	if path == "" {
 		return "", nil
 	}
-	content, err := os.ReadFile(path)
+	content, err := textfile.Read(path)
 	if err != nil {
 		return "", fmt.Errorf("%s: cannot read the file: %w", flag, errors.Unwrap(err))
 	}
-	secret := strings.TrimSpace(string(content))
+	secret := strings.TrimSpace(content)
 	if secret == "" {
 		return "", fmt.Errorf("%s: the file is empty", flag)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,29 +18,28 @@ import (
 // callFlags are the flags of the call command.
 type callFlags struct {
 	clientFlags
-	answers                cannedAnswers
-	method, save, logLevel string
-	format                 *choice
+	answers          cannedAnswers
+	method, save     string
+	format, logLevel *choice
 }
 
 func callCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "call TOOL [key=text | key:=json]... TARGET",
 		Short: "Make one call, from a script",
-		Long: "Call a tool, answer the server from flags, follow the task if there is one, and print the result.\n" +
-			"A TARGET is `-- COMMAND ARG...`, a URL, or --server NAME from a host's config. Progress goes to standard error.\n" +
-			"It exits 0 for a result, 1 if the server says that the call failed, and 2 if the call could not be made or finished.",
+		Long: "Call a tool, answer the server from flags, follow the task if there is one, and print the result. Progress goes to standard error.\n" +
+			"It exits 0 for a result, 1 if the server says that the call failed, and 2 if the call could not be made or finished.\n" + targetHelp,
 		Example: `  mcparley call forecast city=Lisbon days:=3 -- node server.js
   mcparley call --with tasks --field name=Ada report https://mcp.example.com/mcp
   mcparley call --method resources/read uri=file:///logo.png --save out -- node server.js`,
 	}
 	var f callFlags
 	f.register(cmd.Flags())
-	f.answers.register(cmd.Flags())
+	f.answers.register(cmd)
 	f.format = addChoice(cmd, "format", "how to print the result", "text", "json")
 	cmd.Flags().StringVar(&f.method, "method", protocol.CallTool, "the `NAME` of the method; for any other, give no TOOL, and the pairs are its parameters")
 	cmd.Flags().StringVar(&f.save, "save", "", "write images and other binary content into `DIR`")
-	cmd.Flags().StringVar(&f.logLevel, "log-level", "", "print the server's log messages of this `LEVEL` and above: "+strings.Join(client.LogLevels(), ", "))
+	f.logLevel = addOptionalChoice(cmd, "log-level", "print the server's log messages of this `LEVEL` and above", client.LogLevels()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		target, args, err := f.target(cmd, args)
 		if err != nil {
@@ -50,9 +48,6 @@ func callCommand(a *app) *cobra.Command {
 		request, err := f.request(args)
 		if err := cmp.Or(err, f.answers.parse(cmd.Flags())); err != nil {
 			return err
-		}
-		if f.logLevel != "" && !slices.Contains(client.LogLevels(), f.logLevel) {
-			return fmt.Errorf("--log-level %q: choose from %s", f.logLevel, words.List(client.LogLevels()))
 		}
 		d, err := f.prepare(a, target, say)
 		if err != nil {
@@ -108,7 +103,7 @@ func (f *callFlags) call(ctx context.Context, d *dialing, request client.Request
 		return d.failed(err)
 	}
 	defer func() { err = cmp.Or(c.Close(), err) }()
-	if err := c.SetLogLevel(ctx, f.logLevel); err != nil {
+	if err := c.SetLogLevel(ctx, f.logLevel.value); err != nil {
 		say("--log-level has no effect on this server: " + err.Error())
 	}
 	result, err := c.Run(ctx, request)

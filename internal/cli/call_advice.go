@@ -19,8 +19,6 @@ import (
 	"github.com/mcparley/mcparley/session/client"
 )
 
-const mostSuggestions = 3
-
 // coreInputs ties each core capability to its flags, and to how a legacy server words its lack, since that has no code.
 var coreInputs = []struct {
 	capability, flags string
@@ -94,14 +92,4 @@ func wanting(schema rawjson.Value, values rawjson.Object) (pairs []string) {
 		}
 	}
 	return pairs
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:=-]+$`)
-
-// shellWord quotes a server's text within advice that a user may paste.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

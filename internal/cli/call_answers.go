@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/mcparley/mcparley/internal/content"
@@ -24,18 +25,20 @@ const (
 
 // cannedAnswers answers the server from flags, and never waits for anyone.
 type cannedAnswers struct {
-	action, sample string
-	pairs, roots   []string
-	fields         rawjson.Object
-	kinds          []client.InputKind
+	action       *choice
+	sample       string
+	pairs, roots []string
+	fields       rawjson.Object
+	kinds        []client.InputKind
 
 	mu      sync.Mutex
 	visited []string
 	missed  error
 }
 
-func (c *cannedAnswers) register(flags *pflag.FlagSet) {
-	flags.StringVar(&c.action, "elicit", "", "`ACTION` for every form and URL: accept, decline or cancel")
+func (c *cannedAnswers) register(cmd *cobra.Command) {
+	c.action = addOptionalChoice(cmd, "elicit", "`ACTION` for every form and URL", "accept", "decline", "cancel")
+	flags := cmd.Flags()
 	flags.StringArrayVar(&c.pairs, "field", nil, "accept forms with their defaults and this `key=text` or key:=json; repeatable")
 	flags.StringVar(&c.sample, "sample", "", "`TEXT` to give in place of a model's answer")
 	flags.StringArrayVar(&c.roots, "root", nil, "`DIR` or file:// URI to list as a root; repeatable")
@@ -46,14 +49,12 @@ func (c *cannedAnswers) parse(flags *pflag.FlagSet) (err error) {
 		return fmt.Errorf("--field: %w", err)
 	}
 	switch {
-	case !slices.Contains([]string{"", "accept", "decline", "cancel"}, c.action):
-		return fmt.Errorf("--elicit %q: choose from accept, decline and cancel", c.action)
-	case c.fields != nil && c.action != "" && c.action != "accept":
-		return fmt.Errorf("--field fills in a form, but --elicit %s sends no values", c.action)
-	case c.fields != nil || c.action != "":
+	case c.fields != nil && c.action.value != "" && c.action.value != "accept":
+		return fmt.Errorf("--field fills in a form, but --elicit %s sends no values", c.action.value)
+	case c.fields != nil || c.action.value != "":
 		c.kinds = append(c.kinds, client.FormInput, client.URLInput)
 	}
-	if flags.Changed("sample") {
+	if c.sample != "" || flags.Changed("sample") {
 		c.kinds = append(c.kinds, client.SamplingInput)
 	}
 	if c.roots != nil {
@@ -99,9 +100,9 @@ func (c *cannedAnswers) answer(input client.Input) (rawjson.Value, error) {
 		return "", errors.New("the server asks for roots; pass " + rootsFlags)
 	case !served:
 		return "", fmt.Errorf("the server asks %q; pass %s", question, elicitFlags)
-	case c.action == "decline":
+	case c.action.value == "decline":
 		return client.Declined, nil
-	case c.action == "cancel":
+	case c.action.value == "cancel":
 		return client.Dismissed, nil
 	case input.Kind == client.URLInput:
 		return c.visit(question, input.Params.Get("url").Text())

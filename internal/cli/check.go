@@ -1,15 +1,20 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/report"
-	"github.com/mcparley/mcparley/internal/text"
+	"github.com/mcparley/mcparley/internal/sanitize"
 	"github.com/mcparley/mcparley/session/transport"
 )
 
@@ -17,15 +22,18 @@ func checkCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [FILE | TARGET]",
 		Short: "Print the negotiation and the findings",
-		Long: "Print the negotiation and the findings. With a TARGET (`-- COMMAND ARG...` or a URL) it connects and lists, and calls no tool.\n" +
-			fileHelp + "\nIt exits 0 if all is well, 1 for findings at or above --fail-on or an unmet --require, and 2 if there was nothing to judge.",
+		Long: "Print the negotiation and the findings. With a TARGET it connects and lists, and calls no tool.\n" +
+			"It exits 0 if all is well, 1 for findings at or above --fail-on or an unmet --require, and 2 if there was nothing to judge.\n" +
+			fileHelp + "\n" + targetHelp,
 		Example: `  mcparley check
   mcparley check --with ui --require ui -- node server.js
   mcparley check --format junit --fail-on warning --ignore degraded today.jsonl`,
+		ValidArgsFunction: completeFile,
 	}
 	var flags clientFlags
-	flags.register(cmd.Flags())
-	connecting := flagNames(cmd.Flags())
+	connecting := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.register(connecting)
+	cmd.Flags().AddFlagSet(connecting)
 	judging := addReportFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		policy, err := judging.policy(a)
@@ -34,63 +42,64 @@ func checkCommand(a *app) *cobra.Command {
 		}
 		target, files, err := flags.target(cmd, args)
 		switch {
-		case errors.Is(err, errNoTarget) && len(files) > 1:
-			return errors.New("check takes one file; a server's command goes after --")
 		case errors.Is(err, errNoTarget):
-			if index := slices.IndexFunc(connecting, cmd.Flags().Changed); index >= 0 {
-				return fmt.Errorf("--%s is for connecting to a server, and does nothing to a file", connecting[index])
-			}
+			return a.checkFile(cmd.Context(), files, firstGiven(connecting), policy, judging.format())
 		case err != nil:
 			return err
 		case len(files) > 0:
-			return errors.New("check takes a file or a server, not both")
-		default:
-			path, err := a.visit(cmd.Context(), &flags, target)
-			if err != nil {
-				return err
-			}
-			files = []string{path}
+			return fmt.Errorf("unexpected argument %q; check takes a file or a server, not both", files[0])
 		}
-		return a.judge(cmd.Context(), files, policy, judging.format())
+		return a.checkServer(cmd.Context(), &flags, target, policy, judging.format())
 	}
 	return cmd
 }
 
-// visit surveys a server and leaves. It returns the path of the recording.
-func (a *app) visit(ctx context.Context, flags *clientFlags, target transport.Target) (string, error) {
+// checkFile takes the name of a flag that was given though it is for servers, if there is one.
+func (a *app) checkFile(ctx context.Context, files []string, serverFlag string, policy report.Policy, format report.Format) error {
+	if len(files) > 1 {
+		return fmt.Errorf("check takes one file; %s", spawnAdvice("mcparley check", files))
+	}
+	r, err := a.judge(ctx, fileIn(files), policy)
+	switch {
+	case err != nil && len(files) == 1 && isProgram(files[0]):
+		return fmt.Errorf("%s is a program, not a capture; %s", files[0], spawnAdvice("mcparley check", files))
+	case serverFlag == "output":
+		return errors.New("-o names the recording of a server; the report goes to standard output, so redirect that with >")
+	case serverFlag != "":
+		return fmt.Errorf("--%s is for connecting to a server, and does nothing to a file", serverFlag)
+	case err != nil:
+		return err
+	}
+	return a.printReport(r, format)
+}
+
+func (a *app) checkServer(ctx context.Context, flags *clientFlags, target transport.Target, policy report.Policy, format report.Format) error {
 	d, err := flags.prepare(a, target, say)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer d.recording.Close()
 	c, err := d.survey(ctx, say)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return d.recording.Path(), c.Close()
-}
-
-// judge prints the report on a FILE argument, and returns the exit status that it earns.
-func (a *app) judge(ctx context.Context, file []string, policy report.Policy, format report.Format) error {
-	s, err := a.load(ctx, file)
+	if err := cmp.Or(c.Close(), d.recording.Close()); err != nil {
+		return err
+	}
+	r, err := a.judge(ctx, d.recording.Path(), policy)
 	if err != nil {
 		return err
 	}
-	defer s.Close()
-	return a.printReport(report.New(s, policy), format)
-}
-
-func (a *app) printReport(r *report.Report, format report.Format) error {
-	if r.Messages > 0 || len(r.Findings) > 0 {
-		if err := a.print(func(page *text.Page) { format.Write(page, r) }); err != nil {
-			return err
+	err = a.printReport(r, format)
+	// The report's fixes speak to the author of a client, and here the client is ours.
+	var missing []string
+	for _, id := range r.Unasked() {
+		if !slices.ContainsFunc(flags.parsed, func(m rawjson.Member) bool { return m.Key == id }) {
+			missing = append(missing, "--with "+shellWord(catalog.Short(id)))
 		}
 	}
-	switch {
-	case r.Messages == 0:
-		return fmt.Errorf("%s holds no JSON-RPC message, so there is nothing to judge", r.File)
-	case !r.Passed:
-		return exitStatus(exitFindings)
+	if missing != nil {
+		say("the client here is mcparley, which advertises no extension unasked; to try the server's, add " + sanitize.Line(strings.Join(missing, " ")))
 	}
-	return nil
+	return err
 }

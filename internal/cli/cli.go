@@ -51,6 +51,7 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	root := rootCommand()
+	addCobrasCommands(root)
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	var status exitStatus
@@ -75,19 +76,15 @@ func rootCommand() *cobra.Command {
 	a := &app{}
 	root := inspectCommand(a)
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		advice := fmt.Sprintf("See `%s --help`.", cmd.CommandPath())
-		if cmd.Flags().Lookup("server") != nil {
-			advice += " A server's own flags go after --"
-		}
-		return fmt.Errorf("%w\n%s", err, advice)
-	})
+	root.Flags().Bool("version", false, "print the version") // Cobra's own would take -v, which people type for verbose.
+	root.SetFlagErrorFunc(flagError)
+	root.SetUsageFunc(usage)
 	a.register(root.PersistentFlags())
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
 	root.PersistentPreRunE = a.prefer
-	a.complete(root)
+	a.completeFlags(root)
 	return root
 }
 

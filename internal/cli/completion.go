@@ -9,7 +9,6 @@ import (
 
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/decode/rules"
-	"github.com/mcparley/mcparley/internal/home"
 	"github.com/mcparley/mcparley/internal/hosts"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/recordings"
@@ -17,31 +16,18 @@ import (
 	"github.com/mcparley/mcparley/themes"
 )
 
-// complete teaches a command, and those below it, what its flags and arguments can be.
-func (a *app) complete(cmd *cobra.Command) {
-	ruleIDs := func() (ids []string) {
-		for _, rule := range rules.All() {
-			ids = append(ids, rule.ID)
-		}
-		return ids
-	}
+// completeFlags teaches a command, and those below it, the values of the flags that several commands share.
+func (a *app) completeFlags(cmd *cobra.Command) {
 	for name, choices := range map[string]func() []string{
 		"with": a.extensionNames, "without": a.extensionNames, "require": a.extensionNames, "ignore": ruleIDs, "server": serverNames,
+		"auth":     func() []string { return authChoices },
 		"protocol": func() []string { return protocol.Versions },
 		"theme":    func() []string { return append(themes.Names(), ownThemes()...) },
 	} {
 		_ = cmd.RegisterFlagCompletionFunc(name, offer(choices)) // Not every command has every flag.
 	}
-	switch {
-	case cmd.Name() == "explain":
-		cmd.ValidArgsFunction = offer(func() []string { return append(ruleIDs(), a.extensionNames()...) })
-	case strings.Contains(cmd.Use, "wrap "):
-		cmd.ValidArgsFunction = offer(serverNames)
-	case strings.Contains(cmd.Use, "FILE"), cmd.Name() == "diff":
-		cmd.ValidArgsFunction = completeFile
-	}
 	for _, below := range cmd.Commands() {
-		a.complete(below)
+		a.completeFlags(below)
 	}
 }
 
@@ -58,13 +44,20 @@ func offer(choices func() []string) cobra.CompletionFunc {
 func completeFile(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	const mostOffered = 20
 	paths, _ := offer(func() (paths []string) {
-		all, _ := (&recordings.Folder{Path: home.Recordings()}).List()
+		all, _ := recordings.List()
 		for _, recording := range all[:min(len(all), mostOffered)] {
 			paths = append(paths, recording.Path)
 		}
 		return paths
 	})(cmd, args, typed)
 	return paths, cobra.ShellCompDirectiveKeepOrder
+}
+
+func ruleIDs() (ids []string) {
+	for _, rule := range rules.All() {
+		ids = append(ids, rule.ID)
+	}
+	return ids
 }
 
 func (a *app) extensionNames() (names []string) {

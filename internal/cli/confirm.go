@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/charmbracelet/x/term"
 
@@ -16,16 +14,13 @@ import (
 )
 
 // confirm asks a question at the terminal. Anything but yes is no. It asks on standard error, which leaves a report whole.
-func confirm(question string) (bool, error) {
+func confirm(ctx context.Context, question string) (bool, error) {
 	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stderr.Fd()) {
 		return false, errors.New("there is no terminal to ask at; give --yes to go ahead without a question")
 	}
-	// Main catches these signals, so they do not end a read.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
 	fmt.Fprint(os.Stderr, sanitize.Lines(question), " [y/N] ")
 	answers := make(chan string, 1)
-	go func() {
+	go func() { // Main catches signals, so they do not end a read.
 		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
 		answers <- strings.ToLower(strings.TrimSpace(line))
 	}()
@@ -34,6 +29,6 @@ func confirm(question string) (bool, error) {
 		return answer == "y" || answer == "yes", nil
 	case <-ctx.Done():
 		fmt.Fprintln(os.Stderr)
-		return false, context.Canceled
+		return false, ctx.Err()
 	}
 }

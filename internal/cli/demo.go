@@ -13,20 +13,20 @@ import (
 )
 
 func demoCommand(a *app) *cobra.Command {
-	var output string
+	var flags recordFlags
 	cmd := &cobra.Command{
 		Use:     "demo",
 		Short:   "Open the inspector on a built-in client and server, with faults to find",
 		Example: "  mcparley demo\n  mcparley demo -o demo.jsonl --theme light",
 		Args:    atMost(0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context(), output) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context(), &flags) },
 	}
-	registerOutput(cmd.Flags(), &output)
+	flags.register(cmd.Flags())
 	return cmd
 }
 
-func (a *app) demo(ctx context.Context, output string) error {
-	recording, err := record(output, demo.Header())
+func (a *app) demo(ctx context.Context, flags *recordFlags) error {
+	recording, err := flags.record(demo.Header())
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,11 @@ func (a *app) demo(ctx context.Context, output string) error {
 		return err
 	}
 	say("there is no terminal for the inspector, so here is what `mcparley check` says of the demo")
-	return a.judge(ctx, []string{recording.Path()}, report.Policy{}, report.Formats[0])
+	r, err := a.judge(ctx, recording.Path(), report.Policy{})
+	if err != nil {
+		return err
+	}
+	return a.printReport(r, report.Formats[0])
 }
 
 func (a *app) inspectDemo(ctx context.Context, recording *capture.Writer) error {

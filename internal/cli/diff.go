@@ -18,10 +18,11 @@ func diffCommand(a *app) *cobra.Command {
 		Short: "Print what changed between two captures",
 		Long: "Print what changed between two captures: the negotiation, the findings, the definitions, and the outcomes of calls that both made.\n" +
 			"Order, ids, timestamps, task ids, the number of polls and notes about timing do not count. It exits 1 on a difference.",
-		Example: "  mcparley diff yesterday.jsonl today.jsonl\n  mcparley diff --ignore-path '/content/*/text' direct.jsonl gateway.jsonl",
+		Example:           "  mcparley diff yesterday.jsonl today.jsonl\n  mcparley diff --ignore-path '/content/*/text' direct.jsonl gateway.jsonl",
+		ValidArgsFunction: completeFile,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 {
-				return errors.New("diff takes two captures")
+				return errors.New("diff takes two captures, as in `mcparley diff yesterday.jsonl today.jsonl`")
 			}
 			return nil
 		},
@@ -30,7 +31,7 @@ func diffCommand(a *app) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var sides [2]*session.Session
 		for i := range sides {
-			s, err := a.load(cmd.Context(), args[i:])
+			s, err := a.load(cmd.Context(), fileIn(args[i:]))
 			if err != nil {
 				return err
 			}
@@ -41,7 +42,7 @@ func diffCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printComparison(comparison, format)
+		return a.printComparison(comparison, format, comparison)
 	}
 	return cmd
 }
@@ -51,10 +52,11 @@ func addComparisonFlags(cmd *cobra.Command, ignorePaths *[]string) (format *choi
 	return addChoice(cmd, "format", "how to print the differences", "text", "json")
 }
 
-func (a *app) printComparison(comparison *compare.Comparison, format *choice) error {
+// printComparison prints a comparison, or the document that stands for it in JSON, and returns the exit status that it earns.
+func (a *app) printComparison(comparison *compare.Comparison, format *choice, document any) error {
 	err := a.print(func(page *text.Page) {
 		if format.value == "json" {
-			page.JSON(comparison)
+			page.JSON(document)
 		} else {
 			report.WriteComparison(page, comparison)
 		}

@@ -9,48 +9,59 @@ import (
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/explain"
 	"github.com/mcparley/mcparley/internal/text"
-	"github.com/mcparley/mcparley/internal/words"
 )
 
 func explainCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:     "explain [RULE | EXTENSION]",
-		Short:   "Explain a rule or an extension, or list them all",
-		Example: "  mcparley explain ui-no-fallback\n  mcparley explain tasks",
-		Args:    atMost(1),
+		Use:               "explain [RULE | EXTENSION]",
+		Short:             "Explain a rule or an extension, or list them all",
+		Example:           "  mcparley explain ui-no-fallback\n  mcparley explain tasks",
+		Args:              atMost(1),
+		ValidArgsFunction: offer(func() []string { return append(ruleIDs(), a.extensionNames()...) }),
 		RunE: func(_ *cobra.Command, args []string) error {
 			known, err := a.catalog()
 			if err != nil {
 				return err
 			}
-			var pages []explain.Page
-			for _, rule := range rules.All() {
-				pages = append(pages, explain.Rule(rule))
-			}
-			for _, extension := range known.All() {
-				pages = append(pages, explain.Extension(extension))
-			}
 			if len(args) == 0 {
-				return a.print(func(page *text.Page) { writeIndex(page, pages) })
+				return a.print(func(page *text.Page) { writeIndex(page, known) })
 			}
-			var names []string
-			for _, explanation := range pages {
-				if explanation.Title == known.Expand(args[0]) {
-					return a.print(func(page *text.Page) { writeExplanation(page, explanation) })
-				}
-				names = append(names, catalog.Short(explanation.Title))
+			explanation, err := a.explanationOf(args[0], known)
+			if err != nil {
+				return err
 			}
-			return fmt.Errorf("there is no rule or known extension %q; the nearest is %s, and `mcparley explain` lists them all", args[0], words.Nearest(args[0], names))
+			return a.print(func(page *text.Page) { writeExplanation(page, explanation) })
 		},
 	}
 }
 
-func writeIndex(page *text.Page, explanations []explain.Page) {
-	var rows [][]text.Span
-	for _, explanation := range explanations {
-		rows = append(rows, []text.Span{text.Plain(explanation.Title), text.In(page.Theme.Muted, explanation.Tag)})
+func (a *app) explanationOf(name string, known *catalog.Catalog) (explain.Page, error) {
+	if rule := rules.Find(name); rule != nil {
+		return explain.Rule(rule), nil
 	}
-	page.Table(0, rows)
+	if id := known.Expand(name); known.Has(id) {
+		return explain.Extension(known.Get(id)), nil
+	}
+	meant := namesLike(name, append(ruleIDs(), a.extensionNames()...))
+	if extension := meantExtension(known, name); extension != "" {
+		meant = []string{extension}
+	}
+	return explain.Page{}, fmt.Errorf("there is no rule or known extension %q; %s`mcparley explain` lists them all", name, perhaps(meant))
+}
+
+func writeIndex(page *text.Page, known *catalog.Catalog) {
+	var ruleRows, extensionRows [][]text.Span
+	for _, rule := range rules.All() {
+		ruleRows = append(ruleRows, []text.Span{text.Plain(rule.ID), text.In(page.Theme.Muted, rule.Severity.String())})
+	}
+	for _, e := range known.All() {
+		extensionRows = append(extensionRows, []text.Span{text.Plain(e.ID), text.In(page.Theme.Muted, string(e.Standing)), text.Plain(e.Title)})
+	}
+	page.Line(0, text.In(page.Theme.Title, "Rules"))
+	page.Table(2, ruleRows)
+	page.Line(0)
+	page.Line(0, text.In(page.Theme.Title, "Extensions"))
+	page.Table(2, extensionRows)
 }
 
 func writeExplanation(page *text.Page, explanation explain.Page) {

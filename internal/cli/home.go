@@ -11,6 +11,7 @@ import (
 	"github.com/mcparley/mcparley/internal/home"
 	"github.com/mcparley/mcparley/internal/hosts"
 	"github.com/mcparley/mcparley/internal/recordings"
+	"github.com/mcparley/mcparley/internal/report"
 	"github.com/mcparley/mcparley/internal/text"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session/transport"
@@ -37,9 +38,9 @@ func (a *app) home(cmd *cobra.Command, flags *clientFlags) error {
 		case err != nil || choice == tui.Choice{}:
 			return err
 		case choice.Demo:
-			err = a.demo(ctx, "")
+			err = a.demo(ctx, &flags.recordFlags)
 		case choice.Recording != "":
-			err = a.view(ctx, []string{choice.Recording}, tui.Options{})
+			err = a.view(ctx, choice.Recording, tui.Options{})
 		default:
 			flags.server, flags.config = choice.Server, choice.Config
 			var target transport.Target
@@ -57,15 +58,9 @@ func (a *app) home(cmd *cobra.Command, flags *clientFlags) error {
 // writeHome is the home screen for a pipe.
 func writeHome(ctx context.Context, page *text.Page, known *catalog.Catalog) {
 	const mostListed = 20
-	all, _ := (&recordings.Folder{Path: home.Recordings()}).List()
+	all, _ := recordings.List()
 	var rows [][]text.Span
-	add := func(cells ...string) {
-		var row []text.Span
-		for _, cell := range cells {
-			row = append(row, text.Plain(cell))
-		}
-		rows = append(rows, row)
-	}
+	add := func(cells ...string) { rows = append(rows, report.PlainRow(cells...)) }
 	for _, r := range all[:min(len(all), mostListed)] {
 		summary, _ := r.Summarize(ctx, known)
 		age := words.Age(time.Since(r.Written))

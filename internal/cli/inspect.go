@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -20,10 +18,11 @@ import (
 func inspectCommand(a *app) *cobra.Command {
 	var flags clientFlags
 	cmd := &cobra.Command{
-		Use:   "mcparley [flags] [-- COMMAND ARG... | URL | --server NAME]",
+		Use:   "mcparley [TARGET]",
 		Short: "A debugger for the Model Context Protocol",
 		Long: "mcparley shows what an MCP client and server agreed on, and why an extension is not working.\n" +
-			"Given a server, it connects as a client, records, and opens the inspector. Without one, it lists recordings and configured servers.",
+			"Given a TARGET, it connects as a client, records, and opens the inspector.\n" +
+			"Without one, it lists recordings and configured servers.\n" + targetHelp,
 		Example: `  mcparley demo
   mcparley --with ui -- npx -y @modelcontextprotocol/server-basic-vanillajs --stdio
   mcparley --header "Authorization: Bearer $TOKEN" https://mcp.example.com/mcp`,
@@ -33,7 +32,7 @@ func inspectCommand(a *app) *cobra.Command {
 			target, rest, err := flags.target(cmd, args)
 			switch {
 			case len(rest) > 0:
-				return unknownCommand(cmd, rest[0])
+				return unknownCommand(cmd, rest)
 			case errors.Is(err, errNoTarget):
 				return a.home(cmd, &flags)
 			case err != nil:
@@ -44,16 +43,6 @@ func inspectCommand(a *app) *cobra.Command {
 	}
 	flags.register(cmd.Flags())
 	return cmd
-}
-
-func unknownCommand(root *cobra.Command, name string) error {
-	hint := fmt.Sprintf("To spawn a server, put its command after --, as in `mcparley -- %s`", name)
-	if near := root.SuggestionsFor(name); len(near) > 0 {
-		hint = fmt.Sprintf("Did you mean `mcparley %s`?", near[0])
-	} else if filepath.Ext(name) == ".jsonl" {
-		hint = fmt.Sprintf("To read a capture: `mcparley open %s`", name)
-	}
-	return fmt.Errorf("unknown command %q. %s", name, hint)
 }
 
 func needTerminal() error {
@@ -100,7 +89,7 @@ func (a *app) watch(ctx context.Context, recording *capture.Writer, options tui.
 	if options.Theme, err = a.theme(); err != nil {
 		return err
 	}
-	s, err := a.open([]string{recording.Path()})
+	s, err := a.open(recording.Path())
 	if err != nil {
 		return err
 	}

@@ -2,40 +2,42 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
+	"os"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/mcparley/mcparley/internal/report"
 	"github.com/mcparley/mcparley/internal/text"
-	"github.com/mcparley/mcparley/session"
 )
 
+// longestOnScreen keeps an App's view or an image from scrolling all else away.
+const longestOnScreen = 600
+
 func logCommand(a *app) *cobra.Command {
-	var terms string
+	var filter filterFlag
 	var follow bool
 	cmd := &cobra.Command{
-		Use:     "log [FILE]",
-		Short:   "Print a capture's frames",
-		Long:    "Print a capture's frames, one to a line.\n" + fileHelp + "\n\n" + filterHelp(),
-		Example: "  mcparley log --follow\n  mcparley log --filter 'method:tools/call -status:ok' today.jsonl",
-		Args:    atMost(1),
+		Use:               "log [FILE]",
+		Short:             "Print a capture's frames",
+		Long:              "Print a capture's frames, one to a line. At a terminal a long one is cut short; a pipe and --format json get it whole.\n" + fileHelp + "\n\n" + filterHelp(),
+		Example:           "  mcparley log --follow\n  mcparley log --filter 'method:tools/call -status:ok' today.jsonl",
+		Args:              atMost(1),
+		ValidArgsFunction: completeFile,
 	}
-	cmd.Flags().StringVar(&terms, "filter", "", "print only the exchanges that match these `TERMS`")
+	cmd.Flags().Var(&filter, "filter", "print only the exchanges that match these `TERMS`")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on printing as the file grows, until interrupted")
 	format := addChoice(cmd, "format", "how to print each frame", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		filter, err := session.ParseFilter(terms)
-		if err != nil {
-			return fmt.Errorf("--filter: %w", err)
-		}
-		s, err := a.load(cmd.Context(), args)
+		s, err := a.load(cmd.Context(), fileIn(args))
 		if err != nil {
 			return err
 		}
 		defer s.Close()
-		log := report.Log{Session: s, Filter: filter, JSON: format.value == "json"}
+		log := report.Log{Session: s, Filter: filter.parsed, JSON: format.value == "json"}
+		if term.IsTerminal(os.Stdout.Fd()) {
+			log.Longest = longestOnScreen
+		}
 		var failure error
 		err = a.print(func(page *text.Page) {
 			if failure = log.WriteNew(cmd.Context(), page); failure != nil || !follow {
@@ -50,12 +52,4 @@ func logCommand(a *app) *cobra.Command {
 		return cmp.Or(failure, err)
 	}
 	return cmd
-}
-
-func filterHelp() string {
-	lines := []string{"A filter is terms that must all hold. A leading - negates one, and commas give alternatives."}
-	for _, field := range session.FilterFields {
-		lines = append(lines, fmt.Sprintf("  %-8s %s", field.Name+":", field.Help))
-	}
-	return strings.Join(append(lines, `  Any other word, or "quoted text", is looked for in the messages.`), "\n")
 }

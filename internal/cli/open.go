@@ -11,37 +11,34 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/internal/hosts"
 	"github.com/mcparley/mcparley/session/compare"
 	"github.com/mcparley/mcparley/session/replay"
 	"github.com/mcparley/mcparley/session/transport"
 	"github.com/mcparley/mcparley/tui"
 )
 
-const fileHelp = "FILE is a capture or another tool's log. It may be - for standard input, or left out for the newest recording."
-
 func openCommand(a *app) *cobra.Command {
-	var options tui.Options
+	var filter filterFlag
+	var play bool
 	cmd := &cobra.Command{
-		Use:     "open [FILE]",
-		Short:   "Open the inspector on a capture or a log",
-		Long:    "Open the inspector on a file, and follow a capture as it grows, or play it back in time.\n" + fileHelp,
-		Example: "  mcparley open\n  mcparley open --filter rule:any today.jsonl\n  mcparley open --play mcp-server-weather.log",
-		Args:    atMost(1),
+		Use:               "open [FILE]",
+		Short:             "Open the inspector on a capture or a log",
+		Long:              "Open the inspector on a file, and follow a capture as it grows, or play it back in time.\n" + fileHelp + "\n\n" + filterHelp(),
+		Example:           "  mcparley open\n  mcparley open --filter rule:any today.jsonl\n  mcparley open --play mcp-server-weather.log",
+		Args:              atMost(1),
+		ValidArgsFunction: completeFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, err := session.ParseFilter(options.Filter); err != nil {
-				return fmt.Errorf("--filter: %w", err)
-			}
-			return a.view(cmd.Context(), args, options)
+			return a.view(cmd.Context(), fileIn(args), tui.Options{Filter: filter.terms, Play: play})
 		},
 	}
-	cmd.Flags().StringVar(&options.Filter, "filter", "", "start with these `TERMS` as the filter")
-	cmd.Flags().BoolVar(&options.Play, "play", false, "play the conversation from its start")
+	cmd.Flags().Var(&filter, "filter", "start with these `TERMS` as the filter")
+	cmd.Flags().BoolVar(&play, "play", false, "play the conversation from its start")
 	return cmd
 }
 
 // view opens the inspector on a FILE argument.
-func (a *app) view(ctx context.Context, file []string, options tui.Options) error {
+func (a *app) view(ctx context.Context, file string, options tui.Options) error {
 	s, err := a.open(file)
 	if err != nil {
 		return err
@@ -57,7 +54,7 @@ func (a *app) view(ctx context.Context, file []string, options tui.Options) erro
 		replaying.Lock()
 		defer replaying.Unlock()
 		target := transport.Target{URL: server}
-		if !isURL(server) {
+		if !hosts.IsURL(server) {
 			command, err := shellquote.Split(strings.TrimPrefix(server, "-- "))
 			if err != nil {
 				return nil, fmt.Errorf("the command cannot be read: %w", err)

@@ -8,11 +8,14 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
+	"github.com/goccy/go-yaml"
 	"github.com/spf13/cobra"
 
 	"github.com/mcparley/mcparley/internal/home"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/textfile"
 )
 
 // preferences is the user's file of defaults.
@@ -22,53 +25,76 @@ type preferences struct {
 	Flags map[string]map[string]rawjson.Value `yaml:"flags"`
 }
 
-// prefer gives the flags that a command line leaves out their values from the preferences.
+// prefer gives what a command line leaves out its value from the preferences, before any work is done.
 func (a *app) prefer(cmd *cobra.Command, _ []string) error {
-	var p preferences
-	err := readYAML(home.Preferences(), &p)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err == nil {
-		if err = p.apply(cmd); err != nil {
-			err = fmt.Errorf("%s: %w", home.Preferences(), err)
-		}
-	}
+	err := a.applyPreferences(cmd)
 	if err != nil && cmd.Name() == "proxy" { // A host's server must start all the same.
 		say(err.Error())
 		return nil
 	}
-	if os.Getenv("NO_COLOR") == "" {
-		a.themeName = cmp.Or(a.themeName, p.Theme)
-	}
 	return err
 }
 
-func (p preferences) apply(running *cobra.Command) error {
-	root := running.Root()
+func (a *app) applyPreferences(cmd *cobra.Command) error {
+	if err := a.checkTheme(); err != nil {
+		return err
+	}
+	var p preferences
+	if err := readYAML(home.Preferences(), &p); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if a.themeName == "" && os.Getenv("NO_COLOR") == "" {
+		a.themeName = p.Theme
+	}
+	if err := cmp.Or(p.checkNames(cmd.Root()), p.setFlags(cmd), a.checkTheme()); err != nil {
+		return fmt.Errorf("%s: %w", home.Preferences(), err)
+	}
+	return nil
+}
+
+func (p preferences) checkNames(root *cobra.Command) error {
 	commands := append(slices.Clip(root.Commands()), root)
 	for _, name := range slices.Sorted(maps.Keys(p.Flags)) {
 		if !slices.ContainsFunc(commands, func(c *cobra.Command) bool { return c.Name() == name }) {
 			return fmt.Errorf("flags.%s: there is no such command; the inspector's own name is mcparley", name)
 		}
 	}
-	own := p.Flags[running.Name()]
+	return nil
+}
+
+func (p preferences) setFlags(cmd *cobra.Command) error {
+	own := p.Flags[cmd.Name()]
 	for _, name := range slices.Sorted(maps.Keys(own)) {
-		flag := running.Flags().Lookup(name)
+		flag := cmd.Flags().Lookup(name)
 		if flag == nil {
-			return fmt.Errorf("flags.%s.%s: there is no such flag; see `%s --help`", running.Name(), name, running.CommandPath())
+			return fmt.Errorf("flags.%s.%s: there is no such flag; see `%s --help`", cmd.Name(), name, cmd.CommandPath())
+		} else if flag.Changed {
+			continue
 		}
 		values := own[name]
 		if !values.IsArray() {
 			values = "[" + values + "]"
 		}
 		for _, value := range values.Items() {
-			if flag.Changed {
-				break
-			}
 			if err := flag.Value.Set(cmp.Or(value.Text(), string(value))); err != nil {
-				return fmt.Errorf("flags.%s.%s: %w", running.Name(), name, err)
+				return fmt.Errorf("flags.%s.%s: %w", cmd.Name(), name, err)
 			}
 		}
+	}
+	return nil
+}
+
+// readYAML reads a file of the user's, in which an unknown key is a mistake.
+func readYAML(path string, into any) error {
+	content, err := textfile.Read(path)
+	if err != nil {
+		return err
+	}
+	if err := yaml.UnmarshalWithOptions([]byte(content), into, yaml.Strict(), yaml.UseJSONUnmarshaler()); err != nil {
+		problem := strings.ReplaceAll(yaml.FormatError(err, false, false), "character '\t'", "a tab (indent with spaces)")
+		return textfile.Advise(fmt.Errorf("%s: %s", path, problem), content)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func probeCommand(a *app) *cobra.Command {
 		Use:   "probe TARGET",
 		Short: "Try a server with and without each extension, in each era",
 		Long: "Connect in each era as a client with no extension, with all, with each one left out and with one that nobody knows,\n" +
-			"and print how the server takes it. It calls only the tools that --call names. The formats and exit statuses are check's.",
+			"and print how the server takes it. It calls only the tools that --call names. The formats and exit statuses are check's.\n" + targetHelp,
 		Example: `  mcparley probe --call chart --call 'report={"city":"Lisbon"}' -- node server.js
   mcparley probe --like host.jsonl https://mcp.example.com/mcp`,
 	}
@@ -48,7 +48,7 @@ func probeCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		s, err := a.load(cmd.Context(), []string{path})
+		s, err := a.load(cmd.Context(), path)
 		if err != nil {
 			return err
 		}
@@ -99,7 +99,7 @@ func (f *probeFlags) options(ctx context.Context, a *app) (options probe.Options
 	if f.like == "" {
 		return options, nil
 	}
-	host, err := a.load(ctx, []string{f.like})
+	host, err := a.load(ctx, f.like)
 	if err != nil {
 		return options, err
 	}

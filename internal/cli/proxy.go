@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/loopback"
@@ -21,19 +22,19 @@ import (
 
 type proxyFlags struct {
 	targetFlags
-	changes rewriteFlags
-	auth    authFlags
-	listen  string
+	rewriting rewriteFlags
+	auth      authFlags
+	listen    string
 }
 
 func proxyCommand(a *app) *cobra.Command {
 	var flags proxyFlags
 	cmd := &cobra.Command{
-		Use:   "proxy [flags] TARGET",
+		Use:   "proxy TARGET",
 		Short: "Stand between a real host and its server, and record",
 		Long: "Stand between a real host and its server, and record; `mcparley open` shows the recording as it grows.\n" +
 			"Put it before the server's command in the host's configuration, and it exits as the server does. Before a URL, it offers\n" +
-			"that server on stdio and signs in itself; with --listen it takes HTTP. Only --with and --without change a message.",
+			"that server on stdio and signs in itself; with --listen it takes HTTP. Only --with and --without change a message.\n" + targetHelp,
 		Example: "  mcparley proxy -- node server.js\n  mcparley proxy --without ui -- python server.py\n" +
 			"  mcparley proxy https://mcp.example.com/mcp\n  mcparley proxy --listen 8080 http://localhost:3001/mcp",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -41,26 +42,29 @@ func proxyCommand(a *app) *cobra.Command {
 			if p.Target, err = flags.onlyTarget(cmd, args); err != nil {
 				return err
 			}
-			if p.Rewrite, err = flags.changes.rewrite(a, cmd); err != nil {
+			if p.Rewrite, err = flags.rewriting.rewrite(a, cmd); err != nil {
 				return err
 			}
-			listener, err := flags.prepare(&p.Target, cmd.Flags().Changed("listen"))
+			listener, err := flags.prepare(&p.Target, flags.listen != "" || cmd.Flags().Changed("listen"))
 			if err != nil {
 				return err
 			}
-			write, finish := recordOrWarn(flags.output, p.Target)
+			write, finish := flags.recordOrWarn(p.Target)
 			defer finish()
 			p.Record = write
 			return runProxy(cmd.Context(), p, listener)
 		},
 	}
-	cmd.Flags().StringVar(&flags.listen, "listen", "", "take HTTP at this `ADDR`: a port on 127.0.0.1, or HOST:PORT")
-	flags.changes.register(cmd)
-	cmd.Flags().StringArrayVar(&flags.headers, "header", nil, "`\"Name: value\"` to send to a URL; repeatable")
+	registerListen(cmd.Flags(), &flags.listen)
+	flags.rewriting.register(cmd)
 	flags.register(cmd.Flags())
 	flags.auth.register(cmd.Flags())
 	cmd.Flags().Lookup("auth").Usage = "sign in by this `FLOW`: " + strings.Join(authChoices, ", ") + " (default browser)"
 	return cmd
+}
+
+func registerListen(flags *pflag.FlagSet, address *string) {
+	flags.StringVar(address, "listen", "", "take HTTP at this `ADDR`: a port on 127.0.0.1, or HOST:PORT")
 }
 
 // prepare checks that the flags suit the target, and returns a listener if they ask for one.
@@ -98,10 +102,10 @@ func runProxy(ctx context.Context, p proxy.Proxy, listener net.Listener) error {
 }
 
 // recordOrWarn starts a recording whose failure is said once, and never stops the traffic.
-func recordOrWarn(path string, target transport.Target) (write func(...capture.Frame), finish func()) {
+func (f *proxyFlags) recordOrWarn(target transport.Target) (write func(...capture.Frame), finish func()) {
 	var once sync.Once
 	warn := func(err error) { once.Do(func() { say(err.Error() + "; forwarding goes on without a recording") }) }
-	recording, err := record(path, target.Describe())
+	recording, err := f.record(target.Describe())
 	if err != nil {
 		warn(err)
 		return func(...capture.Frame) {}, func() {}

@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,13 +11,13 @@ import (
 
 // rewriteFlags say what a proxy changes in advertisements.
 type rewriteFlags struct {
-	with, without []string
-	side          *choice
+	extensionFlags
+	side *choice
 }
 
 func (f *rewriteFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.with, "with", nil, "add the extension `ID[=JSON]` to what is advertised, or replace its settings; repeatable")
-	cmd.Flags().StringArrayVar(&f.without, "without", nil, "hide the extension `ID` from the other side; repeatable")
+	cmd.Flags().StringSliceVar(&f.without, "without", nil, "hide the extension `ID` from the other side; repeatable")
 	f.side = addChoice(cmd, "side", "whose advertisements --with and --without change", string(capture.Client), string(capture.Server))
 }
 
@@ -36,13 +33,6 @@ func (f *rewriteFlags) rewrite(a *app, cmd *cobra.Command) (proxy.Rewrite, error
 	if err != nil {
 		return r, err
 	}
-	asked := clientFlags{without: f.without}
-	for _, argument := range f.with {
-		if r.Side == capture.Server && !strings.Contains(argument, "=") {
-			argument = fmt.Sprintf("%s=%s", argument, cmp.Or(known.Get(known.Expand(argument)).Server.Default, "{}"))
-		}
-		asked.with = append(asked.with, argument)
-	}
-	r.Extensions, err = asked.changes(known)
+	r.Extensions, err = f.changes(known, r.Side)
 	return r, err
 }

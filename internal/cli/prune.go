@@ -25,7 +25,7 @@ func pruneCommand(a *app) *cobra.Command {
 		Long:    "List the recordings that have not been written to for a time, ask, and delete them. A live one is never deleted.",
 		Example: "  mcparley prune --older-than 30d\n  mcparley prune --older-than 12h --yes",
 		Args:    atMost(0),
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			age, err := parseAge(olderThan)
 			if err != nil {
 				return err
@@ -38,7 +38,7 @@ func pruneCommand(a *app) *cobra.Command {
 				return err
 			}
 			if !yes && !dryRun {
-				if yes, err = confirm("Delete " + describeAll(old) + "?"); err != nil {
+				if yes, err = confirm(cmd.Context(), "Delete "+describeAll(old)+"?"); err != nil {
 					return fmt.Errorf("nothing was deleted: %w", err)
 				}
 			}
@@ -50,7 +50,7 @@ func pruneCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&olderThan, "older-than", "", "the `AGE` from which to delete, as in 30d, 2w or 12h")
-	cmd.Flags().BoolVar(&yes, "yes", false, "delete without asking")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "delete without asking")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "list, and delete nothing")
 	return cmd
 }
@@ -71,7 +71,7 @@ func parseAge(age string) (time.Duration, error) {
 }
 
 func recordingsBefore(limit time.Time) ([]recordings.Recording, error) {
-	all, err := (&recordings.Folder{Path: home.Recordings()}).List()
+	all, err := recordings.List()
 	return slices.DeleteFunc(all, func(r recordings.Recording) bool {
 		return slices.ContainsFunc(r.Files(), func(file recordings.Recording) bool { return file.Live || file.Written.After(limit) })
 	}), err

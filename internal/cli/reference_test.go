@@ -15,25 +15,21 @@ var update = flag.Bool("update", false, "rewrite docs/commands.md")
 
 func TestTheCommandReferenceIsTheHelp(t *testing.T) {
 	var doc strings.Builder
-	doc.WriteString("# Commands\n\n<!-- Generated from each command's help by: go test ./internal/cli -update -->\n")
+	doc.WriteString("# Commands\n\n<!-- Generated from each command's help by: go test ./internal/cli -update -->\n\nEvery command also takes `--extension` and `--theme`.\n")
 	root := rootCommand()
-	signIn := &cobra.Command{}
-	new(authFlags).register(signIn.Flags())
+	_, allSignIn := flagGroups(root)
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
 		if !strings.Contains(cmd.Example, "mcparley") {
 			t.Errorf("%s has no example", cmd.Name())
 		}
-		signsIn := cmd.Flags().Lookup("auth") != nil
-		for _, name := range flagNames(signIn.Flags()) {
-			_ = cmd.Flags().MarkHidden(name)
-		}
+		usual, signIn := flagGroups(cmd)
 		fmt.Fprintf(&doc, "\n## %s\n\n%s\n\n```\n%s\n\n%s\n\n%s```\n", cmd.Name(), cmp.Or(cmd.Long, cmd.Short+"."),
-			cmd.UseLine(), cmd.Example, cmd.NonInheritedFlags().FlagUsages())
-		if signsIn {
+			useLine(cmd), cmd.Example, usual.FlagUsages())
+		if signIn.HasFlags() {
 			doc.WriteString("\nIt also takes the [flags for signing in](#signing-in).\n")
 		}
 	}
-	fmt.Fprintf(&doc, "\n## Signing in\n\nSee [Authorization](authorization.md).\n\n```\n%s```\n", signIn.Flags().FlagUsages())
+	fmt.Fprintf(&doc, "\n## Signing in\n\nSee [Authorization](authorization.md).\n\n```\n%s```\n", allSignIn.FlagUsages())
 
 	const path = "../../docs/commands.md"
 	want := strings.ReplaceAll(doc.String(), "\n\n```\n\n", "\n```\n\n")

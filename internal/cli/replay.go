@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcparley/mcparley/internal/report"
 	"github.com/mcparley/mcparley/internal/sanitize"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
@@ -18,7 +19,7 @@ import (
 
 type replayFlags struct {
 	clientFlags
-	filter      string
+	filter      filterFlag
 	ignorePaths []string
 	yes         bool
 }
@@ -28,24 +29,25 @@ func replayCommand(a *app) *cobra.Command {
 		Use:   "replay [FILE] TARGET",
 		Short: "Play a capture's client against a server, and print what changed",
 		Long: "Send the recorded client's side to a live server, with the recorded capabilities, and compare the two runs as diff does.\n" +
-			"--with and --without change what that client advertises. Tool calls have effects, so it lists them and asks first.\n" +
-			fileHelp + " It exits 1 on a difference.",
+			"--with and --without change what that client advertises. Tool calls have effects, so it lists them and asks first.\nIt exits 1 on a difference.\n" +
+			fileHelp + "\n" + targetHelp + "\n\n" + filterHelp(),
+		ValidArgsFunction: completeFile,
 		Example: `  mcparley replay today.jsonl -- node server.js
   mcparley replay --yes --without ui --filter tool:chart today.jsonl https://mcp.example.com/mcp`,
 	}
 	var f replayFlags
 	f.register(cmd.Flags())
 	format := addComparisonFlags(cmd, &f.ignorePaths)
-	cmd.Flags().StringVar(&f.filter, "filter", "", "replay only the calls that match these `TERMS`, besides the handshake and the lists")
+	cmd.Flags().Var(&f.filter, "filter", "replay only the calls that match these `TERMS`, besides the handshake and the lists")
 	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "make the recorded calls without asking")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		target, files, err := f.target(cmd, args)
-		if err != nil {
+		if len(files) > 1 {
+			return strayArgument(files[1])
+		} else if err != nil {
 			return err
-		} else if len(files) > 1 {
-			return errors.New("replay takes one file; a server's command goes after --")
 		}
-		source, err := a.load(cmd.Context(), files)
+		source, err := a.load(cmd.Context(), fileIn(files))
 		if err != nil {
 			return err
 		}
@@ -54,31 +56,31 @@ func replayCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := f.approve(plan); err != nil {
+		if err := f.approve(cmd.Context(), plan); err != nil {
 			return err
 		}
 		comparison, err := f.run(cmd.Context(), a, plan, target, say)
 		if err != nil {
 			return err
 		}
-		return a.printComparison(comparison, format)
+		live, err := a.judge(cmd.Context(), comparison.B, report.Policy{})
+		if err != nil {
+			return err
+		}
+		return a.printComparison(comparison, format, report.Replay{Comparison: comparison, Findings: live.Findings})
 	}
 	return cmd
 }
 
 func (f *replayFlags) plan(source *session.Session) (*replay.Plan, error) {
-	filter, err := session.ParseFilter(f.filter)
-	if err != nil {
-		return nil, fmt.Errorf("--filter: %w", err)
-	}
 	changes, err := f.changes(source.Catalog)
 	if err != nil {
 		return nil, err
 	}
-	return replay.NewPlan(source, replay.Options{Filter: filter, Changes: changes, IgnorePaths: f.ignorePaths})
+	return replay.NewPlan(source, replay.Options{Filter: f.filter.parsed, Changes: changes, IgnorePaths: f.ignorePaths})
 }
 
-func (f *replayFlags) approve(plan *replay.Plan) error {
+func (f *replayFlags) approve(ctx context.Context, plan *replay.Plan) error {
 	if f.yes || len(plan.Effects) == 0 {
 		return nil
 	}
@@ -87,7 +89,7 @@ func (f *replayFlags) approve(plan *replay.Plan) error {
 		lines = append(lines, sanitize.Line(effect))
 	}
 	say(strings.Join(lines, "\n  "))
-	if agreed, err := confirm("Make them?"); err != nil || agreed {
+	if agreed, err := confirm(ctx, "Make them?"); err != nil || agreed {
 		return err
 	}
 	return errors.New("nothing was sent")

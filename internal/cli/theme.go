@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/mcparley/mcparley/internal/home"
 	"github.com/mcparley/mcparley/themes"
 )
@@ -16,7 +14,7 @@ import (
 // theme returns the theme that --theme names: one of the user's, a file, or a built-in one.
 func (a *app) theme() (themes.Theme, error) {
 	path := filepath.Join(home.Themes(), a.themeName+".yaml")
-	if filepath.Ext(a.themeName) == ".yaml" {
+	if slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(a.themeName))) {
 		path = a.themeName
 	} else if !slices.Contains(ownThemes(), a.themeName) {
 		return themes.Load(a.themeName)
@@ -35,6 +33,14 @@ func (a *app) theme() (themes.Theme, error) {
 	return theme, nil
 }
 
+// checkTheme finds a wrong theme before a command has done anything. It spares the default, which asks the terminal for its colours.
+func (a *app) checkTheme() (err error) {
+	if a.themeName != "" && !slices.Contains(themes.Names(), a.themeName) {
+		_, err = a.theme()
+	}
+	return err
+}
+
 func ownThemes() (names []string) {
 	entries, _ := os.ReadDir(home.Themes())
 	for _, entry := range entries {
@@ -43,16 +49,4 @@ func ownThemes() (names []string) {
 		}
 	}
 	return names
-}
-
-// readYAML reads a file of the user's, in which an unknown key is a mistake.
-func readYAML(path string, into any) error {
-	text, err := readText(path)
-	if err != nil {
-		return err
-	}
-	if err := yaml.UnmarshalWithOptions(text, into, yaml.Strict(), yaml.UseJSONUnmarshaler()); err != nil {
-		return fmt.Errorf("%s: %s", path, yaml.FormatError(err, false, false))
-	}
-	return nil
 }

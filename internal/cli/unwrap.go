@@ -10,22 +10,18 @@ import (
 
 func unwrapCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "unwrap NAME",
+		Use:     "unwrap [NAME]",
 		Short:   "Take the proxy out of a host's config",
 		Long:    "Undo `mcparley wrap`, byte for byte. Whatever else you have changed in the file since then stays.",
 		Example: "  mcparley unwrap weather\n  mcparley unwrap --config .vscode/mcp.json weather",
 	}
 	flags := addEditFlags(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		server, err := flags.entry(args, hosts.Config.WrappedEntry)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = flags.withEntry(a, hosts.Config.WrappedEntry, func(server hosts.Server) error {
 		change, err := server.Unwrap()
 		if err != nil {
 			return err
 		}
 		return flags.apply(a, server, change, "is not wrapped", fmt.Sprintf("Restart %s for this to take effect.", server.Host))
-	}
+	})
 	return cmd
 }

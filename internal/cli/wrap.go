@@ -16,18 +16,14 @@ import (
 
 func wrapCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "wrap NAME",
+		Use:   "wrap [NAME]",
 		Short: "Route a host's server through the proxy",
 		Long: "Change a server's entry in a host's config, so that the host's traffic with it is recorded. `mcparley unwrap` undoes it.\n" +
 			"It knows Claude Desktop, Claude Code, Cursor, VS Code, Windsurf, Gemini CLI and Codex. Without a NAME it lists their servers.",
 		Example: "  mcparley wrap weather\n  mcparley wrap --dry-run --config .vscode/mcp.json weather",
 	}
 	flags := addEditFlags(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		server, err := flags.entry(args, hosts.Config.Entry)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = flags.withEntry(a, hosts.Config.Entry, func(server hosts.Server) error {
 		program, err := lastingPath()
 		if err != nil {
 			return err
@@ -47,7 +43,7 @@ func wrapCommand(a *app) *cobra.Command {
 			advice = append(advice, "The host must have your MCPARLEY_HOME too, or its recordings go to the usual folder.")
 		}
 		return flags.apply(a, server, change, "is wrapped already", advice...)
-	}
+	})
 	return cmd
 }
 

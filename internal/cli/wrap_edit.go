@@ -18,26 +18,34 @@ type editFlags struct {
 
 func addEditFlags(cmd *cobra.Command) *editFlags {
 	f := &editFlags{}
-	cmd.Args = cobra.MaximumNArgs(1)
+	cmd.Args, cmd.ValidArgsFunction = atMost(1), offer(serverNames)
 	registerConfig(cmd.Flags(), &f.config)
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "show the change, and do not make it")
 	return f
 }
 
-// entry finds the server that the NAME argument names. Without one, the error lists the names.
-func (f *editFlags) entry(args []string, find func(hosts.Config, string) (hosts.Server, error)) (hosts.Server, error) {
-	config, err := readConfig(f.config)
-	if err != nil {
-		return hosts.Server{}, err
+// withEntry returns a command that edits the entry which its NAME argument names, or without one lists the names.
+func (f *editFlags) withEntry(a *app, find func(hosts.Config, string) (hosts.Server, error), edit func(hosts.Server) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		config, err := readConfig(f.config)
+		if err != nil {
+			return err
+		}
+		if len(args) == 0 && len(config.Servers) > 0 {
+			return a.print(func(page *text.Page) {
+				page.Document(fmt.Sprintf("`%s NAME` takes one of these servers:%s\n", cmd.CommandPath(), config.List()))
+			})
+		}
+		server, err := find(config, strings.Join(args, ""))
+		if err != nil {
+			return err
+		}
+		return edit(server)
 	}
-	return find(config, strings.Join(args, ""))
 }
 
 // apply makes a change, and shows it with advice on what comes next.
 func (f *editFlags) apply(a *app, server hosts.Server, change *hosts.Change, ifEmpty string, advice ...string) error {
-	if _, err := a.theme(); err != nil {
-		return err
-	}
 	switch {
 	case change.Empty():
 		advice = []string{fmt.Sprintf("Nothing changed: %s %s.", server.Name, ifEmpty)}

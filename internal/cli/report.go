@@ -1,35 +1,15 @@
 package cli
 
 import (
+	"context"
 	"fmt"
-	"os"
-	"slices"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/report"
 	"github.com/mcparley/mcparley/internal/text"
 )
-
-// print writes a page to standard output, wrapped to the terminal if that is one.
-func (a *app) print(write func(*text.Page)) error {
-	theme, err := a.theme()
-	if err != nil {
-		return err
-	}
-	width, _, _ := term.GetSize(os.Stdout.Fd())
-	page := text.NewPage(os.Stdout, theme, width)
-	write(page)
-	return page.Flush()
-}
-
-func flagNames(flags *pflag.FlagSet) (names []string) {
-	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	return names
-}
 
 // reportFlags are the flags of every command that prints findings.
 type reportFlags struct {
@@ -52,7 +32,7 @@ func addReportFlags(cmd *cobra.Command) *reportFlags {
 }
 
 func (f *reportFlags) format() report.Format {
-	return report.Formats[slices.Index(f.formatName.allowed, f.formatName.value)]
+	return report.Formats[f.formatName.index()]
 }
 
 func (f *reportFlags) policy(a *app) (policy report.Policy, err error) {
@@ -60,7 +40,7 @@ func (f *reportFlags) policy(a *app) (policy report.Policy, err error) {
 	for _, id := range f.ignore {
 		rule := rules.Find(id)
 		if rule == nil {
-			return policy, fmt.Errorf("--ignore: there is no rule %q; `mcparley explain` lists them", id)
+			return policy, fmt.Errorf("--ignore: there is no rule %q; %s`mcparley explain` lists them all", id, perhaps(namesLike(id, ruleIDs())))
 		}
 		policy.Ignore = append(policy.Ignore, rule)
 	}
@@ -76,4 +56,30 @@ func (f *reportFlags) policy(a *app) (policy report.Policy, err error) {
 		policy.Require = append(policy.Require, id)
 	}
 	return policy, nil
+}
+
+// judge returns the report on a FILE.
+func (a *app) judge(ctx context.Context, file string, policy report.Policy) (*report.Report, error) {
+	s, err := a.load(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	return report.New(s, policy), nil
+}
+
+// printReport prints a report, and returns the exit status that it earns.
+func (a *app) printReport(r *report.Report, format report.Format) error {
+	if r.Messages > 0 || len(r.Findings) > 0 {
+		if err := a.print(func(page *text.Page) { format.Write(page, r) }); err != nil {
+			return err
+		}
+	}
+	switch {
+	case r.Messages == 0:
+		return fmt.Errorf("%s holds no JSON-RPC message, so there is nothing to judge", r.File)
+	case !r.Passed:
+		return exitStatus(exitFindings)
+	}
+	return nil
 }

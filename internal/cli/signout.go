@@ -13,6 +13,12 @@ func signOutCommand(*app) *cobra.Command {
 		Long:    "Forget every kept token and registration. No server is told. To replace one server's token, connect with --sign-in-again.",
 		Example: "  mcparley sign-out",
 		Args:    atMost(0),
-		RunE:    func(*cobra.Command, []string) error { return auth.Forget() },
+		RunE: func(*cobra.Command, []string) error {
+			if err := auth.Forget(); err != nil {
+				return err
+			}
+			say("no token or registration is kept now")
+			return nil
+		},
 	}
 }

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/hosts"
+	"github.com/mcparley/mcparley/internal/recordings"
+	"github.com/mcparley/mcparley/session"
+)
+
+const fileHelp = "FILE is a capture or another tool's log. It may be - for standard input, or left out for the newest recording."
+
+// The values of a FILE that are no path.
+const (
+	newestRecording = ""
+	standardInput   = "-"
+)
+
+// fileIn returns the FILE among a command's arguments, which may be left out.
+func fileIn(args []string) string {
+	switch {
+	case len(args) == 0:
+		return newestRecording
+	case args[0] == "": // A script's unset variable must not stand for the newest recording.
+		return `""`
+	}
+	return args[0]
+}
+
+// open opens a FILE.
+func (a *app) open(file string) (*session.Session, error) {
+	debug.SetGCPercent(50) // A large heap is mostly the index, which holds no pointers, so collecting early costs little.
+	extensions, err := a.catalog()
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case file == standardInput:
+		return session.Read("standard input", os.Stdin, extensions)
+	case hosts.IsURL(file):
+		return nil, errors.New("this takes a file, not a URL; to connect to a server, use `mcparley URL` or `mcparley check URL`")
+	case file == newestRecording:
+		if file, err = capture.Newest(); err != nil {
+			return nil, err
+		}
+	}
+	if info, err := os.Stat(file); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a capture or a log, or nothing for the newest recording", file)
+	}
+	return recordings.Open(file, extensions)
+}
+
+// load is open, and then reads all that the file holds.
+func (a *app) load(ctx context.Context, file string) (*session.Session, error) {
+	s, err := a.open(file)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Load(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/mcparley/mcparley/session"
+)
+
+// signInFlag is the annotation of the flags for signing in. They are many and seldom needed, so help lists them apart.
+const signInFlag = "sign-in"
+
+// flagGroups divides a command's own flags into the usual ones and those for signing in.
+func flagGroups(cmd *cobra.Command) (usual, signIn *pflag.FlagSet) {
+	usual, signIn = pflag.NewFlagSet("", pflag.ContinueOnError), pflag.NewFlagSet("", pflag.ContinueOnError)
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if _, marked := flag.Annotations[signInFlag]; marked {
+			signIn.AddFlag(flag)
+		} else {
+			usual.AddFlag(flag)
+		}
+	})
+	return usual, signIn
+}
+
+// usage is the part of a command's help below its description.
+func usage(cmd *cobra.Command) error {
+	var out strings.Builder
+	section := func(title, body string) {
+		if body != "" {
+			fmt.Fprintf(&out, "\n%s:\n%s\n", title, strings.TrimRight(body, "\n"))
+		}
+	}
+	var commands strings.Builder
+	for _, below := range cmd.Commands() {
+		if !below.Hidden {
+			fmt.Fprintf(&commands, "  %-*s %s\n", below.NamePadding(), below.Name(), below.Short)
+		}
+	}
+	width, _, _ := term.GetSize(os.Stdout.Fd())
+	usual, signIn := flagGroups(cmd)
+	usual.AddFlagSet(cmd.InheritedFlags())
+	section("Usage", "  "+useLine(cmd))
+	section("Examples", cmd.Example)
+	section("Commands, each with its own --help", commands.String())
+	section("Flags", usual.FlagUsagesWrapped(width))
+	section("Flags for signing in", signIn.FlagUsagesWrapped(width))
+	_, err := fmt.Fprint(cmd.OutOrStderr(), out.String()[1:])
+	return err
+}
+
+// useLine puts the flags before the arguments, since any that follow a TARGET's -- would be the server's.
+func useLine(cmd *cobra.Command) string {
+	_, arguments, _ := strings.Cut(cmd.Use, " ")
+	return strings.TrimSpace(cmd.CommandPath() + " [flags] " + arguments)
+}
+
+// addCobrasCommands adds help and completion, and has them refuse a name that they do not know.
+func addCobrasCommands(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, args []string) error {
+		if found, _, _ := root.Find(args); found == root && len(args) > 0 {
+			return unknownCommand(root, args)
+		}
+		return nil
+	}
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args = cobra.ArbitraryArgs
+	completion.RunE = func(*cobra.Command, []string) error {
+		return errors.New("name a shell: bash, zsh, fish or powershell; `mcparley completion SHELL --help` says where its script goes")
+	}
+}
+
+func filterHelp() string {
+	lines := []string{"A filter is terms that must all hold. A leading - negates one, and commas give alternatives."}
+	for _, field := range session.FilterFields {
+		lines = append(lines, fmt.Sprintf("  %-8s %s", field.Name+":", field.Help))
+	}
+	return strings.Join(append(lines, `  Any other word, or "quoted text", is looked for in the messages.`), "\n")
+}

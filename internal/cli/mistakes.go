@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/protocol"
+)
+
+// atMost refuses arguments past the first n, and names the first one too many.
+func atMost(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) <= n:
+			return nil
+		case cmd.ArgsLenAtDash() >= 0:
+			return fmt.Errorf("%s takes no server's command; to spawn a server, use `mcparley -- COMMAND` or `mcparley check -- COMMAND`", cmd.Name())
+		}
+		return fmt.Errorf("%q is one argument too many\nUsage: %s\nFor example:\n%s", args[n], useLine(cmd), cmd.Example)
+	}
+}
+
+func strayArgument(argument string) error {
+	return fmt.Errorf("unexpected argument %q; a server's command goes after --", argument)
+}
+
+func unknownCommand(root *cobra.Command, args []string) error {
+	name := args[0]
+	hint := "`mcparley --help` lists them; " + spawnAdvice("mcparley", args)
+	switch near := root.SuggestionsFor(name); {
+	case name == "version":
+		hint = "Did you mean `mcparley --version`?"
+	case len(near) > 0 && (len(args) == 1 || !isProgram(name)):
+		hint = fmt.Sprintf("Did you mean `mcparley %s`?", near[0])
+	case slices.Contains([]string{".jsonl", ".har", ".log", gzipEnding}, filepath.Ext(name)):
+		hint = fmt.Sprintf("To read a capture or a log: `mcparley open %s`", shellPath(name))
+	}
+	return fmt.Errorf("unknown command %q. %s", name, hint)
+}
+
+func isProgram(name string) bool {
+	_, err := exec.LookPath(name)
+	return err == nil
+}
+
+// spawnAdvice puts back the -- that a command line lacks. It repeats only the program, since its arguments may be secrets.
+func spawnAdvice(command string, args []string) string {
+	example := command + " -- " + shellPath(args[0])
+	if len(args) > 1 {
+		example += " ..."
+	}
+	return fmt.Sprintf("a server's command goes after --, as in `%s`", example)
+}
+
+// flagError rewords the error of a flag that is unknown or has a wrong value.
+func flagError(cmd *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return fmt.Errorf("--%s %q: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
+	}
+	advice := fmt.Sprintf("See `%s --help`", cmd.CommandPath())
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		if meant := meantFlag(cmd, unknown.GetSpecifiedName()); meant != "" {
+			advice = fmt.Sprintf("Did you mean --%s?", meant)
+		} else if cmd.Flags().Lookup("server") != nil {
+			advice += ". A server's command, with its own flags, goes after --"
+		}
+	}
+	return fmt.Errorf("%w\n%s", err, advice)
+}
+
+// meantFlag returns what to write in place of an unknown flag, or "".
+func meantFlag(cmd *cobra.Command, typed string) string {
+	if format := cmd.Flags().Lookup("format"); format != nil && slices.Contains(format.Value.(*choice).allowed, typed) {
+		return "format " + typed
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return slipFor(typed, names)
+}
+
+// warnOfOurFlags points out a flag of ours that went to the server. `uv run --with` and `node --require` are servers' own,
+// so it takes an official extension's name to tell.
+func warnOfOurFlags(command []string) {
+	for i, word := range command {
+		flag, value, joined := strings.Cut(word, "=")
+		if !joined && i+1 < len(command) {
+			value = command[i+1]
+		}
+		if slices.Contains([]string{"--with", "--without", "--require"}, flag) && catalog.Builtin().Has(protocol.Prefix+catalog.Short(value)) {
+			say(fmt.Sprintf("%s %s comes after --, so it goes to the server; mcparley's own flags go before --", flag, value))
+		}
+	}
+}
+
+// firstGiven returns the name of the first of some flags that is on the command line, or "".
+func firstGiven(flags *pflag.FlagSet) (name string) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && name == "" {
+			name = flag.Name
+		}
+	})
+	return name
+}
