@@ -52,7 +52,7 @@ func unfold(text Value, path []Step) (object Object, value, rest Value) {
 
 // Get returns the member named key, then descends as Value.Get does.
 func (o Object) Get(key string, deeper ...string) Value {
-	for i := len(o) - 1; i >= 0; i-- {
+	for i := range slices.Backward(o) {
 		if o[i].Key == key {
 			return o[i].Value.Get(deeper...)
 		}
