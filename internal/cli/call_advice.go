@@ -63,13 +63,10 @@ func adviseOnTool(ctx context.Context, c *client.Client, params rawjson.Value) e
 	name, distances := params.Get("name").Text(), map[string]int{}
 	for _, tool := range c.List(protocol.ListTools) {
 		listed := tool.Get("name").Text()
-		if listed != name {
-			distances[listed] = levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(words.Clip(listed, 200)))
-		} else if pairs := wanting(tool.Get("inputSchema"), params.Get("arguments").Object()); pairs != nil {
-			return fmt.Errorf("by its schema, %s needs %s", name, words.List(pairs))
-		} else {
-			return nil
+		if listed == name {
+			return adviseOnArguments(tool, params.Get("arguments").Object())
 		}
+		distances[listed] = levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(words.Clip(listed, 200)))
 	}
 	if len(distances) == 0 {
 		return errors.New("the server lists no tools")
@@ -77,6 +74,14 @@ func adviseOnTool(ctx context.Context, c *client.Client, params rawjson.Value) e
 	nearest := slices.SortedFunc(maps.Keys(distances), func(a, b string) int { return cmp.Or(distances[a]-distances[b], cmp.Compare(a, b)) })
 	return fmt.Errorf("the server lists no tool %q; the nearest: %s\n(a server may list more to a client with --with, --elicit, --sample or --root)",
 		name, strings.Join(nearest[:min(len(nearest), mostSuggestions)], ", "))
+}
+
+func adviseOnArguments(tool rawjson.Value, arguments rawjson.Object) error {
+	pairs := wanting(tool.Get("inputSchema"), arguments)
+	if pairs == nil {
+		return nil
+	}
+	return fmt.Errorf("by its schema, %s needs %s", tool.Get("name").Text(), words.List(pairs))
 }
 
 // wanting returns the pairs to write for what a schema requires and values lack, or give as text where it wants another type.

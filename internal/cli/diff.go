@@ -42,7 +42,7 @@ func diffCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printComparison(comparison, format, comparison)
+		return a.printComparison(report.Comparison{Comparison: comparison}, format)
 	}
 	return cmd
 }
@@ -52,13 +52,13 @@ func addComparisonFlags(cmd *cobra.Command, ignorePaths *[]string) (format *choi
 	return addChoice(cmd, "format", "how to print the differences", "text", "json")
 }
 
-// printComparison prints a comparison, or the document that stands for it in JSON, and returns the exit status that it earns.
-func (a *app) printComparison(comparison *compare.Comparison, format *choice, document any) error {
+// printComparison prints a comparison, and returns the exit status that it earns.
+func (a *app) printComparison(comparison report.Comparison, format *choice) error {
 	err := a.print(func(page *text.Page) {
 		if format.value == "json" {
-			page.JSON(document)
+			page.JSON(comparison)
 		} else {
-			report.WriteComparison(page, comparison)
+			report.WriteComparison(page, comparison.Comparison)
 		}
 	})
 	if err == nil && len(comparison.Differences) > 0 {

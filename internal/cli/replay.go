@@ -67,7 +67,7 @@ func replayCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printComparison(comparison, format, report.Replay{Comparison: comparison, Findings: live.Findings})
+		return a.printComparison(report.Comparison{Comparison: comparison, Findings: live.Findings}, format)
 	}
 	return cmd
 }

@@ -96,26 +96,11 @@ func (r *resolver) local(d definition, header http.Header) (target transport.Tar
 
 func (r *resolver) remote(d definition, header http.Header) (target transport.Target, err error) {
 	target.URL, target.Header = r.require(d.url, "the URL"), http.Header{}
-	for i, h := range slices.Concat(d.headers, d.envHeaders) {
-		if header.Values(h.name) != nil {
-			continue
-		}
-		notation, optional := r.file.host.variables, false
-		if i >= len(d.headers) {
-			notation, optional = namedVariables, h.name != "Authorization"
-		}
-		value, unset := r.expand(notation, h.value)
-		if optional && len(unset) > 0 {
-			r.notes = append(r.notes, unset[0].explain("header "+h.name+" is not set, so the header is left out"))
-			continue
-		}
-		for _, p := range unset {
-			r.missing = append(r.missing, fmt.Sprintf("%s, or --header '%s: VALUE'", p.explain("header "+h.name), h.name))
-		}
-		if !httpguts.ValidHeaderFieldName(h.name) || !httpguts.ValidHeaderFieldValue(value) {
+	for _, h := range r.headers(d, header) {
+		if !httpguts.ValidHeaderFieldName(h.name) || !httpguts.ValidHeaderFieldValue(h.value) {
 			return target, fmt.Errorf("header %q has a character that HTTP does not allow", h.name)
 		}
-		target.Header.Set(h.name, value)
+		target.Header.Set(h.name, h.value)
 	}
 	maps.Copy(target.Header, header)
 	for _, name := range slices.Sorted(maps.Keys(r.given)) {
@@ -129,41 +114,29 @@ func (r *resolver) remote(d definition, header http.Header) (target transport.Ta
 	return target, nil
 }
 
-// placeholder is one that has no value.
-type placeholder struct{ written, name string }
-
-func (p placeholder) explain(place string) string {
-	return fmt.Sprintf("%s in %s: give --env %s=VALUE", p.written, place, p.name)
-}
-
-func (r *resolver) supplied(name string) (string, bool) {
-	value, found := r.given[name]
-	r.used[name] = found
-	return value, found
-}
-
-// expand substitutes once, and leaves what it cannot as written.
-func (r *resolver) expand(v variables, text string) (expanded string, unset []placeholder) {
-	if v.pattern == nil {
-		return text, nil
-	}
-	expanded = v.pattern.ReplaceAllStringFunc(text, func(written string) string {
-		inside := strings.Join(v.pattern.FindStringSubmatch(written)[1:], "")
-		if value, found := v.value(r, inside); found {
-			return value
+// headers fills in the entry's headers, except those that are overridden.
+func (r *resolver) headers(d definition, overrides http.Header) (filled []pair) {
+	fill := func(h pair, notation variables, optional bool) {
+		if overrides.Values(h.name) != nil {
+			return
 		}
-		unset = append(unset, placeholder{written, suppliedAs(inside)})
-		return written
-	})
-	return expanded, unset
-}
-
-func (r *resolver) require(text, place string) string {
-	expanded, unset := r.expand(r.file.host.variables, text)
-	for _, p := range unset {
-		r.missing = append(r.missing, p.explain(place))
+		value, unset := r.expand(notation, h.value)
+		if optional && len(unset) > 0 {
+			r.notes = append(r.notes, unset[0].explain("header "+h.name+" is not set, so the header is left out"))
+			return
+		}
+		for _, p := range unset {
+			r.missing = append(r.missing, fmt.Sprintf("%s, or --header '%s: VALUE'", p.explain("header "+h.name), h.name))
+		}
+		filled = append(filled, pair{h.name, value})
 	}
-	return expanded
+	for _, h := range d.headers {
+		fill(h, r.file.host.variables, false)
+	}
+	for _, h := range d.envHeaders {
+		fill(h, namedVariables, h.name != "Authorization")
+	}
+	return filled
 }
 
 // path makes a path in the entry absolute.

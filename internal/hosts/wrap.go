@@ -44,7 +44,7 @@ func (s Server) refuseSignIn(program string, opening []string) error {
 	}
 	written := s.file.host.syntax
 	arguments := s.secrets().Command(append(opening, s.real.bridge()...))
-	return s.errorf("the proxy cannot take over its %q. To record it, disable the entry, and add one that has only:\n  %s\n  %s\n%s", s.signInKey(),
+	return s.errorf("the proxy cannot take over its %q. To record it, disable the entry, and add this one, filling in any secret:\n  {%s, %s}\n%s", s.signInKey(),
 		written.assign("command", quote(program)), written.assign("args", listOf(quoteAll(arguments))), advice)
 }
 

@@ -7,10 +7,10 @@ import (
 	"github.com/mcparley/mcparley/session/compare"
 )
 
-// Replay is the JSON of a replay: what changed, and the findings of the new run.
-type Replay struct {
+// Comparison is what changed between two captures. A replay adds the findings of its new run.
+type Comparison struct {
 	*compare.Comparison
-	Findings []Finding `json:"findings"`
+	Findings []Finding `json:"findings,omitzero"`
 }
 
 // WriteComparison prints what changed between two captures.
