@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"sync/atomic"
 
 	"github.com/mcparley/mcparley/capture"
 )
@@ -65,32 +64,3 @@ func startError(program, dir string, err error) error {
 	}
 	return fmt.Errorf("cannot start %q: %w%s", program, err, advice)
 }
-
-// Func is a server that runs inside this program. It must return when stdin ends.
-type Func func(stdin io.Reader, stdout, stderr io.Writer)
-
-// Start runs the function as if it were a child.
-func (serve Func) Start(stdout, stderr io.WriteCloser) (*Process, error) {
-	p, err := newProcess(stdout, stderr)
-	if err != nil {
-		return nil, err
-	}
-	running, exited := &routine{files: p.theirs[:]}, make(chan capture.Frame, 1)
-	go func() {
-		serve(p.theirs[0], p.theirs[1], p.theirs[2])
-		running.returned.Store(true)
-		exited <- capture.Frame{}
-	}()
-	p.supervise(running, exited)
-	return p, nil
-}
-
-// routine is the tree of a Func. All that can be done to it is to take its streams away.
-type routine struct {
-	files    []*os.File
-	returned atomic.Bool
-}
-
-func (r *routine) alive() bool { return !r.returned.Load() }
-func (r *routine) terminate()  { r.kill() }
-func (r *routine) kill()       { closeAll(r.files...) }

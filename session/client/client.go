@@ -1,4 +1,6 @@
 // Package client is mcparley's own MCP client. It works on raw JSON, in either era, and everything it does is recorded.
+//
+// A panic in one of its goroutines fails the connection; one in Restart, Survey or Run is that call's error.
 package client
 
 import (

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcparley/mcparley/internal/bug"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session/transport"
@@ -104,7 +105,10 @@ func (c *Client) detect(ctx context.Context, conn *transport.Conn) (*session, er
 	probing, stop := context.WithCancel(ctx)
 	defer stop()
 	probed := make(chan outcome, 1)
-	go func() { probed <- c.discover(probing, conn) }()
+	go func() {
+		defer bug.Recover(func(err error) { probed <- outcome{err: err} })
+		probed <- c.discover(probing, conn)
+	}()
 
 	patient, cancel := c.dialer.Clock.WithTimeout(context.WithoutCancel(ctx), c.patience, nil)
 	defer cancel()

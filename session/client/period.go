@@ -3,6 +3,8 @@ package client
 import (
 	"context"
 	"sync"
+
+	"github.com/mcparley/mcparley/internal/bug"
 )
 
 // period is the time between two restarts, with the work that must not outlast it.
@@ -42,8 +44,16 @@ func (c *Client) background(ctx context.Context, work func(context.Context)) {
 	ctx, leave := c.enter(ctx)
 	go func() {
 		defer leave()
+		defer bug.Recover(c.abort)
 		work(ctx)
 	}()
+}
+
+// abort fails the current connection, if there is one, so that State shows the cause.
+func (c *Client) abort(cause error) {
+	if s, _ := c.session(); s != nil {
+		s.conn.Abort(cause)
+	}
 }
 
 // endPeriod cancels the period's work, and lets it tell the server so.

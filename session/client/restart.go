@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/bug"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
@@ -25,7 +26,8 @@ var (
 func (c *Client) Restart(ctx context.Context) error { return c.SetProtocol(ctx, c.State().Pin) }
 
 // SetProtocol is Restart with another Options.Protocol.
-func (c *Client) SetProtocol(ctx context.Context, pin string) error {
+func (c *Client) SetProtocol(ctx context.Context, pin string) (err error) {
+	defer bug.Recover(func(caught error) { err = caught })
 	if pin != "" && !slices.Contains(protocol.Versions, pin) {
 		return fmt.Errorf("unknown protocol version %q; mcparley speaks %s", pin, strings.Join(protocol.Versions, ", "))
 	}
@@ -38,8 +40,7 @@ func (c *Client) SetProtocol(ctx context.Context, pin string) error {
 	defer c.switching.give()
 	c.update(func() { c.options.Protocol = pin })
 	var fresh *session
-	err := c.disconnect(ErrConnecting)
-	if err == nil {
+	if err = c.disconnect(ErrConnecting); err == nil {
 		fresh, err = c.connect(ctx)
 	}
 	c.adopt(ctx, fresh, err)

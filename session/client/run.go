@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcparley/mcparley/internal/bug"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session/internal/wait"
@@ -47,7 +48,8 @@ type job struct {
 
 // Run sends a request, answers the input that it needs, follows the task that it may become, and returns the final result.
 // The server's own failures are an *Error or a *TaskError. The end of ctx cancels the request or its task.
-func (c *Client) Run(ctx context.Context, request Request) (rawjson.Value, error) {
+func (c *Client) Run(ctx context.Context, request Request) (_ rawjson.Value, err error) {
+	defer bug.Recover(func(caught error) { err = caught })
 	ctx, leave := c.enter(ctx)
 	defer leave()
 	s, err := c.session()

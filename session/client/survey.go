@@ -5,13 +5,15 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/bug"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
 // Survey lists all that the server declares, and reads the views that its tools point at. It calls no tool.
 // The answers are in the capture; so is a refusal, which is no error here.
-func (c *Client) Survey(ctx context.Context) error {
+func (c *Client) Survey(ctx context.Context) (err error) {
+	defer bug.Recover(func(caught error) { err = caught })
 	s, err := c.session()
 	if err != nil {
 		return err

@@ -73,7 +73,7 @@ func (attempts) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response, err := httpClient.Do(request)
 	if err != nil {
-		return nil, remote.Unreachable(request.URL, err)
+		return nil, noResponse(request.URL, err)
 	}
 	if x.response = response; x.challenged() {
 		// It goes on record now, since a sign-in may follow and another attempt take its place.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/bug"
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
@@ -154,6 +155,13 @@ func (c *Conn) Close() error {
 		c.link.close()
 	})
 	return c.record()
+}
+
+// Abort makes the connection of no more use, and records why. It must still be closed.
+func (c *Conn) Abort(cause error) {
+	c.fail(cause)
+	defer bug.Recover(c.fail)                                             // The cause may be a panic in recording.
+	_ = c.record(capture.Frame{Event: capture.Fail, Text: cause.Error()}) // Close reports a failure.
 }
 
 // record appends frames to the capture. A connection that cannot be recorded fails.

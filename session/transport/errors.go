@@ -3,11 +3,14 @@ package transport
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/remote"
 )
 
 // The endings after which a new connection may fare better.
@@ -15,6 +18,18 @@ var (
 	ErrExited         = errors.New("the server exited")
 	ErrSessionExpired = errors.New("the server no longer knows the session (HTTP 404)")
 )
+
+// ErrUnreachable means that a request never got to an HTTP server, since no connection to it could be made.
+var ErrUnreachable = errors.New("the server cannot be reached")
+
+// noResponse explains why an HTTP request got no response.
+func noResponse(address *url.URL, err error) error {
+	told := remote.Unreachable(address, err)
+	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+		return &explained{told.Error(), errors.Join(ErrUnreachable, err)}
+	}
+	return told
+}
 
 // ResponseError is an HTTP response that held no answer.
 type ResponseError struct {

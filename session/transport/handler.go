@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/mcparley/mcparley/internal/bug"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
@@ -65,6 +66,10 @@ func (c *Conn) answer(key string, request rawjson.Value) {
 	go func() {
 		defer c.answering.done()
 		defer cancel()
+		defer bug.Recover(func(err error) { // The server is told, so that it is not left waiting.
+			_ = c.Send(ctx, `{"jsonrpc":"2.0","id":`+request.Get("id")+`,"error":{"code":-32603,"message":"Internal error"}}`)
+			c.Abort(err)
+		})
 		asking, stop := context.WithCancel(c.patience)
 		context.AfterFunc(ctx, stop)
 		response := c.handler.Answer(asking, request)

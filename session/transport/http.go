@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/bug"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/remote"
@@ -100,6 +101,7 @@ func (w *web) background(work func()) bool {
 	if admitted {
 		go func() {
 			defer w.busy.done()
+			defer bug.Recover(w.conn.Abort)
 			work()
 		}()
 	}

@@ -29,7 +29,12 @@ func (c *Conn) FallBack(ctx context.Context) (bool, error) {
 	if !w.background(func() { opened <- w.holdStream(stream, opened) }) {
 		return false, errClosed
 	}
-	err := <-opened
+	var err error
+	select {
+	case err = <-opened:
+	case <-c.life.Done():
+		err = context.Cause(c.life)
+	}
 	if errors.Is(err, errNotOffered) {
 		return false, nil
 	}

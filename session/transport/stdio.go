@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/bug"
 	"github.com/mcparley/mcparley/internal/process"
 )
 
@@ -80,6 +81,7 @@ func (s *stdio) write() {
 
 func (s *stdio) wait() {
 	defer close(s.exited)
+	defer bug.Recover(s.conn.Abort)
 	exit := s.server.Wait(context.Background())
 	cause := exitError(exit)
 	s.mu.Lock()
@@ -142,6 +144,7 @@ func (in *inlet) Close() error {
 }
 
 func (in *inlet) take(frames []capture.Frame) {
+	defer bug.Recover(in.conn.Abort)
 	if len(frames) == 0 || in.conn.record(frames...) != nil {
 		return
 	}
