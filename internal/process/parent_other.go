@@ -4,5 +4,7 @@ package process
 
 import "syscall"
 
-// dieWithParent has no means here: if we are killed, the server only sees its stdin end.
+// There are no means for these here: if we are killed, the server only sees its stdin end.
+
 func dieWithParent(*syscall.SysProcAttr) {}
+func tether(int) (cut func())            { return func() {} }

@@ -12,8 +12,11 @@ import (
 	"github.com/mcparley/mcparley/capture"
 )
 
-// group is a process group's id.
-type group int
+// group is a process group.
+type group struct {
+	id       int
+	untether func()
+}
 
 // startTree gives the server a session of its own: one group to signal, and no controlling terminal.
 func startTree(cmd *exec.Cmd) (tree, error) {
@@ -22,14 +25,18 @@ func startTree(cmd *exec.Cmd) (tree, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	return group(cmd.Process.Pid), nil
+	return group{cmd.Process.Pid, tether(cmd.Process.Pid)}, nil
 }
 
-func (g group) signal(signal syscall.Signal) bool { return syscall.Kill(-int(g), signal) == nil }
+func (g group) signal(signal syscall.Signal) bool { return syscall.Kill(-g.id, signal) == nil }
 
 func (g group) alive() bool { return g.signal(0) }
 func (g group) terminate()  { g.signal(syscall.SIGTERM) }
-func (g group) kill()       { g.signal(syscall.SIGKILL) }
+
+func (g group) kill() {
+	g.signal(syscall.SIGKILL)
+	g.untether()
+}
 
 func ending(state *os.ProcessState) capture.Frame {
 	if state != nil {
