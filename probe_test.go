@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -165,4 +167,61 @@ func TestProbeOfAServerThatNeedsAnExtensionToOpen(t *testing.T) {
 	})
 	cells, _ := u.matrix(0, "--fail-on", "warning", url)
 	u.hasCells(cells, "modern, no extensions: refuses correctly", "modern, without ui: refuses correctly", "modern, all extensions: works")
+}
+
+// fragile is a legacy server whose tool draw crashes it, and whose tool save fails, unless the client has Apps.
+const fragile = `
+while read -r line; do
+	id=${line#*\"id\":}
+	case $ui$line in
+	*'"initialize"'*)
+		case $line in *mimeTypes*) ui=ui;; esac
+		reply='"result":{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"fragile","version":"1"}}';;
+	*notifications/*) continue;;
+	*tools/list*) reply='"result":{"tools":[{"name":"draw"},{"name":"save"},{"name":"add"}]}';;
+	ui*|*'"add"'*) reply='"result":{"content":[{"type":"text","text":"done"}]}';;
+	*'"draw"'*) exit 3;;
+	*) reply='"error":{"code":-32603,"message":"no view to save"}';;
+	esac
+	printf '{"jsonrpc":"2.0","id":%s,%s}\n' "${id%%,*}" "$reply"
+done`
+
+func TestProbeJudgesTheCallsThatFollowACrash(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip(err)
+	}
+	u := newUser(t)
+	cells, report := u.matrix(1, "--protocol", protocol.Legacy, "--call", "draw", "--call", "add", "--call", "save", "--", "sh", "-c", fragile)
+	u.hasCells(cells, "legacy, without ui: broken", "legacy, all extensions: works")
+	var broken []string
+	for _, finding := range report.Get("findings").Items() {
+		if finding.Get("rule").Text() == "fallback-broken" {
+			broken = append(broken, finding.Get("message").Text())
+		}
+	}
+	if u.sees(strings.Join(broken, "\n"), "tools/call draw works", "ended with no answer", "tools/call save works", "no view to save"); len(broken) != 2 {
+		t.Errorf("two causes gave %q", broken)
+	}
+}
+
+func TestProbeBlamesNoClientForAServerThatHasGone(t *testing.T) {
+	u, server := newUser(t), httptest.NewUnstartedServer(nil)
+	server.Config.SetKeepAlivesEnabled(false)
+	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		params := rawjson.Value(body).Get("params")
+		if extensions := params.Get("_meta", protocol.MetaCapabilities, "extensions"); params.Get("name") == `"draw"` && extensions.Len() == 1 {
+			server.Listener.Close()
+			panic(http.ErrAbortHandler)
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		brittle(w, r)
+	})
+	server.Start()
+	defer server.Close()
+	cells, report := u.matrix(1, "--call", "draw", "--call", "add", server.URL)
+	u.hasCells(cells, "modern, all extensions: works", "modern, without tasks: broken", "modern, without ui: not tested", "modern, all and an unknown one: not tested")
+	if findings := string(report.Get("findings")); strings.Contains(findings, "handshake") || strings.Contains(findings, "tools/call add works") {
+		t.Errorf("got %s", findings)
+	}
 }

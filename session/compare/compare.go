@@ -4,6 +4,7 @@ package compare
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/rawjson"
@@ -105,13 +106,13 @@ func Sessions(ctx context.Context, a, b *session.Session, options Options) (*Com
 	return c, c.calls(profiles[0], profiles[1])
 }
 
-// Connections compares what a server listed and answered on two connections of one session.
-func Connections(ctx context.Context, s *session.Session, a, b int) (*Comparison, error) {
-	before, err := newProfile(ctx, s, envelope, func(row session.Row) bool { return row.Connection == a })
+// Connections compares what a server listed and answered on two sets of connections in one session.
+func Connections(ctx context.Context, s *session.Session, a, b []int) (*Comparison, error) {
+	before, err := newProfile(ctx, s, envelope, func(row session.Row) bool { return slices.Contains(a, row.Connection) })
 	if err != nil {
 		return nil, err
 	}
-	after, err := newProfile(ctx, s, envelope, func(row session.Row) bool { return row.Connection == b })
+	after, err := newProfile(ctx, s, envelope, func(row session.Row) bool { return slices.Contains(b, row.Connection) })
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ func (v *verdict) differences(ctx context.Context) error {
 	if v.tried == v.full || !v.reference.accepted() {
 		return nil
 	}
-	comparison, err := compare.Connections(ctx, v.session, v.reference.last().Number, v.tried.last().Number)
+	comparison, err := compare.Connections(ctx, v.session, v.reference.served(), v.tried.served())
 	if err != nil {
 		return err
 	}

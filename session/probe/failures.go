@@ -3,9 +3,11 @@ package probe
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
@@ -15,8 +17,9 @@ import (
 
 // failures judges the requests that failed in the scenario.
 func (v *verdict) failures() error {
+	served := v.tried.served()
 	for _, row := range v.tried.rows {
-		if row.Status == session.OK || row.Method == protocol.Discover || row.Connection != v.tried.last().Number {
+		if row.Status == session.OK || row.Method == protocol.Discover || !slices.Contains(served, row.Connection) {
 			continue
 		}
 		end := row
@@ -53,13 +56,21 @@ func (v *verdict) failure(row session.Row, m *decode.Message) {
 		}
 	case v.tried.Era == protocol.EraLegacy && v.namesWhatIsMissing(said): // That era has no code for it.
 		v.add(Refuses, m.Place, fmt.Sprintf("%s is refused: %s", what, said))
-	case v.cell.Outcome != Broken:
+	case !v.explained(row):
 		fix := fallbackBroken.Fix
 		if v.tried.Kind == strange || v.tried.Kind == full {
 			fix = ignoreUnknown
 		}
 		v.broken(m.Place, what, fmt.Sprintf("%s works for %s, but fails for %s: %s", what, v.reference.client(), v.tried.client(), said), fix)
 	}
+}
+
+// explained reports whether a rule has already found the error that a request failed by.
+func (v *verdict) explained(row session.Row) bool {
+	story := v.session.Story(row.Index)
+	return slices.ContainsFunc(v.findings, func(f rules.Finding) bool {
+		return f.Rule.Severity == rules.Error && slices.ContainsFunc(story, f.Touches)
+	})
 }
 
 // refusal judges an answer that names the capabilities which it needs, and reports whether m is one.

@@ -35,7 +35,7 @@ func newJudge(ctx context.Context, s *session.Session, attempts []*attempt) (*ju
 		case a.Kind == again:
 			j.again = a
 		case a.Kind == strange:
-			twins, err := compare.Connections(ctx, s, j.full.last().Number, a.last().Number)
+			twins, err := compare.Connections(ctx, s, j.full.served(), a.served())
 			if err != nil {
 				return nil, err
 			}
@@ -62,11 +62,14 @@ func (j *judge) cell(ctx context.Context, a *attempt) (Cell, []rules.Finding, er
 		v.reference = j.bare
 	}
 	var err error
+	if a.unreached {
+		v.add(NotTested, a.start, "The server could no longer be reached; look for a crash before this, and start it again.")
+	}
 	if a.accepted() {
 		v.faults()
 		err = cmp.Or(v.failures(), v.differences(ctx))
 		v.sameness()
-	} else {
+	} else if !a.unreached {
 		err = v.handshake()
 	}
 	return v.cell, v.findings, err
@@ -78,7 +81,8 @@ func (v *verdict) add(outcome Outcome, at decode.Place, text string) {
 	if slices.Index(order, outcome) > slices.Index(order, v.cell.Outcome) {
 		v.cell.Outcome = outcome
 	}
-	if len(v.cell.Evidence) < mostEvidence || outcome == Broken {
+	said := slices.ContainsFunc(v.cell.Evidence, func(e Evidence) bool { return e.Text == text })
+	if !said && (len(v.cell.Evidence) < mostEvidence || outcome == Broken) {
 		v.cell.Evidence = append(v.cell.Evidence, Evidence{text, at})
 	}
 }
@@ -115,9 +119,10 @@ func (v *verdict) handshake() error {
 
 // faults takes over the rules' findings. The client's faults are the probe's own doing, as is an extension that only it advertises.
 func (v *verdict) faults() {
-	for _, c := range v.tried.connections {
+	served := v.tried.served()
+	for _, c := range slices.Concat(v.tried.connections, v.tried.restarts) {
 		for _, f := range c.Findings {
-			counts := c.Number == v.tried.last().Number || f.Rule.ID == "probe-killed-server"
+			counts := slices.Contains(served, c.Number) || f.Rule.ID == "probe-killed-server"
 			if !counts || f.Side != capture.Server || f.Rule.ID == "one-sided" {
 				continue
 			}

@@ -20,9 +20,16 @@ func (p *prober) narrow(ctx context.Context, refused scenario) rawjson.Value {
 			part := append(slices.Clip(path), key)
 			smaller := remove(least, part)
 			// The bare scenario has shown that the server takes empty capabilities.
-			if smaller != "{}" && p.try(ctx, scenario{Era: refused.Era, Kind: trial, Capabilities: smaller}) != nil {
+			var err error
+			if smaller != "{}" {
+				err = p.open(ctx, scenario{Era: refused.Era, Kind: trial, Capabilities: smaller})
+			}
+			switch {
+			case unreachable(err):
+				return
+			case err != nil:
 				least = smaller
-			} else if len(part) < deepest {
+			case len(part) < deepest:
 				prune(part)
 			}
 		}

@@ -6,10 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
@@ -73,7 +70,7 @@ func (p *prober) column(ctx context.Context, era protocol.Era) (protocol.Era, er
 	refused := p.try(ctx, scenario{Era: era, Kind: bare, Capabilities: "{}"})
 	if refused != nil {
 		needy := scenario{Era: era, Kind: scout, Capabilities: recorded.Amend("{}", p.extensions(era))}
-		if !errors.As(refused, new(*client.Error)) || p.try(ctx, needy) != nil {
+		if !errors.As(refused, new(*client.Error)) || p.open(ctx, needy) != nil {
 			return protocol.EraUnknown, refused
 		}
 	}
@@ -89,7 +86,8 @@ func (p *prober) column(ctx context.Context, era protocol.Era) (protocol.Era, er
 func (p *prober) vary(ctx context.Context, era protocol.Era, takesBare bool) {
 	all, core := p.extensions(era), p.Like.Object().With("extensions", "").Value()
 	run := func(s scenario) {
-		if s.Era = era; p.try(ctx, s) == nil || !takesBare {
+		s.Era = era
+		if err := p.try(ctx, s); err == nil || unreachable(err) || !takesBare {
 			return
 		}
 		// What the server cannot bear is left out from here on, so that it hides nothing else.
@@ -131,49 +129,4 @@ func (p *prober) extensions(era protocol.Era) (all rawjson.Object) {
 		all = all.With(extension.Key, extension.Value)
 	}
 	return all
-}
-
-// try runs one scenario, and returns why its handshake failed. All else that happens is in the capture.
-func (p *prober) try(ctx context.Context, s scenario) error {
-	if err := p.session.Load(ctx); err != nil {
-		return err
-	}
-	next := len(p.session.Summary().Connections)
-	if err := p.recording.Append(capture.Frame{Conn: next, Event: scenarioEvent, Msg: rawjson.Marshal(s)}); err != nil {
-		return err
-	}
-	p.Tell(strings.TrimPrefix(fmt.Sprintf("%s, %s", s.Era, s.name()), "unknown, "))
-	err := p.client.Become(ctx, client.Persona{Capabilities: s.Capabilities, Discovers: s.Era != protocol.EraLegacy})
-	switch {
-	case err != nil:
-		return err
-	case s.Era == protocol.EraModern && p.client.State().Era != s.Era:
-		return errors.New("the server refused the probe")
-	case s.Kind == trial || s.Kind == scout:
-		return nil
-	}
-	_ = p.client.Survey(ctx)
-	for _, call := range p.Calls {
-		params := rawjson.Object{}.With("name", rawjson.Quote(call.Tool)).With("arguments", call.Arguments).Value()
-		result, err := p.client.Run(ctx, client.Request{Method: protocol.CallTool, Params: params, TaskLimit: cmp.Or(p.Client.Timeout, taskLimit)})
-		p.callFailed = p.callFailed || err != nil || result.Get("isError").IsTrue()
-	}
-	return nil
-}
-
-const taskLimit = 2 * time.Minute
-
-// decliner turns down forms, where a host's capabilities invite them.
-type decliner struct{}
-
-func (decliner) Serves() []client.InputKind { return nil }
-
-func (decliner) Answer(_ context.Context, input client.Input) (rawjson.Value, error) {
-	switch input.Kind {
-	case client.RootsInput:
-		return client.Roots(), nil
-	case client.SamplingInput:
-		return "", errors.New("a probe has no model to sample")
-	}
-	return client.Declined, nil
 }

@@ -47,7 +47,7 @@ func (j *judge) exercised(extension *catalog.Extension) bool {
 // tools returns the definitions that a scenario's client was given.
 func (j *judge) tools(a *attempt) (tools []rawjson.Value) {
 	for _, row := range a.rows {
-		if row.Method != protocol.ListTools {
+		if row.Method != protocol.ListTools || row.Connection != a.last().Number {
 			continue
 		}
 		if reply, err := j.session.Message(recorded.Last(row)); err == nil {

@@ -1,0 +1,117 @@
+package probe
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session"
+)
+
+// attempt is a scenario with what came of it.
+type attempt struct {
+	scenario
+	connections []session.Connection // more than one if the client had to start again
+	restarts    []session.Connection // on which it went on after the server crashed
+	rows        []session.Row        // the client's requests
+	start       decode.Place
+	least       rawjson.Value // the smallest part of its capabilities that was refused too
+	unreached   bool          // its last request did not get to the server
+}
+
+func (a *attempt) last() session.Connection { return a.connections[len(a.connections)-1] }
+
+// served returns the numbers of the connections on which the scenario had its say.
+func (a *attempt) served() []int {
+	numbers := []int{a.last().Number}
+	for _, c := range a.restarts {
+		numbers = append(numbers, c.Number)
+	}
+	return numbers
+}
+
+// accepted reports whether the handshake went through in the era that was meant.
+func (a *attempt) accepted() bool {
+	n := a.last().Negotiation
+	return n.Server != nil && (a.Era == protocol.EraUnknown || a.Era == n.Era)
+}
+
+// missed takes back the last request, which did not get to the server.
+func (a *attempt) missed() {
+	a.unreached, a.rows = true, a.rows[:max(0, len(a.rows)-1)]
+}
+
+func (a *attempt) has(extension string) bool {
+	return a.Capabilities.Get("extensions", extension).Exists()
+}
+
+// outcomeOf returns how the request that is like a row went here, or session.NoStatus if none was made.
+func (a *attempt) outcomeOf(like session.Row) (status session.Status) {
+	for _, row := range a.rows {
+		if row.Method == like.Method && row.Name == like.Name && status != session.OK {
+			status = row.Status
+		}
+	}
+	return status
+}
+
+// readAttempts returns the scenarios of a capture in order, with what trials, scouts and restarts found folded into those that they serve.
+func readAttempts(s *session.Session) (attempts []*attempt, err error) {
+	all, err := readScenarios(s)
+	for _, a := range all {
+		if a.connections == nil {
+			continue
+		}
+		if a.least = a.Capabilities; a.Era == protocol.EraUnknown {
+			a.Era = a.last().Negotiation.Era
+		}
+		switch previous := len(attempts) - 1; {
+		case a.Kind != trial && a.Kind != scout && a.Kind != restart:
+			attempts = append(attempts, a)
+		case previous < 0:
+		case a.Kind == trial && !a.accepted() && !a.unreached:
+			attempts[previous].least = a.Capabilities
+		case a.Kind == scout && a.accepted():
+			attempts[previous].Era = a.Era
+		case a.Kind == restart && a.accepted():
+			attempts[previous].restarts = append(attempts[previous].restarts, a.last())
+			attempts[previous].rows = append(attempts[previous].rows, a.rows...)
+		}
+	}
+	if err == nil && attempts == nil {
+		err = errors.New("this capture holds no probe; make one with `mcparley probe TARGET`")
+	}
+	return attempts, err
+}
+
+func readScenarios(s *session.Session) (all []*attempt, err error) {
+	connections, owner := s.Summary().Connections, map[int]*attempt{}
+	for index := range s.State().Rows {
+		row := s.Row(index)
+		if row.Kind == decode.Event && row.Method == string(scenarioEvent) {
+			a := &attempt{start: row.Parts[0]}
+			frame, err := s.Frame(a.start.Frame)
+			if err := cmp.Or(err, json.Unmarshal([]byte(frame.Msg), &a.scenario)); err != nil {
+				return nil, fmt.Errorf("the scenario in record %d cannot be read: %w", a.start.Frame, err)
+			}
+			if a.Kind != unreached {
+				all = append(all, a)
+			} else if len(all) > 0 {
+				all[len(all)-1].missed()
+			}
+		}
+		if len(all) > 0 && owner[row.Connection] == nil && row.Connection <= len(connections) {
+			a := all[len(all)-1]
+			owner[row.Connection], a.connections = a, append(a.connections, connections[row.Connection-1])
+		}
+		if a := owner[row.Connection]; a != nil && row.Kind == decode.Request && row.From == capture.Client && row.Story == index {
+			a.rows = append(a.rows, row)
+		}
+	}
+	return all, nil
+}
