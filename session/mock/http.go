@@ -108,13 +108,13 @@ func (h *handler) visitor(w http.ResponseWriter, r *http.Request, first *decode.
 }
 
 func (v *visitor) post(ctx context.Context, out *response, messages []*decode.Message) {
+	out.plain = len(messages) == 1
 	var answering sync.WaitGroup
 	for _, m := range messages {
 		if m.Kind == decode.Notification {
 			go v.receive(context.WithoutCancel(ctx), m)(v.aside)
 			continue
 		}
-		out.plain = len(messages) == 1
 		answer := v.receive(ctx, m)
 		answering.Go(func() { answer(out.send) })
 	}

@@ -60,20 +60,3 @@ func (s *Server) plays(t *take) bool {
 	needsNoAnswer := t.row.Kind == decode.Notification || t.row.Method == protocol.Listen
 	return t.replied || needsNoAnswer || s.options.Timing && t.row.Status == session.Cancelled
 }
-
-// withheld says what a take would hand a client that the client did not declare, or returns "".
-func (s *Server) withheld(t *take, declared rawjson.Value) string {
-	for _, id := range t.needs {
-		role, settings := s.source.Catalog.Get(id).Client, declared.Get("extensions", id)
-		unmet, _ := role.Unmet(settings)
-		if role.MustAdvertise && (!settings.IsObject() || unmet != "" && !settings.Equal(t.declared.Get("extensions", id))) {
-			return "the extension " + id
-		}
-	}
-	for _, request := range t.asks {
-		if capability := protocol.Undeclared(declared, request); capability != "" {
-			return "the capability " + capability
-		}
-	}
-	return ""
-}

@@ -28,7 +28,7 @@ func (s *Server) miss(m *decode.Message, declared rawjson.Value) rawjson.Value {
 	case same && !s.plays(nearest):
 		why = "which the recorded server did not answer"
 	case same:
-		why = "but its answer needs " + s.withheld(nearest, declared) + ", which this client did not declare"
+		why = "but its answer " + s.withheld(nearest, declared)
 	case nearest.era != k.era:
 		r.Code, why = protocol.CodeMethodNotFound, fmt.Sprintf("in the %s era, while this request is a %s one", nearest.era, k.era)
 	case nearest.row.Method != m.Method:

@@ -2,6 +2,7 @@ package mock
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/mcparley/mcparley/decode"
@@ -23,9 +24,9 @@ const progressLead = 20 * time.Millisecond
 
 func (p performance) play(ctx context.Context, t *take) {
 	if p.request.Method == protocol.Listen {
-		mine := &listener{p.request.ID, p.send}
-		p.listening.Store(mine)
-		defer p.listening.CompareAndSwap(mine, nil)
+		k, mine := keyOf(p.request), &listener{p.request.ID, p.send}
+		p.listening.Store(k, mine)
+		defer p.listening.CompareAndDelete(k, mine)
 	}
 	started, open := time.Now(), p.request.Kind == decode.Request
 	progressed := false
@@ -50,7 +51,7 @@ func (p performance) play(ctx context.Context, t *take) {
 		}
 		switch {
 		case m.Kind == decode.Notification:
-			p.notify(m, send)
+			p.notify(m, c.subscription, send)
 		case m.Kind == decode.Request:
 			p.ask(ctx, m, send, c.waits)
 		case m.Kind == decode.Error || p.request.Method != protocol.Listen: // A subscription lasts as long as the live client wants.
@@ -64,10 +65,11 @@ func (p performance) play(ctx context.Context, t *take) {
 }
 
 // notify sends a notification under the live client's own tokens, if that client asked for its kind.
-func (p performance) notify(m *decode.Message, send send) {
+func (p performance) notify(m *decode.Message, subscription key, send send) {
 	params, modern := m.Body, keyOf(p.request).era == protocol.EraModern
-	switch listening := p.listening.Load(); {
+	switch {
 	case m.Meta.Get(protocol.MetaSubscription).Exists():
+		listening := p.listener(subscription)
 		if listening == nil {
 			return
 		}
@@ -81,16 +83,33 @@ func (p performance) notify(m *decode.Message, send send) {
 	case m.Method == protocol.Log && modern && !p.request.Meta.Get(protocol.MetaLogLevel).Exists():
 		return
 	}
-	for _, extension := range p.server.source.Catalog.All() {
-		if extension.Notifies(m.Method) && extension.Client.MustAdvertise && !p.declared.Get("extensions", extension.ID).Exists() {
-			return
-		}
-	}
-	if params == nil {
+	switch {
+	case !p.welcomes(m):
+	case params == nil:
 		send(m.Raw)
-	} else {
+	default:
 		send(m.Raw.Object().With("params", params.Value()).Value())
 	}
+}
+
+// listener returns the live subscription that asks what a recorded one did, or nil.
+func (p performance) listener(subscription key) *listener {
+	if keyOf(p.request) == subscription { // Clients without a session share a peer, and may ask the same.
+		return &listener{p.request.ID, p.send}
+	}
+	found, _ := p.listening.Load(subscription)
+	open, _ := found.(*listener)
+	return open
+}
+
+// welcomes reports whether the client declared all that a notification takes.
+func (p performance) welcomes(notification *decode.Message) bool {
+	for _, extension := range p.server.source.Catalog.All() {
+		if extension.Notifies(notification.Method) && extension.Client.MustAdvertise && !p.declared.Get("extensions", extension.ID).Exists() {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(asks(notification), func(request rawjson.Value) bool { return protocol.Undeclared(p.declared, request) != "" })
 }
 
 // ask sends a legacy server's request under a fresh id.

@@ -24,15 +24,17 @@ type take struct {
 	input    rawjson.Value // its inputResponses, in canonical form
 	cues     []cue
 	replied  bool
-	needs    []string // the extensions that the cues use, of those which the client advertised
-	asks     []rawjson.Value
+	needs    []string        // the extensions that the cues may owe something to
+	asks     []rawjson.Value // the requests for input among them
+	demands  rawjson.Value   // the capabilities that the reply refuses the client for lacking
 }
 
 // cue is a message for the mock to send.
 type cue struct {
-	at    decode.Place
-	delay time.Duration // since the client's message
-	waits bool          // it is a request that the client answered before the server went on
+	at           decode.Place
+	delay        time.Duration // since the client's message
+	waits        bool          // it is a request that the client answered before the server went on
+	subscription key           // of the subscriptions/listen that it belongs to, if any
 }
 
 // key is what a live message must share with a recorded one.
@@ -65,10 +67,17 @@ type scriptReader struct {
 	byRow     map[int]*take
 	latest    map[int]*take // by connection
 	handshake map[int]*take
+
+	subscriptions map[subscriptionID]key
+}
+
+type subscriptionID struct {
+	connection int
+	id         rawjson.Value
 }
 
 func (s *Server) read() error {
-	r := scriptReader{s, map[int]*take{}, map[int]*take{}, map[int]*take{}}
+	r := scriptReader{s, map[int]*take{}, map[int]*take{}, map[int]*take{}, map[subscriptionID]key{}}
 	for index := range s.source.State().Rows {
 		row := s.source.Row(index)
 		if row.Kind != decode.Request && row.Kind != decode.Notification {
@@ -102,16 +111,11 @@ func (r scriptReader) addTake(row session.Row, request, reply *decode.Message) {
 	}
 	if reply != nil {
 		t.replied, t.cues = true, []cue{{at: reply.Place, delay: row.Took}}
-		for _, asked := range reply.Body.Get("inputRequests").Members() {
-			t.asks = append(t.asks, asked.Clone())
-		}
+		t.asks, t.demands = asks(reply), reply.Demanded().Clone()
 	}
-	for _, id := range row.Uses {
-		// What the server gave to a client without the extension, any client may have; but never a task.
-		isTask := id == protocol.Tasks && reply != nil && reply.ResultType() == protocol.TaskHandle
-		if isTask || t.declared.Get("extensions", id).Exists() {
-			t.needs = append(t.needs, id)
-		}
+	t.needs = r.needs(t, reply)
+	if row.Method == protocol.Listen {
+		r.subscriptions[subscriptionID{row.Connection, request.ID.Canonical().Clone()}] = k
 	}
 	r.byRow[row.Index], r.latest[row.Connection] = t, t
 	r.takes[k] = append(r.takes[k], t)
@@ -127,7 +131,8 @@ func (r scriptReader) addCue(row session.Row, m *decode.Message, answered bool) 
 		return
 	}
 	beforeReply := t.replied && row.Parts[0].Frame < t.cues[0].at.Frame
-	t.cues = append(t.cues, cue{m.Place, row.Time - t.row.Time, answered && beforeReply})
+	subscription := r.subscriptions[subscriptionID{row.Connection, m.Meta.Get(protocol.MetaSubscription).Canonical()}]
+	t.cues = append(t.cues, cue{m.Place, row.Time - t.row.Time, answered && beforeReply, subscription})
 	if beforeReply && row.Kind == decode.Request {
 		t.asks = append(t.asks, m.Raw.Clone())
 	}

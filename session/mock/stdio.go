@@ -22,37 +22,24 @@ func (s *Server) ServeStdio(ctx context.Context, record Recorder, stdin io.Reade
 		record(frame)
 		_, _ = io.WriteString(stdout, frame.Wire()) // A client that has gone also ends its input.
 	}
-	lines, failed := make(chan string), make(chan error, 1)
-	go func() {
-		defer close(lines)
-		for reader, err := bufio.NewReader(stdin), error(nil); err == nil; {
-			var line string
-			if line, err = reader.ReadString('\n'); line != "" {
-				lines <- line
-			}
-			if err != nil && !errors.Is(err, io.EOF) {
-				failed <- err
-			}
-		}
-	}()
-
 	p := s.newPeer(write)
 	ctx, stop := context.WithCancel(ctx)
 	var answering sync.WaitGroup
 	defer answering.Wait()
 	defer stop()
+	lines, ended := readLines(ctx, stdin)
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
-		case err := <-failed:
-			return err
-		case line, more := <-lines:
-			if !more {
-				close(p.gone)
-				answering.Wait()
-				return nil
+		case err := <-ended:
+			if !errors.Is(err, io.EOF) {
+				return err
 			}
+			close(p.gone)
+			answering.Wait()
+			return nil
+		case line := <-lines:
 			frame := capture.Line(capture.Client, line)
 			record(frame)
 			for _, m := range decode.Split(&frame) {
@@ -61,4 +48,26 @@ func (s *Server) ServeStdio(ctx context.Context, record Recorder, stdin io.Reade
 			}
 		}
 	}
+}
+
+// readLines reads apart, since a read cannot be given up. The error that ends the input comes after its last line.
+func readLines(ctx context.Context, input io.Reader) (<-chan string, <-chan error) {
+	lines, ended := make(chan string), make(chan error, 1)
+	go func() {
+		for reader := bufio.NewReader(input); ; {
+			line, err := reader.ReadString('\n')
+			if line != "" {
+				select {
+				case lines <- line:
+				case <-ctx.Done():
+					return
+				}
+			}
+			if err != nil {
+				ended <- err
+				return
+			}
+		}
+	}()
+	return lines, ended
 }
