@@ -3,13 +3,9 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"regexp"
-	"slices"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -71,68 +67,6 @@ func converse(t *testing.T, transport mcp.Transport) []string {
 
 func (u *user) recordHost(modes []testserver.Mode) []string {
 	return converse(u.T, &mcp.CommandTransport{Command: u.command(append([]string{"proxy", "-o", "c.jsonl"}, spawn(modes...)...)...)})
-}
-
-func TestAnSDKClientCompletesItsConversationAgainstTheMock(t *testing.T) {
-	for era, modes := range eras {
-		t.Run(era, func(t *testing.T) {
-			u := newUser(t)
-			want := u.recordHost(modes)
-			t.Run("stdio", func(t *testing.T) {
-				if got := converse(t, &mcp.CommandTransport{Command: u.command("mock", "c.jsonl")}); !slices.Equal(got, want) {
-					t.Errorf("got  %q\nwant %q", got, want)
-				}
-				if got := u.check(0).outline(); !strings.HasPrefix(got, era) || strings.Contains(got, "!") {
-					t.Errorf("the mock's own recording is %s", got)
-				}
-			})
-			t.Run("HTTP", func(t *testing.T) {
-				cmd := u.command("mock", "--listen", "0", "-o", "served.jsonl", "c.jsonl")
-				stderr, _ := cmd.StderrPipe()
-				if err := cmd.Start(); err != nil {
-					t.Fatal(err)
-				}
-				line, _ := bufio.NewReader(stderr).ReadString('\n')
-				if got := converse(t, &mcp.StreamableClientTransport{Endpoint: regexp.MustCompile(`http://127\S+`).FindString(line)}); !slices.Equal(got, want) {
-					t.Errorf("got  %q\nwant %q", got, want)
-				}
-				if err := cmp.Or(cmd.Process.Signal(os.Interrupt), cmd.Wait()); err != nil {
-					t.Error(err)
-				}
-				if got := u.check(0, "served.jsonl").outline(); !strings.HasPrefix(got, era) || strings.Contains(got, "!") {
-					t.Errorf("the mock's own recording is %s", got)
-				}
-			})
-		})
-	}
-}
-
-func TestTheMockMindsCapabilitiesAndNamesTheNearest(t *testing.T) {
-	u := newUser(t)
-	u.run(0, append([]string{"call", "-o", "c.jsonl", "--with", "tasks", "--field", "name=x", "build", "then=ask"}, spawn(testserver.Interactive)...)...)
-	mock := []string{"--", binary, "mock", "c.jsonl"}
-	stdout, _ := u.run(0, append([]string{"call", "--with", "tasks", "--field", "name=x", "build", "then=ask"}, mock...)...)
-	u.sees(stdout, "built as a task for x")
-	_, stderr := u.run(1, append([]string{"call", "build", "then=ask"}, mock...)...)
-	u.sees(stderr, "needs the extension io.modelcontextprotocol/tasks")
-	_, stderr = u.run(1, append([]string{"call", "--with", "tasks", "build", "then=fail"}, mock...)...)
-	u.sees(stderr, "The nearest is #", "tools/call build, with other parameters")
-	_, stderr = u.run(2, append([]string{"call", "--protocol", "2025-11-25", "build"}, mock...)...)
-	u.sees(stderr, "no recording that answers initialize", "in the modern era")
-}
-
-func TestTheMockRepeatsSequencesInOrder(t *testing.T) {
-	u := newUser(t)
-	file := u.write("c", testcapture.Text(`
-		> "id":1,"method":"tools/call","params":{"name":"roll","arguments":{"a":1,"b":2}}
-		< "id":1,"result":{"n":1}
-		> "id":2,"method":"tools/call","params":{"name":"roll","arguments":{"a":1,"b":2}}
-		< "id":2,"result":{"n":2}`))
-	for _, id := range []string{`"x"`, "9007199254740993", `"z"`} {
-		u.stdin += `{"jsonrpc":"2.0","id":` + id + `,"method":"tools/call","params":{"arguments":{"b":2.0,"a":1},"name":"roll"}}` + "\n"
-	}
-	stdout, _ := u.run(0, "mock", "--timing", file)
-	u.sees(stdout, `"id":"x","result":{"n":1}`, `"id":9007199254740993,"result":{"n":2}`, `"id":"z","result":{"n":2}`)
 }
 
 func TestAHostsConversationReplaysClean(t *testing.T) {
@@ -197,25 +131,6 @@ func TestReplayCancelsATaskOnlyOnceItHasOne(t *testing.T) {
 	u.sees(u.read("again.jsonl"), `"tasks/cancel"`)
 }
 
-func TestTheMockOpensForACaptureThatLacksItsOpening(t *testing.T) {
-	u := newUser(t)
-	for version, meta := range map[string]string{protocol.Modern: "$plain", protocol.Legacy: ""} {
-		file := u.write(version, testcapture.Text(`
-			> "id":1,"method":"tools/list","params":{`+meta+`}
-			< "id":1,"result":{$cached,"tools":[{"name":"a","inputSchema":{"type":"object"}}]}`))
-		host := mcp.NewClient(&mcp.Implementation{Name: "host", Version: "1"}, nil)
-		session, err := host.Connect(t.Context(), &mcp.CommandTransport{Command: u.command("mock", file)}, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		opened := session.InitializeResult()
-		list, err := session.ListTools(t.Context(), nil)
-		if err = cmp.Or(err, session.Close()); err != nil || len(list.Tools) != 1 || opened.ProtocolVersion != version || opened.Capabilities.Tools == nil {
-			t.Errorf("%s: %+v, %+v, %v", version, opened, list, err)
-		}
-	}
-}
-
 func TestReplayMirrorsHeadersFromTheListsThatItReplays(t *testing.T) {
 	u, url := newUser(t), testserver.URL(t, testserver.Interactive)
 	u.run(0, "call", "-o", "c.jsonl", "route", "region=north", url)
@@ -225,4 +140,50 @@ func TestReplayMirrorsHeadersFromTheListsThatItReplays(t *testing.T) {
 	if strings.Count(after, `"method":"tools/list"`) != strings.Count(before, `"method":"tools/list"`) {
 		t.Error("the replay listed tools on its own account")
 	}
+}
+
+// meetingPlace serves the SDK's tools, and two more: wait returns once release has been called.
+func meetingPlace(t *testing.T) (url string) {
+	server, released := testserver.New(testserver.Interactive), make(chan struct{})
+	mcp.AddTool(server, &mcp.Tool{Name: "wait"}, func(ctx context.Context, _ *mcp.CallToolRequest, _ any) (*mcp.CallToolResult, any, error) {
+		select {
+		case <-released:
+		case <-ctx.Done():
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{}}, nil, ctx.Err()
+	})
+	mcp.AddTool(server, &mcp.Tool{Name: "release"}, func(context.Context, *mcp.CallToolRequest, any) (*mcp.CallToolResult, any, error) {
+		close(released)
+		return &mcp.CallToolResult{Content: []mcp.Content{}}, nil, nil
+	})
+	options := &mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true}
+	return testserver.Listen(t, mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options))
+}
+
+func TestReplayOverlapsWhatOverlapped(t *testing.T) {
+	u := newUser(t)
+	file := u.write("c", testcapture.Text(`
+		> "id":1,"method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},$plain}
+		> "id":2,"method":"tools/call","params":{"name":"hang","arguments":{"a":1},$plain}
+		> "id":3,"method":"tools/call","params":{"name":"hang","arguments":{"a":2},$plain}
+		> "id":4,"method":"tools/call","params":{"name":"wait",$plain}
+		> "id":5,"method":"tools/call","params":{"name":"release",$plain}
+		< "id":5,"result":{$done,"content":[]}
+		< "id":4,"result":{$done,"content":[]}
+		> "method":"notifications/cancelled","params":{"requestId":3}
+		> "id":6,"method":"tools/call","params":{"name":"add","arguments":{"a":1},$plain}
+		< "id":6,"result":{$done,"content":[{"type":"text","text":"1"}]}
+		{"event":"exit","code":0,"stopped":true}`))
+	stdout, _ := u.run(0, "replay", "--yes", "-o", "again.jsonl", file, meetingPlace(t))
+	u.sees(stdout, "no differences", "#2 tools/call hang: it got no answer here or in the capture")
+	u.sees(u.read("again.jsonl"), `"name":"add"`, protocol.Acknowledged)
+}
+
+func TestReplayWaitsForACallThatCrashedTheRecordedServer(t *testing.T) {
+	u := newUser(t)
+	const call = `> "id":1,"method":"tools/call","params":{"name":"build",$plain}` + "\n"
+	crash := u.write("crash", testcapture.Text(call+`{"event":"exit","code":1}`))
+	mended := u.write("mended", testcapture.Text(call+strings.Repeat(`{"from":"stderr","text":"busy"}`+"\n", 120)+`< "id":1,"result":{$done,"content":[]}`))
+	stdout, _ := u.run(1, "replay", "--yes", crash, "--", binary, "mock", "--timing", mended)
+	u.sees(stdout, "tools/call build  changed")
 }

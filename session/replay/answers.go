@@ -33,15 +33,15 @@ type inputKey struct {
 type answers struct {
 	mu    sync.Mutex
 	given []answer
-	row   int // of the step under way
+	rows  []int // of the steps under way
 }
 
 type answer struct {
-	row, story int
-	method     string
-	question   rawjson.Value
-	result     rawjson.Value // absent if the client refused
-	used       bool
+	story    int
+	method   string
+	question rawjson.Value
+	result   rawjson.Value // absent if the client refused
+	used     bool
 }
 
 // learn collects the answers in a row: to a legacy server's request, or to earlier inputRequests.
@@ -55,7 +55,7 @@ func (a *inputs) learn(row session.Row, first, reply *decode.Message) {
 	}
 	add := func(request, result rawjson.Value) {
 		method := request.Get("method").Clone().Text()
-		a.given = append(a.given, answer{row: row.Index, story: story, method: method, question: question(request.Get("params")), result: result.Clone()})
+		a.given = append(a.given, answer{story: story, method: method, question: question(request.Get("params")), result: result.Clone()})
 	}
 	if row.From == capture.Server {
 		if reply != nil && !reply.Record.Redacted && !reply.Record.Bodiless {
@@ -80,10 +80,16 @@ func question(params rawjson.Value) rawjson.Value {
 	return recorded.Question("", params.Object().With("elicitationId", "").With("url", ""))
 }
 
-func (a *answers) expect(row int) {
+// expect counts a step as under way until done is called.
+func (a *answers) expect(row int) (done func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.row = row
+	a.rows = append(a.rows, row)
+	return func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.rows = slices.DeleteFunc(a.rows, func(other int) bool { return other == row })
+	}
 }
 
 func (a *answers) Serves() []client.InputKind {
@@ -94,15 +100,17 @@ var methods = map[client.InputKind]string{
 	client.FormInput: protocol.Elicit, client.URLInput: protocol.Elicit, client.SamplingInput: protocol.Sample, client.RootsInput: protocol.ListRoots,
 }
 
-// Answer prefers the next unused answer to the same question, then any to it, then one of the kind that this call was given.
+// Answer prefers an unused answer to the same question, from a call under way or else any; then a used one;
+// then one of the kind that a call under way was given.
 func (a *answers) Answer(_ context.Context, input client.Input) (rawjson.Value, error) {
 	method, asked := methods[input.Kind], question(input.Params)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, fits := range []func(answer) bool{
-		func(c answer) bool { return c.question == asked && !c.used && c.row >= a.row },
+		func(c answer) bool { return c.question == asked && !c.used && slices.Contains(a.rows, c.story) },
+		func(c answer) bool { return c.question == asked && !c.used },
 		func(c answer) bool { return c.question == asked },
-		func(c answer) bool { return !c.used && c.story == a.row },
+		func(c answer) bool { return !c.used && slices.Contains(a.rows, c.story) },
 	} {
 		if i := slices.IndexFunc(a.given, func(c answer) bool { return c.method == method && fits(c) }); i >= 0 {
 			if a.given[i].used = true; !a.given[i].result.Exists() {

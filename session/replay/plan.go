@@ -4,17 +4,18 @@ package replay
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
-	"github.com/mcparley/mcparley/session/client"
 	"github.com/mcparley/mcparley/session/compare"
 	"github.com/mcparley/mcparley/session/internal/recorded"
 )
@@ -37,13 +38,6 @@ type Plan struct {
 	visits    []*visit
 	inputs    inputs
 	comparing compare.Options
-}
-
-// visit is one recorded connection.
-type visit struct {
-	persona client.Persona
-	steps   []*step
-	cursors map[rawjson.Value]*step // the steps that await their next page, by its cursor
 }
 
 // harmless methods change nothing on a server.
@@ -80,7 +74,7 @@ func NewPlan(source *session.Session, options Options) (*Plan, error) {
 		case row.Story != index:
 			p.comparing.LeftOut[index] = p.comparing.LeftOut[row.Story]
 			if root := steps[row.Story]; root != nil {
-				root.noteCancellation(row)
+				root.note(row)
 			}
 		default:
 			v.observe(first)
@@ -96,21 +90,6 @@ func NewPlan(source *session.Session, options Options) (*Plan, error) {
 		return nil, fmt.Errorf("%s holds no request that can be replayed", source.Name)
 	}
 	return p, nil
-}
-
-// observe learns who the client is from its requests.
-func (v *visit) observe(request *decode.Message) {
-	capabilities, persona := recorded.Capabilities(request), &v.persona
-	switch {
-	case request.Record.Bodiless:
-	case request.Method == protocol.Initialize:
-		persona.Info, persona.Capabilities = request.Body.Get("clientInfo").Clone(), capabilities.Clone()
-		persona.Version = request.Body.Get("protocolVersion").Clone().Text()
-	case capabilities.Exists() && !persona.Capabilities.Exists():
-		persona.Info, persona.Capabilities = request.Meta.Get(protocol.MetaClientInfo).Clone(), capabilities.Clone()
-		persona.Version = request.Meta.Get(protocol.MetaVersion).Clone().Text()
-	}
-	persona.Discovers = persona.Discovers || request.Method == protocol.Discover
 }
 
 // consider adds the step for a row, if it is to have one.
@@ -137,8 +116,16 @@ func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Messag
 			p.Effects = append(p.Effects, fmt.Sprintf("#%d %s %s", request.Frame, recorded.Title(row), words.Clip(string(arguments.Compact()), 200)))
 		}
 	}
-	if row.Status == session.Cancelled && reply == nil { // In modern HTTP no message says so.
+	s.lastFrame = recorded.Last(row).Frame
+	switch {
+	case row.Status == session.Cancelled && reply == nil: // In modern HTTP no message says so.
 		s.cancelAfter = max(time.Millisecond, row.Total)
+		s.lastFrame = max(s.lastFrame, p.source.FramesBy(row.Time+row.Total))
+	case row.Status == session.Waiting: // A task that the client never saw the end of is followed, and holds up nothing.
+		s.lastFrame = math.MaxInt
+	case row.Status == session.Pending, row.Status == session.Unanswered && !p.crashed(row.Connection):
+		_, length := p.source.Length()
+		s.patience = min(max(length-row.Time, leastPatience), mostPatience)
 	}
 	if s.pages++; reply != nil && reply.Body.Get("nextCursor").IsString() {
 		v.cursors[rawjson.Quote(row.Method)+reply.Body.Get("nextCursor")] = s
@@ -146,6 +133,11 @@ func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Messag
 		s.pages = 0
 	}
 	return s
+}
+
+// crashed reports whether it was the server that ended a connection.
+func (p *Plan) crashed(connection int) bool {
+	return slices.ContainsFunc(p.source.Summary().Connections[connection-1].Findings, func(f rules.Finding) bool { return f.Rule.ID == "server-exited" })
 }
 
 // obstacle says why a request that begins a story cannot be sent again, or returns "".
@@ -159,18 +151,4 @@ func obstacle(request *decode.Message) string {
 		return "it goes on from something that the server gave out before the recording began"
 	}
 	return ""
-}
-
-// keep drops the connections that only opened. Their probe was the opening of the next.
-func (p *Plan) keep(visits []*visit) {
-	probed := false
-	for i, v := range visits {
-		v.persona.Discovers = v.persona.Discovers || probed
-		probed = v.persona.Discovers && v.steps == nil
-		onlyHandshake := i == len(visits)-1 && p.visits == nil && v.persona.Capabilities.Exists()
-		if v.steps != nil || onlyHandshake {
-			v.persona.Capabilities = recorded.Amend(cmp.Or(v.persona.Capabilities, "{}"), p.changes)
-			p.visits = append(p.visits, v)
-		}
-	}
 }

@@ -3,13 +3,11 @@ package replay
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
-	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/client"
 	"github.com/mcparley/mcparley/session/compare"
@@ -26,6 +24,7 @@ type Progress struct {
 // Run replays the plan into a recording, and compares that with the source. It fails only if there is nothing to compare.
 func (p *Plan) Run(ctx context.Context, target transport.Target, recording *capture.Writer, options client.Options, tell func(Progress)) (*compare.Comparison, error) {
 	r := run{Plan: p, answers: &answers{given: slices.Clone(p.inputs.given)}, tell: tell, limit: cmp.Or(options.Timeout, taskLimit)}
+	r.leftOut = maps.Clone(p.comparing.LeftOut)
 	options.Answerer = r.answers
 	r.client = client.New(target, recording, options)
 	failure := r.visitAll(ctx)
@@ -48,7 +47,7 @@ func (r *run) conclude(ctx context.Context, replayed *session.Session, failure e
 	if failure != nil && !recorded.Answered(replayed) {
 		return nil, failure
 	}
-	comparison, err := compare.Sessions(ctx, r.source, replayed, r.comparing)
+	comparison, err := compare.Sessions(ctx, r.source, replayed, compare.Options{IgnorePaths: r.comparing.IgnorePaths, LeftOut: r.leftOut})
 	if err != nil {
 		return nil, err
 	}
@@ -75,6 +74,7 @@ type run struct {
 	limit    time.Duration
 	progress Progress
 	remarks  []string
+	leftOut  map[int]bool // the plan's, and the steps that were abandoned
 }
 
 func (r *run) visitAll(ctx context.Context) error {
@@ -84,34 +84,6 @@ func (r *run) visitAll(ctx context.Context) error {
 	for _, v := range r.visits {
 		if err := r.visit(ctx, v); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-func (r *run) visit(ctx context.Context, v *visit) error {
-	if err := r.client.Become(ctx, v.persona); err != nil {
-		return err
-	}
-	var subscriptions sync.WaitGroup
-	defer subscriptions.Wait()
-	ctx, leave := context.WithCancel(ctx)
-	defer leave()
-	for _, s := range v.steps {
-		if err := cmp.Or(ctx.Err(), r.client.State().Err); err != nil {
-			return err
-		}
-		r.progress.Step, r.progress.Title = r.progress.Step+1, recorded.Title(s.row)
-		r.tell(r.progress)
-		request, err := r.source.Message(s.row.Parts[0])
-		if err != nil {
-			return err
-		}
-		r.answers.expect(s.row.Index)
-		if request.Method == protocol.Listen {
-			subscriptions.Go(func() { _, _ = r.client.Call(ctx, request.Method, r.params(request)) })
-		} else if err := r.take(ctx, s, request); err != nil {
-			r.remarks = append(r.remarks, fmt.Sprintf("#%d %s: %v", request.Frame, recorded.Title(s.row), err))
 		}
 	}
 	return nil

@@ -22,10 +22,16 @@ type step struct {
 	pages       int           // how many to fetch; 0 for all
 	cancelAfter time.Duration // 0 if the client did not cancel it
 	cancelsTask bool          // that time counts from the task's handle
+	lastFrame   int           // of the recorded story
+	patience    time.Duration // how long the client waited, if it left before the end; else 0
 }
 
-// noteCancellation takes in a later row of the step's story.
-func (s *step) noteCancellation(row session.Row) {
+// finishedBy reports whether the recorded client had seen the end of the step before a frame.
+func (s *step) finishedBy(frame int) bool { return s.patience == 0 && s.lastFrame < frame }
+
+// note takes in a later row of the step's story.
+func (s *step) note(row session.Row) {
+	s.lastFrame = max(s.lastFrame, recorded.Last(row).Frame)
 	switch row.Method {
 	case protocol.Cancelled:
 		s.cancelAfter = max(time.Millisecond, row.Time-s.row.Time)
@@ -54,7 +60,7 @@ func (r *run) take(ctx context.Context, s *step, request *decode.Message) error 
 	const mostPages = 1000
 	for range cmp.Or(s.pages, mostPages) {
 		result, err := r.client.Run(ctx, call)
-		if errors.As(err, new(*client.Error)) || errors.As(err, new(*client.TaskError)) || errors.Is(err, context.Canceled) {
+		if errors.As(err, new(*client.Error)) || errors.As(err, new(*client.TaskError)) {
 			return nil
 		}
 		cursor := result.Get("nextCursor")

@@ -1,0 +1,47 @@
+package replay
+
+import (
+	"cmp"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/session/client"
+	"github.com/mcparley/mcparley/session/internal/recorded"
+)
+
+// visit is one recorded connection.
+type visit struct {
+	persona client.Persona
+	steps   []*step
+	cursors map[rawjson.Value]*step // the steps that await their next page, by its cursor
+}
+
+// observe learns who the client is from its requests.
+func (v *visit) observe(request *decode.Message) {
+	capabilities, persona := recorded.Capabilities(request), &v.persona
+	switch {
+	case request.Record.Bodiless:
+	case request.Method == protocol.Initialize:
+		persona.Info, persona.Capabilities = request.Body.Get("clientInfo").Clone(), capabilities.Clone()
+		persona.Version = request.Body.Get("protocolVersion").Clone().Text()
+	case capabilities.Exists() && !persona.Capabilities.Exists():
+		persona.Info, persona.Capabilities = request.Meta.Get(protocol.MetaClientInfo).Clone(), capabilities.Clone()
+		persona.Version = request.Meta.Get(protocol.MetaVersion).Clone().Text()
+	}
+	persona.Discovers = persona.Discovers || request.Method == protocol.Discover
+}
+
+// keep drops the connections that only opened. Their probe was the opening of the next.
+func (p *Plan) keep(visits []*visit) {
+	probed := false
+	for i, v := range visits {
+		v.persona.Discovers = v.persona.Discovers || probed
+		probed = v.persona.Discovers && v.steps == nil
+		onlyHandshake := i == len(visits)-1 && p.visits == nil && v.persona.Capabilities.Exists()
+		if v.steps != nil || onlyHandshake {
+			v.persona.Capabilities = recorded.Amend(cmp.Or(v.persona.Capabilities, "{}"), p.changes)
+			p.visits = append(p.visits, v)
+		}
+	}
+}
