@@ -57,6 +57,6 @@ func standardise(text string) (rawjson.Value, bool) {
 // isMessage tells a message, even a faulty one, from other JSON such as a host's configuration.
 func isMessage(object rawjson.Value) bool {
 	m := envelopeOf(object)
-	isCall := strings.Contains(m.method, "/") || m.isHandshake()
+	isCall := strings.Contains(m.method, "/") || isHandshake(m.method)
 	return object.Get("jsonrpc").Exists() || isCall || m.isReply() || methodAnswered(object) != ""
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/rawjson"
+	"github.com/mcparley/mcparley/internal/words"
 )
 
 // captureFormat is our own, where capture.Open cannot take it as it is: in a stream, after other text, without its header, or joined to others.
@@ -47,9 +48,8 @@ type joiner struct {
 }
 
 func readCaptures(text *bufio.Reader, t *transcript) error {
-	j, number := joiner{transcript: t}, 0
-	for line := range lines(text) {
-		number++
+	j := joiner{transcript: t}
+	for line := range logLines(text, isRecord) {
 		// A capture that was cut has no line break before the next one.
 		if at := strings.LastIndex(line, headerStart); at > 0 && objectWith(line[at:], "mcparley", "started") != nil {
 			j.record(line[:at])
@@ -58,13 +58,17 @@ func readCaptures(text *bufio.Reader, t *transcript) error {
 		if header := objectWith(line, "mcparley"); header.Get("mcparley").Int() < 1 {
 			j.record(line)
 		} else if err := j.open(line); err != nil {
-			return fmt.Errorf("the header on line %d %w", number, err)
+			return fmt.Errorf("the header %s %w", words.Clip(strings.TrimSpace(line), 60), err)
 		}
 	}
 	if !t.begun {
 		return errUnrecognised
 	}
 	return nil
+}
+
+func isRecord(line string) bool {
+	return objectWith(line, "t") != nil || objectWith(line, "mcparley") != nil
 }
 
 func (j *joiner) open(line string) error {
@@ -82,7 +86,7 @@ func (j *joiner) open(line string) error {
 		j.shift = max(j.latest, int(header.Started.Sub(j.header.Started).Microseconds()))
 	}
 	j.firstConn = j.connections
-	j.begin(plainHeader)
+	j.begin()
 	return nil
 }
 

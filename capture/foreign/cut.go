@@ -88,7 +88,7 @@ func (s *stream) outlined(frame capture.Frame, o outline) {
 	case o.id.Exists() && (o.method != "" || o.replies), notifies:
 	case o.method != "":
 		s.gap()
-		o.id = rawjson.Marshal(max(s.highest, s.highestHandshake()) + 1)
+		o.id = rawjson.Marshal(s.highestID() + 1)
 	case o.replies && len(s.asked) > 0 && s.asked[len(s.asked)-1].from != frame.From:
 		if len(s.pending) > 1 {
 			s.gap()
@@ -100,14 +100,6 @@ func (s *stream) outlined(frame capture.Frame, o outline) {
 	}
 	frame.Msg, frame.Text, frame.Bodiless = o.message(), "", true
 	s.add(frame)
-}
-
-func (s *stream) highestHandshake() int {
-	highest := -1
-	for _, id := range s.handshakes {
-		highest = max(highest, id.Int())
-	}
-	return highest
 }
 
 func (o outline) message() rawjson.Value {

@@ -36,7 +36,7 @@ func readDesktop(text *bufio.Reader, t *transcript) error {
 	t.header.Transport = "stdio"
 	latest := t.newStream() // Stderr has no prefix, so it goes with the entry before it.
 	continued := false      // a dump that spans lines is under way
-	for line := range lines(text) {
+	for line := range logLines(text, startsWith(desktopEntry)) {
 		server, level, entry, isEntry := splitDesktop(t, line)
 		switch {
 		case isEntry:

@@ -79,7 +79,7 @@ func (e *examples) answer(reply capture.Frame, id rawjson.Value) (capture.Source
 		}
 	}
 	// A handshake's result is known by its shape. Any other lacks its request, as far as anyone can tell.
-	if !(envelope{method: method}).isHandshake() && !e.gapped {
+	if !isHandshake(method) && !e.gapped {
 		e.gapped = true
 		e.gap()
 	}
@@ -96,5 +96,5 @@ func fits(asked, answered string, reply capture.Frame) bool {
 		answered = protocol.CallTool
 	}
 	// An extension's result may have any shape but a handshake's.
-	return answered == "" || answered == asked || !isKnown && !(envelope{method: answered}).isHandshake()
+	return answered == "" || answered == asked || !isKnown && !isHandshake(answered)
 }

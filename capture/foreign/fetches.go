@@ -60,7 +60,7 @@ func (t *transcript) addFetches(fetches []*fetch) error {
 	streams := make([]*stream, len(fetches))
 	for i, f := range fetches {
 		streams[i] = all.streamOf(f)
-		if m := envelopeOf(capture.Body(capture.Client, f.body).Msg); m.isRequest() && f.status == http.StatusAccepted {
+		if m := envelopeIn(f.body); m.isRequest() && f.status == http.StatusAccepted {
 			all.asked[askedOn{streams[i], call{capture.Client, m.id}}] = f.started
 		}
 	}
@@ -140,7 +140,7 @@ func (f *fetch) lacksBody() bool {
 	if f.method == http.MethodGet {
 		return f.headers[protocol.HeaderSession] == ""
 	}
-	return envelopeOf(capture.Body(capture.Client, f.body).Msg).isRequest()
+	return envelopeIn(f.body).isRequest()
 }
 
 // timeOf places a part that has no time of its own: a reply at the end of its fetch or just after its request, the rest at once.
@@ -148,7 +148,7 @@ func (a *traffic) timeOf(s *stream, f *fetch, p part) time.Time {
 	if !p.at.IsZero() {
 		return p.at
 	}
-	m := envelopeOf(capture.Body(capture.Server, p.Data).Msg)
+	m := envelopeIn(p.Data)
 	if asked, found := a.asked[askedOn{s, call{capture.Client, m.id}}]; found && m.isReply() {
 		return asked.Add(time.Microsecond)
 	} else if m.isReply() && f.method == http.MethodPost {

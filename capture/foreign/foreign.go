@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -52,9 +51,10 @@ func Convert(out io.Writer, log io.Reader) (capture.Header, error) {
 		return capture.Header{}, errors.New("it is empty")
 	}
 	chosen := formatOf(head)
-	if chosen.name == bareFormat.name && strings.Contains("\n"+head, "\n>") {
-		text, head = withHead(&unquoted{text: text})
-		chosen = formatOf(head)
+	if chosen.name == bareFormat.name { // Bare messages are found in any text, but a log has to be taken out of a quotation.
+		if chosen = formatOf(quotedIn(head)); chosen.name != bareFormat.name {
+			text, _ = withHead(&quotation{text: text})
+		}
 	}
 	t := newTranscript(out)
 	err = chosen.read(text, t)
@@ -92,19 +92,6 @@ func unrecognised() error {
 		}
 	}
 	return fmt.Errorf("%w. It reads these, gzipped or not:%s\nTo make a capture, %s", errUnrecognised, list.String(), recordProperly)
-}
-
-// anyLine recognises a format by a line that matches a pattern, which should start with ^.
-func anyLine(pattern string) func(string) bool {
-	compiled := regexp.MustCompile(pattern)
-	return func(head string) bool {
-		for line := range strings.Lines(head) {
-			if compiled.MatchString(strings.TrimLeft(line[:min(len(line), longestPrefix)], margin)) {
-				return true
-			}
-		}
-		return false
-	}
 }
 
 // refuse is the reader of a log that holds no messages.

@@ -78,9 +78,14 @@ func TestSamples(t *testing.T) {
 				"plain": log, "gzipped": gzipped(log), "Windows": "\ufeff" + strings.ReplaceAll(log, "\n", "\r\n"),
 				"quoted": "> " + strings.ReplaceAll(strings.TrimSpace(log), "\n", "\n> "),
 			}
-			if kind := filepath.Ext(name); kind == ".json" || kind == ".har" {
+			// Bare messages in a fence are read as examples.
+			if name != "bare.jsonl" && name != "pasted.md" {
+				forms["in a report"] = "[Config](x):\n```\n{\"mcpServers\":{}}\n```\nLog:\n```json\n" + log + "\n```\nAny idea?\n```\n{\"a\":\n```\n"
+				forms["quoted in a report"] = "It fails.\n\n" + forms["quoted"] + "\n\nAny idea?\n"
+			}
+			if name != "gosdk.log" { // It starts with stderr, which cannot be told from more prose.
 				forms["after a prompt"] = "$ cat " + name + "\n" + log
-				forms["in a report"] = "[Config](x):\n```\n{\"mcpServers\":{}}\n```\nLog:\n```json\n" + log + "\n```\nAny idea?"
+				forms["after an introduction"] = "It fails.\n**The log:**\n\n" + log
 			}
 			for form, text := range forms {
 				if got := sketch(t, text); got != want {
@@ -135,6 +140,9 @@ func TestQuirks(t *testing.T) {
 		{"examples without envelopes", "{\n\"method\":\"initialize\"}\n{\n\"result\":{\"protocolVersion\":\"x\"}}", `>initialize:"example" <"example"`},
 		{"a server's ping in fenced traffic", "```\n{$list,\"id\":1}\n{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n{$ok,\"id\":1}", `>tools/list:1 <ping:"1#2" >"1#2"`},
 		{"a fenced capture", "```json\n" + header + ping + "```\n", ">ping:1"},
+		{"prose after a fenced capture", "```\n" + header + ping + "```\nAny idea?\n", ">ping:1"},
+		{"a log in two fences", "```\nwrite: {$list,\"id\":1}\n```\nand later\n```\nread: {$ok,\"id\":1}\nbye\n```", ">tools/list:1 <1 stderr"},
+		{"a server prints a fence", "write: {$list,\"id\":1}\n```\nno module", ">tools/list:1 stderr stderr"},
 		{"the Inspector's logs", `[{"receivedAt":"2026-05-04T08:00:00Z","params":{"level":"info"}}]`, "<message"},
 		{"the Inspector's console", `[{"timestamp":"2026-05-04T08:00:00Z","message":"ready"}]`, "stderr"},
 		{
@@ -177,7 +185,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"2026-05-04 08:00:00.000 [info] Connection state: Running":  "Debug or Trace",
 		`{"log":{"entries":[]}}`:                                    "none of its requests is MCP",
 		`{"log":{"entries":[oops]}}`:                                "after byte 19",
-		header + ping + `{"mcparley":7}`:                            "line 3 has format version 7",
+		header + ping + `{"mcparley":7}`:                            `{"mcparley":7} has format version 7`,
 	} {
 		if _, err := Convert(io.Discard, strings.NewReader(log)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", log, err, want)

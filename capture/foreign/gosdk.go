@@ -30,7 +30,7 @@ func readGoSDK(text *bufio.Reader, t *transcript) error {
 		}
 		held = held[:0]
 	}
-	for line := range lines(text) {
+	for line := range logLines(text, startsWith(goSDKEntry)) {
 		if writer == "" {
 			writer = goSDKWriter(line)
 		}

@@ -16,32 +16,6 @@ var mcpsnoopFormat = format{
 	read:       readMcpsnoop,
 }
 
-// anyObject recognises JSON Lines by a line that has all these members.
-func anyObject(keys ...string) func(string) bool {
-	return func(head string) bool {
-		for line := range strings.Lines(head) {
-			if objectWith(line, keys...) != nil {
-				return true
-			}
-		}
-		return false
-	}
-}
-
-func objectWith(line string, keys ...string) rawjson.Object {
-	if !strings.Contains(line, `"`+keys[0]+`"`) {
-		return nil
-	}
-	value, _ := rawjson.Parse(line)
-	object := value.Object()
-	for _, key := range keys {
-		if !object.Get(key).Exists() {
-			return nil
-		}
-	}
-	return object
-}
-
 // snooped is one of a log's sessions.
 type snooped struct {
 	t       *transcript
@@ -59,8 +33,9 @@ type socket struct {
 
 func readMcpsnoop(text *bufio.Reader, t *transcript) error {
 	sessions := map[string]*snooped{}
-	for line := range lines(text) {
-		entry := objectWith(line, "session_id", "direction")
+	entryOf := func(line string) rawjson.Object { return objectWith(line, "session_id", "direction") }
+	for line := range logLines(text, func(line string) bool { return entryOf(line) != nil }) {
+		entry := entryOf(line)
 		if entry == nil {
 			if strings.HasPrefix(line, "{") {
 				t.lost()

@@ -74,10 +74,6 @@ func (f *finder) line(line string) {
 	}
 }
 
-func isFence(line string) bool {
-	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
-}
-
 // skipToObject passes over braces in prose, and lines that are commented out.
 func skipToObject(line string) string {
 	for !strings.HasPrefix(line, "//") {

@@ -51,7 +51,7 @@ func (s *stream) sender(message rawjson.Value) capture.Source {
 	isServers := true
 	switch asker := senderByMethod(methodAnswered(message)); {
 	case m.method == protocol.Ping: // Each side counts its ids upwards.
-		isServers = byClient || m.id.Kind() == rawjson.KindNumber && m.id.Int() <= max(s.highest, s.highestHandshake())
+		isServers = byClient || m.id.Kind() == rawjson.KindNumber && m.id.Int() <= s.highestID()
 	case m.method == protocol.Cancelled:
 		id := message.Get("params", "requestId")
 		isServers = s.awaits(call{capture.Server, id}) && !s.awaits(call{capture.Client, id})

@@ -6,19 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"regexp"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-const (
-	maxInflated   = 1 << 30 // bytes that a gzipped log may grow to
-	longestPrefix = 400     // bytes of a line that a pattern is tried on
-	margin        = " \t\ufeff"
-)
+const maxInflated = 1 << 30 // bytes that a gzipped log may grow to
 
 // source is a log as UTF-8 text. It keeps a failure for Convert to report, so that a format sees only the end.
 type source struct {
@@ -66,49 +59,4 @@ func (l *limited) Read(buffer []byte) (int, error) {
 		return 0, fmt.Errorf("it unpacks to more than %d MiB, the limit for a gzipped file: gunzip it first", l.limit>>20)
 	}
 	return n, err
-}
-
-// unquoted reads a quotation in Markdown without the > that starts each line, and the space after that.
-type unquoted struct {
-	text   io.Reader
-	column int
-	quoted bool // this line starts with >
-}
-
-func (u *unquoted) Read(buffer []byte) (int, error) {
-	n, err := u.text.Read(buffer)
-	kept := buffer[:0]
-	for _, c := range buffer[:n] {
-		if u.column == 0 {
-			u.quoted = c == '>'
-		}
-		if isMark := u.quoted && (u.column == 0 || u.column == 1 && c == ' '); !isMark {
-			kept = append(kept, c)
-		}
-		if u.column++; c == '\n' {
-			u.column = 0
-		}
-	}
-	return len(kept), err
-}
-
-// lines yields each line without its line break.
-func lines(text *bufio.Reader) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for {
-			line, _ := text.ReadString('\n')
-			if line == "" || !yield(strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), "\r\n")) {
-				return
-			}
-		}
-	}
-}
-
-// cutPrefix splits a line into the groups of a pattern that matches its start, and the rest.
-func cutPrefix(pattern *regexp.Regexp, line string) (groups []string, rest string) {
-	line = strings.TrimLeft(line, margin)
-	if groups = pattern.FindStringSubmatch(line[:min(len(line), longestPrefix)]); groups == nil {
-		return nil, ""
-	}
-	return groups, line[len(groups[0]):]
 }

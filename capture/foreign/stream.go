@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
-	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
@@ -94,7 +93,7 @@ func (s *stream) request(frame capture.Frame, m envelope) {
 	delete(s.early, key)
 	switch {
 	case frame.From != capture.Client:
-	case m.isHandshake():
+	case isHandshake(m.method):
 		if reply != nil && !reply.Bodiless && !reply.Msg.Get("error").Exists() && !reply.Msg.Get("result", "capabilities").Exists() {
 			reply = nil // It is left over from an earlier launch.
 		}
@@ -110,16 +109,15 @@ func (s *stream) request(frame capture.Frame, m envelope) {
 			s.ending.withdrawn, s.ending = true, nil
 		}
 	}
-	moves := reply != nil && !reply.written
-	var moved capture.Frame
-	if moves {
-		moved, reply.withdrawn = reply.Frame, true
-	} else {
+	if reply == nil || reply.written {
 		s.pending[key], s.asked = len(s.asked), append(s.asked, key)
+		s.put(frame)
+		return
 	}
-	if s.put(frame); moves {
-		s.put(moved)
-	}
+	moved := reply.Frame // Copied first, since put may release the reply.
+	reply.withdrawn = true
+	s.put(frame)
+	s.put(moved)
 }
 
 func (s *stream) answered(key call) {
@@ -132,6 +130,15 @@ func (s *stream) answered(key call) {
 func (s *stream) awaits(key call) bool {
 	_, found := s.pending[key]
 	return found
+}
+
+// highestID returns the highest number that the client has used for an id, or -1.
+func (s *stream) highestID() int {
+	highest := s.highest
+	for _, id := range s.handshakes {
+		highest = max(highest, id.Int())
+	}
+	return highest
 }
 
 func (s *stream) forgetWritten() {
@@ -150,9 +157,9 @@ func (s *stream) stderr(line string) {
 	}
 }
 
-// remark keeps what the log's writer said, which may quote a command line.
+// remark keeps what the log's writer said.
 func (s *stream) remark(text string) {
-	s.put(capture.Frame{Event: note, Text: s.t.secrets.Command([]string{text})[0]})
+	s.put(capture.Frame{Event: note, Text: s.t.masked(text)})
 }
 
 // end adds the event that ends the connection, unless one has.
@@ -168,24 +175,4 @@ func (s *stream) fail(reason string) {
 		s.ending.withdrawn = true
 	}
 	s.ending = s.put(capture.Frame{Event: capture.Fail, Text: reason})
-}
-
-// envelope is the part of a message that pairing needs.
-type envelope struct {
-	id      rawjson.Value
-	method  string
-	replies bool
-}
-
-func envelopeOf(message rawjson.Value) envelope {
-	members := message.Object()
-	return envelope{members.Get("id").Clone(), strings.Clone(members.Get("method").Text()), members.Get("result").Exists() || members.Get("error").Exists()}
-}
-
-func (m envelope) isRequest() bool { return m.method != "" && m.id.Exists() }
-
-func (m envelope) isReply() bool { return m.method == "" && m.replies && m.id.Exists() }
-
-func (m envelope) isHandshake() bool {
-	return m.method == protocol.Initialize || m.method == protocol.Discover
 }

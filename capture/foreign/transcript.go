@@ -81,6 +81,9 @@ func (t *transcript) nextExchange() int {
 	return t.exchanges
 }
 
+// masked hides the credentials in a log's own words, which may quote a command line.
+func (t *transcript) masked(text string) string { return t.secrets.Command([]string{text})[0] }
+
 // lost says that the log breaks off here.
 func (t *transcript) lost() {
 	t.put(capture.Frame{Time: t.now, Conn: max(0, t.connections-1), Event: capture.Gap})
@@ -99,7 +102,7 @@ func (t *transcript) release(count int) {
 	for _, entry := range t.queue[:count] {
 		if !entry.withdrawn {
 			t.record = entry.Masked(&t.secrets).AppendRecord(t.record[:0])
-			t.begin(plainHeader)
+			t.begin()
 			_, _ = t.out.Write(t.record) // Flush reports a failure.
 		}
 		*entry = queued{written: true}
@@ -109,30 +112,32 @@ func (t *transcript) release(count int) {
 
 var plainHeader = string(rawjson.Marshal(capture.Header{Version: capture.Version}))
 
-func (t *transcript) begin(header string) {
+// begin writes a header, once. It says little, since the rest is known only at the end.
+func (t *transcript) begin() {
 	if !t.begun {
 		t.begun = true
-		_, _ = t.out.WriteString(header + "\n")
+		_, _ = t.out.WriteString(plainHeader + "\n")
 	}
 }
 
 // copy writes a line of one of our own captures as it stands.
 func (t *transcript) copy(record string) {
-	t.begin(plainHeader)
+	t.begin()
 	_, _ = t.out.WriteString(record)
 	_ = t.out.WriteByte('\n')
 }
 
 func (t *transcript) finish(kind string) (capture.Header, error) {
 	t.release(len(t.queue))
-	t.begin(plainHeader)
+	t.begin()
 	header := t.header
 	header.Version, header.Transport = capture.Version, cmp.Or(header.Transport, "unknown")
 	if header.Started.IsZero() {
 		header.Started = time.Now().UTC()
 	}
-	switch header.Label = words.List(t.names); {
-	case kind == "":
+	header.Label = words.List(t.names)
+	switch {
+	case kind == "": // One of our own captures stays as it was recorded.
 		return header, t.out.Flush()
 	case header.Label == "":
 		header.Label = kind

@@ -37,7 +37,7 @@ type vscodeLog struct {
 func readVSCode(text *bufio.Reader, t *transcript) error {
 	log := vscodeLog{stream: t.newStream()}
 	inStderr := false
-	for line := range lines(text) {
+	for line := range logLines(text, startsWith(vscodeEntry)) {
 		groups, rest := cutPrefix(vscodeEntry, line)
 		if groups == nil {
 			if inStderr {
@@ -93,7 +93,7 @@ func (l *vscodeLog) state(state string) {
 	if exit := vscodeExit.FindStringSubmatch(state); exit != nil {
 		l.end(capture.Frame{Event: capture.Exit, Code: rawjson.Value(exit[1]).Int()})
 	} else if reason, failed := strings.CutPrefix(state, "Error"); failed {
-		l.put(capture.Frame{Event: capture.Fail, Text: l.t.secrets.Command([]string{strings.TrimSpace(reason)})[0]})
+		l.put(capture.Frame{Event: capture.Fail, Text: l.t.masked(strings.TrimSpace(reason))})
 	} else if state == "Stopped" {
 		l.end(capture.Frame{Event: capture.Close})
 	}
