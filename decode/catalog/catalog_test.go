@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,5 +133,19 @@ func TestAUsersFileReplacesABuiltinOne(t *testing.T) {
 	mine := &Extension{ID: protocol.UI, Standing: Vendor}
 	if c := Builtin().With(mine); c.Get(protocol.UI) != mine || len(c.All()) != len(Builtin().All()) || Builtin().Get(protocol.UI) == mine {
 		t.Error("With must replace the entry, in a copy")
+	}
+}
+
+func TestViolationsAreWordedTheSameEachTime(t *testing.T) {
+	var schema Schema
+	if err := schema.UnmarshalJSON([]byte(`{"additionalProperties":false,"dependentRequired":{"a":["x"],"b":["y"],"c":["z"]}}`)); err != nil {
+		t.Fatal(err)
+	}
+	const settings = `{"c":1,"b":1,"a":1}`
+	first := schema.Validate(settings)
+	for range 50 {
+		if again := schema.Validate(settings); len(first) != 4 || !slices.Equal(again, first) {
+			t.Fatalf("got %q, then %q", first, again)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -118,13 +119,18 @@ func violations(err error) (found []Violation) {
 		return nil
 	}
 	if len(failure.Causes) == 0 {
+		if extra, ok := failure.ErrorKind.(*kind.AdditionalProperties); ok {
+			slices.Sort(extra.Properties) // The library lists them in a map's order, and findings are compared between runs.
+		}
 		problem := failure.ErrorKind.LocalizedString(message.NewPrinter(language.English))
 		return []Violation{{rawjson.Pointer("").To(failure.InstanceLocation...), problem}}
 	}
 	for _, cause := range failure.Causes {
 		found = append(found, violations(cause)...)
 	}
-	slices.SortStableFunc(found, func(a, b Violation) int { return strings.Compare(string(a.Pointer), string(b.Pointer)) })
+	slices.SortFunc(found, func(a, b Violation) int {
+		return cmp.Or(cmp.Compare(a.Pointer, b.Pointer), cmp.Compare(a.Problem, b.Problem))
+	})
 	return found
 }
 
