@@ -63,10 +63,13 @@ func Open(path string) (*Reader, error) {
 func (r *Reader) readHeader() error {
 	lines := bufio.NewReader(io.NewSectionReader(r.file, 0, maxHeaderSize))
 	var line string
-	for err := error(nil); blank(line) && err == nil; r.start += int64(len(line)) {
-		if line, err = lines.ReadString('\n'); err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
+	var err error
+	for blank(line) && err == nil {
+		line, err = lines.ReadString('\n')
+		r.start += int64(len(line))
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
 	}
 	header, _ := rawjson.Parse(line)
 	switch version := header.Get("mcparley"); {

@@ -23,12 +23,12 @@ type Call struct {
 	Era     protocol.Era
 	Version string
 	Client  *Declaration // the client's capabilities for this request; nil if unknown
-	Marks   []Mark
-	Story   int
+	Marks   []Mark       // the footprints in the request
 
-	Cancelled *Place
+	Cancelled *Place // the message or event that cancelled it
 	Reply     Reply
 
+	story    int // see Message.Story
 	key      callKey
 	token    callKey       // its progressToken
 	web      *exchange     // the HTTP request that carried it
@@ -41,9 +41,9 @@ type Call struct {
 type Reply struct {
 	Place
 	Kind   Kind
-	Code   int
-	Status int
-	Text   string
+	Code   int    // of a JSON-RPC error
+	Status int    // of the HTTP response
+	Text   string // the start of what was said, unless it is a result
 }
 
 // Answered reports whether anything has ended the call.

@@ -7,6 +7,7 @@ import (
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 )
 
@@ -27,8 +28,8 @@ const (
 type Connection struct {
 	Number   int // counts from 1
 	Catalog  *catalog.Catalog
-	Messages int
-	Ended    bool
+	Messages int    // JSON-RPC messages so far
+	Ended    bool   // an event has said so
 	Damaged  bool   // a record could not be read, so something may be missing
 	Overflow string // what there was too much of
 	Resumed  bool   // its client went on to get through on a later connection
@@ -40,7 +41,7 @@ type Connection struct {
 
 	Probe        *Call    // the latest server/discover
 	Handshake    *Call    // the latest initialize
-	Session      *Place   // the result that accepted an initialize
+	Accepted     *Place   // the result that accepted an initialize
 	Supported    []string // versions that the server has listed
 	ServerModern bool     // the server has shown that it speaks a modern revision
 	Agreed       bool     // a handshake, or a modern request other than the probe, has gone through
@@ -48,9 +49,9 @@ type Connection struct {
 
 	Flows []string // the ways of signing in that the authorization server offers
 
-	Tools map[string]Tool
+	Tools map[string]Tool // by name, as last listed
 	Views map[string]bool // every URI that a tool has pointed at
-	Tasks []*Task
+	Tasks []*Task         // in the order in which they were first seen
 
 	declarations
 	stories
@@ -91,14 +92,15 @@ func (c *Connection) predecessors(yield func(*Connection) bool) {
 
 // identify notes the names that the parties give.
 func (c *Connection) identify(m *Message) {
-	party, info := &c.Client, m.Meta.Get(protocol.MetaClientInfo)
+	party, key := &c.Client, protocol.MetaClientInfo
 	if m.From == capture.Server {
-		party, info = &c.Server, m.Meta.Get(protocol.MetaServerInfo)
+		party, key = &c.Server, protocol.MetaServerInfo
 	}
+	var info rawjson.Value
 	if m.Method == protocol.Initialize {
 		info = m.Body.Get(string(m.From) + "Info")
-	} else if *party != "" {
-		return
+	} else if *party == "" {
+		info = m.Meta.Get(key)
 	}
 	if info.IsObject() {
 		name := info.Get("name").Text()

@@ -48,8 +48,7 @@ type Declaration struct {
 	firstUse  *Place // the first request, other than a probe, that stated it
 }
 
-// Era returns the era that the declaration's site belongs to.
-func (d *Declaration) Era() protocol.Era {
+func (d *Declaration) era() protocol.Era {
 	if d.Site == SiteInitialize {
 		return protocol.EraLegacy
 	}

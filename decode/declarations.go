@@ -77,13 +77,12 @@ func (c *Connection) followClient(m *Message) {
 	d := m.Declared
 	m.News, c.latestClient = d.newsAfter(c.latestClient), d
 	if m.Method != protocol.Discover && d.firstUse == nil {
-		first := m.Place
-		d.firstUse = &first
+		d.firstUse = new(m.Place)
 	}
 }
 
 func (c *Connection) followServer(m *Message) {
-	d, before := m.Declared, c.ServerIn(protocol.EraUnknown)
+	d, before := m.Declared, c.ServerDeclaration(protocol.EraUnknown)
 	m.News = d.newsAfter(before)
 	if before != d && !c.full(len(c.servers), maxDeclarations, "changes in the server's capabilities") {
 		c.servers = append(c.servers, statement{d, m.Frame})
@@ -102,7 +101,7 @@ func (d *Declaration) newsAfter(before *Declaration) bool {
 // inherited returns what the same server last stated on an earlier connection, as before a restart.
 func (c *Connection) inherited() *Declaration {
 	for earlier := range c.predecessors {
-		if d := earlier.ServerIn(protocol.EraUnknown); d != nil && c.shares(earlier, capture.Server) {
+		if d := earlier.ServerDeclaration(protocol.EraUnknown); d != nil && c.shares(earlier, capture.Server) {
 			return d
 		}
 	}
@@ -122,10 +121,10 @@ func (c *Connection) equip(m *Message) {
 	}
 }
 
-// ServerIn returns the server's latest capabilities for an era, or nil if none were seen.
-func (c *Connection) ServerIn(era protocol.Era) *Declaration {
+// ServerDeclaration returns the server's latest capabilities for an era, or nil if none were seen.
+func (c *Connection) ServerDeclaration(era protocol.Era) *Declaration {
 	for _, s := range slices.Backward(c.servers) {
-		if era == protocol.EraUnknown || s.Era() == era {
+		if era == protocol.EraUnknown || s.era() == era {
 			return s.Declaration
 		}
 	}
@@ -135,16 +134,16 @@ func (c *Connection) ServerIn(era protocol.Era) *Declaration {
 // serverHistory returns what the server had stated by a frame, or else the first that it stated later.
 func (c *Connection) serverHistory(era protocol.Era, frame int) (history []*Declaration) {
 	for _, s := range c.servers {
-		if (era == protocol.EraUnknown || s.Era() == era) && (history == nil || s.frame <= frame) {
+		if (era == protocol.EraUnknown || s.era() == era) && (history == nil || s.frame <= frame) {
 			history = append(history, s.Declaration)
 		}
 	}
 	return history
 }
 
-// Counted returns the client's declarations that decide the negotiation: those of the connection's era,
+// ClientDeclarations returns the client's declarations that decide the negotiation: those of the connection's era,
 // leaving out a probe's unless there is no other.
-func (c *Connection) Counted() []*Declaration {
+func (c *Connection) ClientDeclarations() []*Declaration {
 	if c.Era == protocol.EraLegacy {
 		return c.handshakeDeclarations()
 	}

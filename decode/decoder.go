@@ -8,9 +8,9 @@ import (
 
 // Decoder reads the frames of one capture, in order.
 type Decoder struct {
-	Catalog     *catalog.Catalog
-	Connections []*Connection
+	Connections []*Connection // in the order of their first frames
 
+	catalog *catalog.Catalog
 	current map[int]*Connection // by the frames' conn
 	entries int
 	traces  *traces
@@ -18,7 +18,7 @@ type Decoder struct {
 
 // New returns a decoder that knows the catalogue's extensions.
 func New(extensions *catalog.Catalog) *Decoder {
-	return &Decoder{Catalog: extensions, current: map[int]*Connection{}, traces: tracesOf(extensions)}
+	return &Decoder{catalog: extensions, current: map[int]*Connection{}, traces: tracesOf(extensions)}
 }
 
 // Decode hands each message of a frame to visit, with its connection as that message left it.
@@ -31,11 +31,10 @@ func (d *Decoder) Decode(frame *capture.Frame, visit func(*Message)) {
 
 // Interpret is Decode for one message from Split, which needs no decoder and so can run ahead on another goroutine.
 func (d *Decoder) Interpret(m *Message) {
-	frame := m.Record
 	c := d.connection(m)
 	m.Conn, m.Entry = c, d.entries
 	c.pair(m)
-	if m.Entry == d.entries {
+	if m.Entry == d.entries { // Pairing did not file it under an earlier one.
 		d.entries++
 	}
 	if m.IsRPC() {
@@ -47,6 +46,12 @@ func (d *Decoder) Interpret(m *Message) {
 	}
 	c.follow(m)
 	d.mark(m)
+	c.noteState(m)
+}
+
+// noteState updates what a message says of the connection itself.
+func (c *Connection) noteState(m *Message) {
+	frame := m.Record
 	c.Revision++
 	c.OnSSE = c.OnSSE || frame.HTTP != nil && frame.HTTP.Event == "endpoint"
 	c.Ended = c.Ended || frame.Event == capture.Exit || frame.Event == capture.Close
@@ -55,17 +60,18 @@ func (d *Decoder) Interpret(m *Message) {
 
 // connection finds a message's connection. A file without conn fields starts one at each restart.
 func (d *Decoder) connection(m *Message) *Connection {
-	c := d.current[m.Record.Conn]
-	if m.Record.Damage != "" && len(d.Connections) > 0 {
-		return d.Connections[len(d.Connections)-1] // A damaged record does not say whose it is.
+	var latest *Connection
+	if len(d.Connections) > 0 {
+		latest = d.Connections[len(d.Connections)-1]
 	}
+	if m.Record.Damage != "" && latest != nil {
+		return latest // A damaged record does not say whose it is.
+	}
+	c := d.current[m.Record.Conn]
 	if c == nil || c.restartedBy(m) {
-		c = newConnection(len(d.Connections)+1, d.Catalog)
-		if len(d.Connections) > 0 {
-			c.previous = d.Connections[len(d.Connections)-1]
-		}
-		d.current[m.Record.Conn] = c
-		d.Connections = append(d.Connections, c)
+		c = newConnection(len(d.Connections)+1, d.catalog)
+		c.previous = latest
+		d.current[m.Record.Conn], d.Connections = c, append(d.Connections, c)
 	}
 	return c
 }
@@ -74,5 +80,5 @@ func (c *Connection) restartedBy(m *Message) bool {
 	if m.Kind != Request || m.From != capture.Client {
 		return false
 	}
-	return c.Ended || c.Session != nil && m.Method == protocol.Initialize
+	return c.Ended || c.Accepted != nil && m.Method == protocol.Initialize
 }

@@ -12,14 +12,14 @@ import (
 
 // Split returns the messages of a frame, with only what can be told from the frame alone.
 func Split(frame *capture.Frame) []*Message {
-	if frame.Msg.IsArray() && frame.Msg.Len() > 0 && !signingIn(frame) {
-		var batch []*Message
-		for index, item := range frame.Msg.Items() {
-			batch = append(batch, parse(frame, item, rawjson.Pointer("/"+strconv.Itoa(index))))
-		}
-		return batch
+	var batch []*Message
+	for index, item := range frame.Msg.Items() {
+		batch = append(batch, parse(frame, item, rawjson.Pointer("/"+strconv.Itoa(index))))
 	}
-	return []*Message{parse(frame, frame.Msg, "")}
+	if batch == nil || signingIn(frame) {
+		return []*Message{parse(frame, frame.Msg, "")}
+	}
+	return batch
 }
 
 func parse(frame *capture.Frame, raw rawjson.Value, at rawjson.Pointer) *Message {

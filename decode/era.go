@@ -19,7 +19,7 @@ func (c *Connection) requestEra(m *Message) protocol.Era {
 		return protocol.EraLegacy
 	case m.Method == protocol.Discover:
 		return protocol.EraModern
-	case c.Session != nil && !afterLegacy(version.Text()):
+	case c.Accepted != nil && !afterLegacy(version.Text()):
 		return protocol.EraLegacy
 	case version.Exists(), m.Meta.Get(protocol.MetaCapabilities).Exists():
 		return protocol.EraModern
@@ -71,8 +71,7 @@ func (c *Connection) refuse(m *Message) {
 func (c *Connection) accept(m *Message) {
 	switch {
 	case m.Method == protocol.Initialize:
-		session := m.Place
-		c.Session, c.sessionVersion = &session, keep(m.Body.Get("protocolVersion").Text())
+		c.Accepted, c.sessionVersion = new(m.Place), keep(m.Body.Get("protocolVersion").Text())
 		c.agree(protocol.EraLegacy, c.sessionVersion)
 	case m.Method == protocol.Discover:
 		c.support(m.Body.Get("supportedVersions"))

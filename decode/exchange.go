@@ -62,13 +62,13 @@ func (c *Connection) readStatus(m *Message, web *exchange) {
 func (c *Connection) endExchange(m *Message, web *exchange) {
 	delete(c.exchanges, web.number)
 	for _, call := range slices.Backward(web.calls) {
-		switch at := m.Place; {
+		switch {
 		case call.web != web:
 		case m.Record.Event == capture.Cancel && call.Era == protocol.EraLegacy:
 			// In that era a dropped stream cancels nothing, and may be resumed (Transports, "Resumability and Redelivery").
-			m.Concerns, call.Cancelled, call.dropped, call.web = call, &at, true, nil
+			m.Concerns, call.Cancelled, call.dropped, call.web = call, new(m.Place), true, nil
 		case m.Record.Event == capture.Cancel:
-			m.Concerns, call.Cancelled = call, &at
+			m.Concerns, call.Cancelled = call, new(m.Place)
 			c.forget(call)
 		case m.Kind == Error:
 			m.Method = call.Method

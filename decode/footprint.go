@@ -20,7 +20,7 @@ type Mark struct {
 
 // Usage sums up an extension's footprint in one connection.
 type Usage struct {
-	Messages int
+	Messages int // that have a trace of it
 	First    Mark
 	ByServer *Mark // the first proof that the server has the extension
 
@@ -29,7 +29,7 @@ type Usage struct {
 
 // mark finds the footprints in a message and adds them to its connection's usage.
 func (d *Decoder) mark(m *Message) {
-	if signingIn(m.Record) {
+	if m.IsSignIn() {
 		d.markSignIn(m)
 	}
 	if !m.IsRPC() {
@@ -81,7 +81,7 @@ func owner(m *Message, candidates []*catalog.Extension) *catalog.Extension {
 		return nil
 	}
 	claim := func(extension *catalog.Extension) int {
-		advertisement, method := m.Conn.ServerIn(m.Era()).Find(extension.ID), extension.Method(m.Method)
+		advertisement, method := m.Conn.ServerDeclaration(m.Era()).Find(extension.ID), extension.Method(m.Method)
 		switch {
 		case advertisement == nil:
 			return 0
@@ -105,7 +105,7 @@ func (d *Decoder) markFields(m *Message) {
 func (d *Decoder) markDemands(m *Message) {
 	for id := range m.Demanded().Get("extensions").Members() {
 		at := m.InBody("data", "requiredCapabilities", "extensions", id)
-		m.Marks = append(m.Marks, Mark{Place: at, Extension: d.Catalog.Get(keep(id)), What: "a refusal that demands it"})
+		m.Marks = append(m.Marks, Mark{Place: at, Extension: d.catalog.Get(keep(id)), What: "a refusal that demands it"})
 	}
 }
 
@@ -123,8 +123,9 @@ func (c *Connection) tally(m *Message) {
 		if usage.counted != c.Revision {
 			usage.Messages++
 		}
-		if usage.counted = c.Revision; usage.ByServer == nil && m.From == capture.Server {
-			usage.ByServer = &mark
+		usage.counted = c.Revision
+		if usage.ByServer == nil && m.From == capture.Server {
+			usage.ByServer = new(mark)
 		}
 	}
 }

@@ -46,12 +46,12 @@ func (p Place) Join(rest rawjson.Pointer) Place {
 // Message is one JSON-RPC message, or a frame that holds none, with what it means in its conversation.
 type Message struct {
 	Place
-	Record *capture.Frame
+	Record *capture.Frame // the frame that holds it
 	From   capture.Source
 	Kind   Kind
 	Flaw   string // how it breaks JSON-RPC, or why it is Unreadable
 
-	Raw    rawjson.Value
+	Raw    rawjson.Value // the whole message; a frame's Msg, or an item of it
 	ID     rawjson.Value
 	Method string         // for a response, its request's
 	Body   rawjson.Object // params, result or error
@@ -69,8 +69,8 @@ type Message struct {
 	News       bool            // an advertisement first appears or changes here
 	Marks      []Mark          // extensions' footprints
 
-	Task       *Task   // the task that it is about
-	TaskReport *Report // what it says of that task's state
+	Task       *Task       // the task that it is about
+	TaskReport *TaskReport // what it says of that task's state
 
 	resultType string
 }
@@ -107,6 +107,14 @@ func (m *Message) Status() int {
 
 // ResultType returns a result's resultType, and "" if it has none.
 func (m *Message) ResultType() string { return m.resultType }
+
+// IsFinal reports whether m is an error or a result that ends its call, as opposed to asking for input or handing over a task.
+func (m *Message) IsFinal() bool {
+	return m.IsResponse() && (m.resultType == "" || m.resultType == protocol.Complete)
+}
+
+// IsSignIn reports whether m is a step of a sign-in, as opposed to MCP traffic.
+func (m *Message) IsSignIn() bool { return signingIn(m.Record) }
 
 // InBody returns a place inside the params, result or error.
 func (m *Message) InBody(keys ...string) Place { return m.Join(m.bodyPointer()).To(keys...) }

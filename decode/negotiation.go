@@ -28,7 +28,7 @@ type Negotiation struct {
 	Era            protocol.Era
 	Version        string
 	Client, Server *Declaration // the latest that count; nil if never seen
-	Extensions     []Agreement
+	Extensions     []Agreement  // official ones first
 }
 
 // Agreement is how one extension fared.
@@ -66,7 +66,7 @@ func (n Negotiation) Intersection() []string {
 
 // Negotiation sums up the whole connection so far.
 func (c *Connection) Negotiation() Negotiation {
-	n := c.negotiate(c.Era, c.Version, c.Counted(), c.serverHistory(c.Era, math.MaxInt))
+	n := c.negotiate(c.Era, c.Version, c.ClientDeclarations(), c.serverHistory(c.Era, math.MaxInt))
 	for i, a := range n.Extensions {
 		if a.ByClient != nil {
 			n.Extensions[i].ByClient = cmp.Or(c.firstSaid[a.ByClient.wording()], a.ByClient)
@@ -102,19 +102,7 @@ func (c *Connection) negotiate(era protocol.Era, version string, clients, server
 		n.Client = clients[len(clients)-1]
 	}
 	history := append([]*Declaration{c.inherited()}, servers...)
-	byID := maps.Clone(c.advertised)
-	for id := range c.usage {
-		if byID[id] == nil {
-			byID[id] = []Advertisement{}
-		}
-	}
-	if n.Client != nil { // It may be past the limits of what the connection remembers.
-		for _, advertisement := range n.Client.Advertisements {
-			if len(byID[advertisement.ID]) == 0 && len(byID) < maxExtensions {
-				byID[advertisement.ID] = []Advertisement{advertisement}
-			}
-		}
-	}
+	byID := c.extensionsSeen(n.Client)
 	for _, id := range slices.SortedFunc(maps.Keys(byID), officialFirst) {
 		a := Agreement{Extension: c.Catalog.Get(id), Advertisements: slices.Clip(byID[id]), ByServer: n.Server.Find(id), Server: presence(n.Server, id)}
 		if a.ByServer != nil {
@@ -127,6 +115,24 @@ func (c *Connection) negotiate(era protocol.Era, version string, clients, server
 		n.Extensions = append(n.Extensions, a)
 	}
 	return n
+}
+
+// extensionsSeen returns the advertisements of each extension that has one or a footprint.
+func (c *Connection) extensionsSeen(client *Declaration) map[string][]Advertisement {
+	byID := maps.Clone(c.advertised)
+	for id := range c.usage {
+		if byID[id] == nil {
+			byID[id] = []Advertisement{}
+		}
+	}
+	if client != nil { // It may be past the limits of what the connection remembers.
+		for _, advertisement := range client.Advertisements {
+			if len(byID[advertisement.ID]) == 0 && len(byID) < maxExtensions {
+				byID[advertisement.ID] = []Advertisement{advertisement}
+			}
+		}
+	}
+	return byID
 }
 
 func officialFirst(a, b string) int {

@@ -115,7 +115,7 @@ func TestPastedExamplesOfBothErasAreRecognised(t *testing.T) {
 		client tasks
 		> id=1 tools/call
 		< id=1 {"supportedVersions":["2026-07-28"],"capabilities":{"extensions":{"~/tasks":{}}}}`)
-	if conn.ServerIn(protocol.EraModern).Find(protocol.Tasks) == nil || !conn.ServerIn(protocol.EraLegacy).Lacks(protocol.Tasks) {
+	if conn.ServerDeclaration(protocol.EraModern).Find(protocol.Tasks) == nil || !conn.ServerDeclaration(protocol.EraLegacy).Lacks(protocol.Tasks) {
 		t.Error("each era keeps its own statement")
 	}
 }

@@ -26,7 +26,7 @@ func (c *Connection) pair(m *Message) {
 func (c *Connection) open(m *Message, web *exchange) {
 	call := &Call{
 		Place: m.Place, Time: m.Record.Time, From: m.From, ID: m.ID.Clone(), Method: keep(m.Method),
-		Name: keep(Subject(m)), Era: c.requestEra(m), Story: m.Entry,
+		Name: keep(Subject(m)), Era: c.requestEra(m), story: m.Entry,
 	}
 	call.key, m.Call = keyOf(m.From, call.ID), call
 	if earlier := c.pending.first(call.key); earlier != nil && (earlier.Cancelled != nil || earlier.shadowed) {
@@ -46,7 +46,7 @@ func (c *Connection) answer(m *Message, web *exchange) {
 	call := c.match(m, web)
 	shape, era := handshakeShape(m)
 	switch {
-	case call != nil && (shape == "" || shape == call.Method || c.ServerIn(era) != nil):
+	case call != nil && (shape == "" || shape == call.Method || c.ServerDeclaration(era) != nil):
 		m.Method = call.Method
 		c.end(m, call)
 	case shape != "":
@@ -117,7 +117,6 @@ func (c *Connection) cancel(m *Message) {
 		call = theirs
 	}
 	if call != nil {
-		at := m.Place
-		m.Concerns, call.Cancelled, call.dropped = call, &at, false
+		m.Concerns, call.Cancelled, call.dropped = call, new(m.Place), false
 	}
 }

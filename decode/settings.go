@@ -42,10 +42,10 @@ func lastDifferent(statements []*Declaration, current *Advertisement) *Advertise
 
 // Change is how one setting differs from the advertisement before.
 type Change struct {
-	Pointer       rawjson.Pointer
-	Before, After rawjson.Value
-	What          string // "added", "changed", "removed", "retyped", "renamed to …" or "newly required"
-	Breaking      bool
+	Pointer  rawjson.Pointer
+	Before   rawjson.Value // absent for a new setting
+	What     string        // "added", "changed", "removed", "retyped", "renamed to …" or "newly required"
+	Breaking bool          // a peer that was written for the earlier form may fail
 }
 
 // Changes compares two advertisements by one side, under the schema for that side's settings.
@@ -59,7 +59,7 @@ func Changes(before, after rawjson.Value, schema catalog.Schema) (changes []Chan
 	}
 	bothValid := sync.OnceValue(func() bool { return len(schema.Validate(before))+len(schema.Validate(after)) == 0 })
 	for _, d := range differences {
-		change := Change{Pointer: d.Pointer, Before: d.Left, After: d.Right, What: "changed"}
+		change := Change{Pointer: d.Pointer, Before: d.Left, What: "changed"}
 		named, required := schema.Describes(d.Pointer)
 		switch {
 		case !d.Left.Exists() && required:
@@ -71,7 +71,7 @@ func Changes(before, after rawjson.Value, schema catalog.Schema) (changes []Chan
 		case !d.Right.Exists():
 			change.What, change.Breaking = "removed", true
 			if to := added[d.Left]; to != "" && !renamed[to] {
-				change.What, change.After, renamed[to] = "renamed to "+string(to[1:]), d.Left, true
+				change.What, renamed[to] = "renamed to "+string(to[1:]), true
 			}
 		case d.Left.Kind() != d.Right.Kind() && (!named || !bothValid()): // A schema may allow both types.
 			change.What, change.Breaking = "retyped", true

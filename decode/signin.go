@@ -26,7 +26,7 @@ func (d *Decoder) markSignIn(m *Message) {
 
 func (d *Decoder) markGrant(m *Message) {
 	form, _ := url.ParseQuery(m.Record.Text) // What parses is enough.
-	for _, extension := range d.Catalog.All() {
+	for _, extension := range d.catalog.All() {
 		for _, grant := range extension.Footprint.Grants {
 			if form.Get("grant_type") == grant || form.Get("requested_token_type") == grant {
 				m.Marks = append(m.Marks, Mark{Place: m.Place, Extension: extension, What: "a token request for " + grant})
@@ -38,7 +38,7 @@ func (d *Decoder) markGrant(m *Message) {
 // markToken takes a token from the server's own authorization server as proof of the flow that the client was in.
 // An identity provider's answers have other step names, and prove nothing of the server.
 func (d *Decoder) markToken(m *Message) {
-	for _, extension := range d.Catalog.All() {
+	for _, extension := range d.catalog.All() {
 		if m.Conn.awaitsToken(extension) {
 			m.Marks = append(m.Marks, Mark{Place: m.To("access_token"), Extension: extension, What: "a token from its authorization server"})
 		}

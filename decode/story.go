@@ -33,7 +33,7 @@ func (c *Connection) follow(m *Message) {
 		c.followNotification(m)
 	default:
 		if m.Call != nil {
-			m.Story = m.Call.Story
+			m.Story = m.Call.story
 		}
 		if m.ResultType() == protocol.InputRequired && m.Call != nil {
 			c.awaiting = c.awaiting[max(0, len(c.awaiting)-maxAwaitingInput):]
@@ -44,7 +44,7 @@ func (c *Connection) follow(m *Message) {
 		c.followTask(m)
 	}
 	if m.Kind == Request {
-		m.Call.Story = m.Story
+		m.Call.story = m.Story
 	}
 }
 
@@ -59,7 +59,7 @@ func (c *Connection) followRequest(m *Message) {
 	}
 	for i, earlier := range slices.Backward(c.awaiting) {
 		if earlier.call.Method == m.Method && earlier.call.Name == m.Call.Name && earlier.state == keep(state.Text()) {
-			m.Story = earlier.call.Story
+			m.Story = earlier.call.story
 			c.awaiting = slices.Delete(c.awaiting, i, i+1)
 			return
 		}
@@ -74,7 +74,7 @@ func (c *Connection) followNotification(m *Message) {
 		m.Concerns = c.pending.like(keyOf(capture.Client, id))
 	}
 	if m.Concerns != nil {
-		m.Story = m.Concerns.Story
+		m.Story = m.Concerns.story
 	}
 }
 

@@ -83,7 +83,7 @@ func TestTheTwoDesignsOfTasksAreKeptApart(t *testing.T) {
 		client -
 		> tools/call {"name":"old","task":{}}
 		< {"task":{"taskId":"u","status":"working"}}`)
-	if tasks := conn.Tasks; len(tasks) != 2 || tasks[0].Core || tasks[0].Tool != "new" || !tasks[1].Core || tasks[1].Tool != "old" {
+	if tasks := conn.Tasks; len(tasks) != 2 || tasks[0].Core || tasks[0].tool != "new" || !tasks[1].Core || tasks[1].tool != "old" {
 		t.Errorf("got %+v", tasks)
 	}
 }

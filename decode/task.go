@@ -22,33 +22,33 @@ const (
 // Task is work that outlives the request which began it.
 type Task struct {
 	ID        string
-	Core      bool   // of the 2025-11-25 design, which shares only names with the extension
-	Handle    *Place // nil if it began out of sight
-	Requester capture.Source
-	Tool      string
-	Client    *Declaration // the capabilities of the request that began it
-	Story     int
+	Core      bool           // of the 2025-11-25 design, which shares only names with the extension
+	Handle    *Place         // nil if it began out of sight
+	Requester capture.Source // the side that has to collect it
+	Client    *Declaration   // the capabilities of the request that began it
 	Status    string
 	Interval  time.Duration // how often the server wants to be polled
 	Released  bool          // the requester cancelled it, fetched its result, took it to a later connection or was told that it is gone
 
+	tool    string
+	story   int // see Message.Story
 	endedAt int // the frame that first gave a terminal status
 }
 
 // Ended reports whether the task's status is terminal.
-func (t *Task) Ended() bool { return Terminal(t.Status) }
+func (t *Task) Ended() bool { return IsTerminal(t.Status) }
 
-// Terminal reports whether a task may never leave a status.
-func Terminal(status string) bool {
+// IsTerminal reports whether a task may never leave a status.
+func IsTerminal(status string) bool {
 	return status == TaskCompleted || status == TaskFailed || status == TaskCancelled
 }
 
-// Report is a task's state as one message gives it.
-type Report struct {
+// TaskReport is a task's state as one message gives it.
+type TaskReport struct {
 	Place
-	State    rawjson.Object
-	Previous string // the status before
-	Creates  bool
+	State    rawjson.Object // the task's members
+	Previous string         // the status before
+	Creates  bool           // the message is the task's handle
 }
 
 func (c *Connection) followTask(m *Message) {
@@ -72,7 +72,7 @@ func (c *Connection) followTask(m *Message) {
 	if report != nil {
 		task.update(m)
 	}
-	m.Story = task.Story
+	m.Story = task.story
 	task.Released = task.Released || releases(m)
 }
 
@@ -90,17 +90,17 @@ func isTaskMethod(method string) bool {
 	return method == protocol.GetTask || method == protocol.UpdateTask || method == protocol.CancelTask || method == protocol.TaskResult
 }
 
-func taskReport(m *Message) *Report {
+func taskReport(m *Message) *TaskReport {
 	switch {
 	case m.Record.Bodiless, m.Body == nil:
 	case m.Kind == Notification && (m.Method == protocol.TaskChanged || m.Method == protocol.TaskStatus),
 		m.Kind == Result && m.Method == protocol.GetTask,
 		m.Kind == Result && m.Method == protocol.CancelTask && m.Body.Get("status").Exists():
-		return &Report{Place: m.InBody(), State: m.Body}
+		return &TaskReport{Place: m.InBody(), State: m.Body}
 	case m.Kind == Result && m.Body.Get("task", "taskId").Exists() && mayYieldTask(m):
-		return &Report{Place: m.InBody("task"), State: m.Body.Get("task").Object(), Creates: true}
+		return &TaskReport{Place: m.InBody("task"), State: m.Body.Get("task").Object(), Creates: true}
 	case m.ResultType() == protocol.TaskHandle:
-		return &Report{Place: m.InBody(), State: m.Body, Creates: true}
+		return &TaskReport{Place: m.InBody(), State: m.Body, Creates: true}
 	}
 	return nil
 }
@@ -114,7 +114,7 @@ func (c *Connection) task(id string, m *Message) *Task {
 	if task := c.tasks[id]; task != nil {
 		return task
 	}
-	task := &Task{ID: id, Story: m.Story, Core: m.Era() != protocol.EraModern}
+	task := &Task{ID: id, story: m.Story, Core: m.Era() != protocol.EraModern}
 	if id != "" && !c.full(len(c.Tasks), maxTasks, "tasks") {
 		c.tasks[id], c.Tasks = task, append(c.Tasks, task)
 		if m.Kind == Request {
@@ -128,7 +128,7 @@ func (c *Connection) task(id string, m *Message) *Task {
 func (c *Connection) takeOver(task *Task) {
 	for earlier := range c.predecessors {
 		if begun := earlier.tasks[task.ID]; begun != nil {
-			task.Tool, task.Client, begun.Released = begun.Tool, begun.Client, true
+			task.tool, task.Client, begun.Released = begun.tool, begun.Client, true
 			earlier.Revision++
 			return
 		}
@@ -142,14 +142,13 @@ func (t *Task) update(m *Message) {
 		if t.Handle != nil { // The server has given the id to a new task.
 			t.Status, t.Released, t.endedAt = "", false, 0
 		}
-		handle := report.Place
-		t.Handle, t.Story, t.Requester = &handle, m.Story, m.From.Peer()
+		t.Handle, t.story, t.Requester = new(report.Place), m.Story, m.From.Peer()
 		if m.Method == protocol.CallTool {
-			t.Tool, t.Client = m.Call.Name, m.Call.Client
+			t.tool, t.Client = m.Call.Name, m.Call.Client
 		}
 		status = cmp.Or(t.Status, status) // A notification may overtake the handle.
 	}
-	if m.Call != nil && m.Call.Frame < t.endedAt && !Terminal(status) {
+	if m.Call != nil && m.Call.Frame < t.endedAt && !IsTerminal(status) {
 		status = "" // The poll was under way when the news of the end came.
 	}
 	report.Previous, t.Status = t.Status, cmp.Or(status, t.Status)

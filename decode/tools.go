@@ -13,7 +13,7 @@ import (
 // Tool is what later messages need to know of a listed tool.
 type Tool struct {
 	View    string // the URI of its App's view, if it has one
-	ViewAt  Place
+	ViewAt  Place  // where the listing gives it
 	Headers []HeaderParameter
 }
 
@@ -73,11 +73,11 @@ func (m *Message) ToolResult() (tool string, result rawjson.Object, at Place) {
 	switch {
 	case m.Record.Bodiless:
 	case m.TaskReport != nil && m.TaskReport.State.Get("status").Text() == TaskCompleted:
-		return m.Task.Tool, m.TaskReport.State.Get("result").Object(), m.TaskReport.To("result")
+		return m.Task.tool, m.TaskReport.State.Get("result").Object(), m.TaskReport.To("result")
 	case m.Kind != Result || m.TaskReport != nil:
 	case m.Method == protocol.TaskResult && m.Task != nil:
-		return m.Task.Tool, m.Body, m.InBody()
-	case m.Method == protocol.CallTool && (m.ResultType() == "" || m.ResultType() == protocol.Complete):
+		return m.Task.tool, m.Body, m.InBody()
+	case m.Method == protocol.CallTool && m.IsFinal():
 		return m.Call.Name, m.Body, m.InBody()
 	}
 	return "", nil, Place{}

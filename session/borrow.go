@@ -25,7 +25,8 @@ func (s *Session) Borrow(path string) error {
 		}
 		// That copy's ending is no ending of this conversation, unless the probe caused it.
 		answers := frame.From == capture.Server && (frame.Msg.Exists() || frame.HTTP != nil)
-		if answered = answered || answers; answers || frame.Msg.Exists() || !answered {
+		answered = answered || answers
+		if answers || frame.Msg.Exists() || !answered {
 			frame.Number, frame.Time = len(s.borrowed)+1, 0
 			s.borrowed = append(s.borrowed, frame)
 		}

@@ -15,7 +15,7 @@ import (
 type Filter struct{ terms []term }
 
 type term struct {
-	field   *FilterField
+	field   *filterField
 	values  []string // any of them will do
 	negated bool
 }
@@ -29,7 +29,7 @@ func ParseFilter(text string) (Filter, error) {
 	for _, match := range termPattern.FindAllStringSubmatch(strings.ToLower(text), -1) {
 		t := term{field: &freeText, values: []string{strings.ReplaceAll(match[2], `"`, "")}, negated: match[1] != ""}
 		name, value, named := strings.Cut(match[2], ":")
-		if index := slices.IndexFunc(FilterFields, func(f FilterField) bool { return f.Name == name }); named && index >= 0 {
+		if index := slices.IndexFunc(FilterFields, func(f filterField) bool { return f.Name == name }); named && index >= 0 {
 			t.field, t.values = &FilterFields[index], strings.Split(strings.ReplaceAll(value, `"`, ""), ",")
 		}
 		for _, value := range t.values {

@@ -12,8 +12,8 @@ import (
 	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
-// FilterField is a name that a filter's term may start with. Values are compared without regard to case.
-type FilterField struct {
+// filterField is a name that a filter's term may start with. Values are compared without regard to case.
+type filterField struct {
 	Name, Help string
 
 	allows  func(value string) bool // nil allows anything
@@ -26,8 +26,8 @@ type candidate struct {
 	summary *Summary
 }
 
-// FilterFields lists the fields, for the parser and for help pages.
-var FilterFields = []FilterField{
+// FilterFields lists each field's Name and Help, for the parser and for help pages.
+var FilterFields = []filterField{
 	{
 		Name: "method", Help: "part of a method's name",
 		matches: func(c candidate, value string) bool { return contains(c.Method, value) },
@@ -45,7 +45,7 @@ var FilterFields = []FilterField{
 			named := func(id string) bool {
 				return strings.EqualFold(id, value) || strings.EqualFold(catalog.Short(id), value)
 			}
-			return slices.ContainsFunc(slices.Concat(c.Uses, c.Brings), named) || c.hasFinding(func(f *rules.Finding) bool { return named(f.Extension) })
+			return slices.ContainsFunc(slices.Concat(c.Uses, c.brings), named) || c.hasFinding(func(f *rules.Finding) bool { return named(f.Extension) })
 		},
 	},
 	{
@@ -74,7 +74,7 @@ var FilterFields = []FilterField{
 	},
 }
 
-var freeText = FilterField{matches: func(c candidate, value string) bool {
+var freeText = filterField{matches: func(c candidate, value string) bool {
 	if contains(c.Method, value) || contains(c.Name, value) || contains(c.Outcome, value) {
 		return true
 	}

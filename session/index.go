@@ -1,7 +1,7 @@
 package session
 
 import (
-	"strings"
+	"strconv"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -15,20 +15,8 @@ type index struct {
 	entries paged[entry]
 	ended   map[int32]bool    // by connection
 	batches map[int32][]int32 // the rows of a frame's messages after the first
-	words   []string
-	wordIDs map[string]word
+	vocabulary
 }
-
-// mostWords bounds the strings that the index keeps.
-var mostWords = 100_000
-
-// word stands for a string that many entries share.
-type word uint32
-
-const (
-	unkept     word = 1 // for each further string; Row reads such a name again from the file
-	unkeptText      = "…"
-)
 
 type frameEntry struct {
 	offset int64
@@ -39,6 +27,22 @@ type frameEntry struct {
 // part locates a message: its frame, and its position in a batch counting from 1.
 type part struct{ frame, item int32 }
 
+func partOf(m *decode.Message) part {
+	p := part{frame: int32(m.Frame)}
+	if m.Pointer != "" {
+		p.item = int32(rawjson.Value(m.Pointer[1:]).Int() + 1)
+	}
+	return p
+}
+
+func (p part) place(entry int) decode.Place {
+	place := decode.Place{Entry: entry, Frame: int(p.frame)}
+	if p.item > 0 {
+		place.Pointer = rawjson.Pointer("/" + strconv.Itoa(int(p.item-1)))
+	}
+	return place
+}
+
 type entry struct {
 	time, end, storyEnd         time.Duration
 	first, reply                part
@@ -46,25 +50,19 @@ type entry struct {
 	story, conn                 int32
 	bytes                       uint32
 	from, method, name, outcome word
-	uses, brings                word // extensions, each after a line break
+	uses, brings                word // lists of extensions
 	kind                        decode.Kind
 	status                      Status
 	news, continued, rewritten  bool
 }
 
-func newIndex() index {
-	return index{ended: map[int32]bool{}, batches: map[int32][]int32{}, words: []string{"", unkeptText}, wordIDs: map[string]word{"": 0}}
-}
+// total returns the time until the latest message of the entry, or of the story that it begins.
+func (e *entry) total() time.Duration { return max(0, e.end-e.time, e.storyEnd-e.time) }
 
-func (x *index) intern(text string) word {
-	id, known := x.wordIDs[text]
-	if !known && len(x.words) >= mostWords {
-		return unkept
-	} else if !known {
-		id, text = word(len(x.words)), strings.Clone(text)
-		x.words, x.wordIDs[text] = append(x.words, text), id
-	}
-	return id
+func (x *index) unanswered(e *entry) bool { return e.status == Pending && x.ended[e.conn] }
+
+func newIndex() index {
+	return index{ended: map[int32]bool{}, batches: map[int32][]int32{}, vocabulary: newVocabulary()}
 }
 
 func (x *index) addFrame(span capture.Span) {
@@ -75,10 +73,7 @@ func (x *index) add(m *decode.Message, status Status, outcome string) {
 	if m.Conn.Ended {
 		x.ended[int32(m.Conn.Number)] = true
 	}
-	here := part{frame: int32(m.Frame)}
-	if m.Pointer != "" {
-		here.item = int32(rawjson.Value(m.Pointer[1:]).Int() + 1)
-	}
+	here := partOf(m)
 	if frame := x.frames.at(m.Frame - 1); frame.row < 0 {
 		frame.row = int32(m.Entry)
 	} else {
@@ -134,23 +129,15 @@ func (x *index) carryOn(root *entry, m *decode.Message, status Status, outcome s
 }
 
 func (x *index) noteExtensions(e *entry, m *decode.Message) {
-	note := func(list *word, id string) {
-		const longestList = 4096 // bytes
-		if text := x.words[*list]; len(text) < longestList && !strings.Contains(text+"\n", "\n"+id+"\n") {
-			if longer := x.intern(text + "\n" + id); longer != unkept {
-				*list = longer
-			}
-		}
-	}
 	for _, mark := range m.Marks {
-		note(&e.uses, mark.Extension.ID)
+		x.include(&e.uses, mark.Extension.ID)
 	}
 	if id := usedByCall(m); id != "" {
-		note(&e.uses, id)
+		x.include(&e.uses, id)
 	}
 	if m.News {
 		for _, advertisement := range m.Declared.Advertisements {
-			note(&e.brings, advertisement.ID)
+			x.include(&e.brings, advertisement.ID)
 		}
 	}
 }

@@ -64,16 +64,17 @@ func (s *Session) load(ctx context.Context, published func()) (err error) {
 		if ctx.Err() == nil {
 			s.state.Err = err
 		}
-		if s.publish(); published != nil {
+		s.publish()
+		if published != nil {
 			published()
 		}
 	}()
-	for err = capture.ErrRewind; errors.Is(err, capture.ErrRewind); {
-		if err = s.advance(ctx, published); errors.Is(err, capture.ErrRewind) {
-			s.reset()
+	for {
+		if err := s.advance(ctx, published); !errors.Is(err, capture.ErrRewind) {
+			return err
 		}
+		s.reset()
 	}
-	return err
 }
 
 func ownBug(frame int, problem any) error {
@@ -89,7 +90,8 @@ func (s *Session) advance(ctx context.Context, published func()) error {
 	var err error
 	for b := range s.batches(ctx) {
 		s.ingest(b.frames)
-		if s.state.Progress, err = b.progress, b.err; published != nil && err == nil && time.Now().After(due) {
+		s.state.Progress, err = b.progress, b.err
+		if published != nil && err == nil && time.Now().After(due) {
 			started := time.Now()
 			s.publish()
 			published()
@@ -120,9 +122,6 @@ func (s *Session) ingest(frames []located) {
 		if frame.Original.Exists() {
 			s.state.Rewritten++
 		}
-		if frame.HTTP != nil && frame.HTTP.Event == "endpoint" {
-			s.state.Transport = "sse"
-		}
 	}
 }
 
@@ -134,6 +133,9 @@ func (s *Session) observe(m *decode.Message) {
 	defer s.mu.Unlock()
 	s.index.add(m, status, outcome)
 	s.state.Rows = s.index.entries.len
+	if m.Conn.OnSSE {
+		s.state.Transport = "sse"
+	}
 	if m.IsRPC() {
 		s.state.Messages++
 		if !m.Record.Bodiless {

@@ -84,14 +84,12 @@ func resultOutcome(m *decode.Message) (Status, string) {
 		switch {
 		case result.Get("isError").IsTrue():
 			return Failed, "tool error"
-		case len(result.Get("content")) <= len("null"):
+		case !strings.Contains(string(result.Get("content")), "{"): // Each block is an object.
 			return OK, "empty"
 		}
 	}
-	for _, listing := range protocol.Listings {
-		if m.Method == listing.Method && !m.Record.Bodiless {
-			return OK, words.Count(m.Body.Get(listing.Key).Len(), listing.Noun)
-		}
+	if listing, lists := protocol.ListingOf(m.Method); lists && !m.Record.Bodiless {
+		return OK, words.Count(m.Body.Get(listing.Key).Len(), listing.Noun)
 	}
 	return OK, "ok"
 }

@@ -76,7 +76,8 @@ func (s *Session) read(count int) (b batch) {
 		added.messages = decode.Split(&added.frame)
 	}
 	progress, gone := s.reader.Progress()
-	if b.progress = max(progress, float64(count)/float64(max(1, horizon))); errors.Is(b.err, io.EOF) {
+	b.progress = max(progress, float64(count)/float64(max(1, horizon)))
+	if errors.Is(b.err, io.EOF) {
 		b.progress, b.err = 1, cmp.Or(gone, b.err)
 	}
 	return b

@@ -1,13 +1,10 @@
 package session
 
 import (
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
-	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 )
 
@@ -27,6 +24,7 @@ const (
 
 var statusNames = []string{"", "pending", "waiting", "ok", "error", "cancelled", "unanswered"}
 
+// String returns the name that a filter's status: takes.
 func (s Status) String() string { return statusNames[s] }
 
 // Row is one entry of the timeline: an exchange, a notification, a line of stderr or an event. Its texts come from peers.
@@ -38,19 +36,19 @@ type Row struct {
 	Method     string // or a few words for what is no message
 	Name       string // the tool, prompt, resource or task; or the start of a line's text
 	Status     Status
-	Outcome    string
-	Time       time.Duration
+	Outcome    string        // the status in a few words, such as "3 tools"
+	Time       time.Duration // since the capture started
 	Took       time.Duration // until the reply; 0 without one
 	Total      time.Duration // until the latest message of the story that it begins; else the same as Took
-	Bytes      int
-	News       bool     // an advertisement first appears or changes here
-	Rewritten  bool     // a proxy changed one of its messages; capture.Frame.Original has what was sent
-	Uses       []string // the extensions that it has a footprint of
-	Brings     []string // those that it advertises, if it is News
-	Story      int      // the row that began the call which it carries on; else Index
-	Continued  bool     // later rows carry it on
+	News       bool          // an advertisement first appears or changes here
+	Rewritten  bool          // a proxy changed one of its messages; capture.Frame.Original has what was sent
+	Uses       []string      // the extensions that it has a footprint of
+	Story      int           // the row that began the call which it carries on; else Index
+	Continued  bool          // later rows carry it on
 
 	Parts []decode.Place // its messages in order: the first, any HTTP status, the reply
+
+	brings []string // the extensions that it advertises, if it is News
 }
 
 // Row returns a row, which must be below State.Rows.
@@ -84,11 +82,11 @@ func (s *Session) row(index int) Row {
 	e, text := s.index.entries.at(index), s.index.words
 	row := Row{
 		Index: index, Connection: int(e.conn), Kind: e.kind, From: capture.Source(text[e.from]), Method: text[e.method], Name: text[e.name],
-		Status: e.status, Outcome: text[e.outcome], Time: e.time, Bytes: int(e.bytes), News: e.news, Rewritten: e.rewritten,
-		Uses: ids(text[e.uses]), Brings: ids(text[e.brings]), Story: int(e.story), Continued: e.continued,
-		Took: max(0, e.end-e.time), Total: max(0, e.end-e.time, e.storyEnd-e.time),
+		Status: e.status, Outcome: text[e.outcome], Time: e.time, News: e.news, Rewritten: e.rewritten,
+		Uses: s.index.items(e.uses), brings: s.index.items(e.brings), Story: int(e.story), Continued: e.continued,
+		Took: max(0, e.end-e.time), Total: e.total(),
 	}
-	if e.status == Pending && s.index.ended[e.conn] {
+	if s.index.unanswered(e) {
 		row.Status, row.Outcome = Unanswered, "unanswered"
 	}
 	for _, p := range []part{e.first, {frame: e.head}, e.reply} {
@@ -97,21 +95,6 @@ func (s *Session) row(index int) Row {
 		}
 	}
 	return row
-}
-
-func ids(list string) []string {
-	if list == "" {
-		return nil
-	}
-	return strings.Split(list[1:], "\n")
-}
-
-func (p part) place(entry int) decode.Place {
-	place := decode.Place{Entry: entry, Frame: int(p.frame)}
-	if p.item > 0 {
-		place.Pointer = rawjson.Pointer("/" + strconv.Itoa(int(p.item-1)))
-	}
-	return place
 }
 
 // RowsOf returns the row of each message in a frame: one, unless the frame is a batch.

@@ -34,15 +34,16 @@ func (s *Session) Tools() []ToolSummary {
 			byName[name] = &ToolSummary{Name: name, First: i}
 		}
 		tool := byName[name]
-		if tool.Bytes += int(e.bytes); e != root {
+		tool.Bytes += int(e.bytes)
+		if e != root {
 			continue
 		}
 		tool.Calls++
-		if e.status == Failed || e.status == Pending && s.index.ended[e.conn] {
+		if e.status == Failed || s.index.unanswered(e) {
 			tool.Failures++
 		}
 		if e.status == OK || e.status == Failed {
-			times[name] = append(times[name], max(0, e.end-e.time, e.storyEnd-e.time))
+			times[name] = append(times[name], e.total())
 		}
 	}
 	summaries := []ToolSummary{}

@@ -13,7 +13,7 @@ var advertVaries = Rule{
 	Fix:      "If it is not on purpose, build every request's capabilities in one place.",
 	Link:     spec + "basic#statelessness",
 	start: stateless(check{review: func(c *decode.Connection, n decode.Negotiation, report report) {
-		declarations := c.Counted()
+		declarations := c.ClientDeclarations()
 		for _, a := range n.Extensions {
 			if a.ByClient == nil {
 				continue

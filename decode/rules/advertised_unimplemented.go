@@ -19,7 +19,7 @@ var advertisedUnimplemented = Rule{
 		}
 		for _, mark := range m.Call.Marks {
 			extension, method := mark.Extension, mark.Method
-			advertisement := m.Conn.ServerIn(m.Call.Era).Find(extension.ID)
+			advertisement := m.Conn.ServerDeclaration(m.Call.Era).Find(extension.ID)
 			if method == nil || method.Optional || advertisement == nil || !method.EnabledBy(advertisement.Settings) {
 				continue
 			}

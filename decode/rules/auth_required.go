@@ -31,7 +31,7 @@ type authWatch struct {
 }
 
 func (w *authWatch) observe(m *decode.Message, _ report) {
-	if m.From != server || m.Record.HTTP != nil && m.Record.HTTP.OAuth != "" {
+	if m.From != server || m.IsSignIn() {
 		return
 	}
 	if !unauthorized(m.Status()) {

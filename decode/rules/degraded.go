@@ -56,20 +56,6 @@ func receiverLacks(m *decode.Message, extension *catalog.Extension) bool {
 	return extension.Requires(m.From.Peer(), m.Era()) && receiving(m).Lacks(extension.ID)
 }
 
-// receiving returns the capabilities of a message's receiver, or nil if they are unknown.
-func receiving(m *decode.Message) *decode.Declaration {
-	if m.From == client {
-		return m.Conn.ServerIn(m.Era())
-	}
-	if call := cmp.Or(m.Call, m.Concerns); call != nil {
-		return call.Client
-	}
-	if m.Conn.Era == protocol.EraLegacy && m.Conn.Handshake != nil {
-		return m.Conn.Handshake.Client
-	}
-	return nil
-}
-
 func noteFallback(m *decode.Message, id string, fallbacks map[string]string) {
 	if tool, result, _ := m.ToolResult(); fallbacks[id] == "" && hasContent(result) {
 		fallbacks[id] = fmt.Sprintf("A fallback was seen: %s returned ordinary content (#%d).", clip(tool), m.Frame)

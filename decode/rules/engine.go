@@ -19,7 +19,7 @@ func NewEngine() *Engine { return &Engine{rules: All(), judges: map[*decode.Conn
 type Review struct {
 	Negotiation decode.Negotiation
 	Verdicts    map[string]Verdict // by extension
-	Findings    []Finding
+	Findings    []Finding          // gravest first
 }
 
 func (e *Engine) judge(conn *decode.Connection) *judge {

@@ -2,11 +2,9 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/mcparley/mcparley/decode"
-	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
 var extensionRequired = Rule{
@@ -33,8 +31,8 @@ var extensionRequired = Rule{
 					}
 					refusals.add(sighting{at: m.InBody("data", "requiredCapabilities", "extensions", id), side: client, extension: id, subject: m.Call.Title(),
 						message: fmt.Sprintf("The server refused %s because the request %s, which is correct behaviour.", clip(m.Call.Title()), lack)})
-					if len(retried) < maxPerRule {
-						retried[attempt{strings.Clone(id), m.Call.Title()}] += 0
+					if refused := (attempt{strings.Clone(id), m.Call.Title()}); retried[refused] == 0 && len(retried) < maxPerRule {
+						retried[refused] = 0
 					}
 				}
 				if m.Kind != decode.Result {
@@ -60,30 +58,4 @@ var extensionRequired = Rule{
 			},
 		}
 	},
-}
-
-// covers reports whether what a client declared includes all that a server demands.
-func covers(declared, demanded rawjson.Value) bool {
-	if declared.Kind() != demanded.Kind() {
-		return false
-	}
-	switch {
-	case demanded.IsObject():
-		members := maps.Collect(declared.Members())
-		for key, value := range demanded.Members() {
-			if !covers(members[key], value) {
-				return false
-			}
-		}
-	case demanded.IsArray():
-		items := itemSet(declared)
-		for item := range itemSet(demanded) {
-			if !items[item] {
-				return false
-			}
-		}
-	default:
-		return declared.Equal(demanded)
-	}
-	return true
 }

@@ -18,7 +18,7 @@ var methodUnadvertised = Rule{
 			if mark.Method == nil || m.From != client {
 				continue
 			}
-			extension, id, offered := mark.Extension, mark.Extension.ID, m.Conn.ServerIn(m.Call.Era)
+			extension, id, offered := mark.Extension, mark.Extension.ID, m.Conn.ServerDeclaration(m.Call.Era)
 			s := sighting{at: mark.Place, side: client, extension: id}
 			switch {
 			case extension.Requires(server, m.Call.Era) && offered.Lacks(id):

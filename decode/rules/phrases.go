@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
@@ -64,19 +63,4 @@ func refusal(reply decode.Reply) string {
 		return fmt.Sprintf("HTTP %d %s", reply.Status, quote(reply.Text))
 	}
 	return fmt.Sprintf("HTTP %d", reply.Status)
-}
-
-// aboutTheEnvelope reports whether an error refuses a request before looking at what it asks for.
-func aboutTheEnvelope(call *decode.Call) bool {
-	switch call.Reply.Code {
-	case protocol.CodeHeaderMismatch, protocol.CodeUnsupportedVersion:
-		return true
-	case protocol.CodeInvalidParams:
-		return call.Era == protocol.EraModern && (call.Client == nil || call.Version == "")
-	}
-	return unauthorized(call.Reply.Status)
-}
-
-func unauthorized(status int) bool {
-	return status == http.StatusUnauthorized || status == http.StatusForbidden
 }

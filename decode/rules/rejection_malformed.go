@@ -30,7 +30,7 @@ var rejectionMalformed = Rule{
 			id := mark.Extension.ID
 			used := mark.Method != nil || m.Method == protocol.Listen
 			lacking := mark.Extension.Client.MustAdvertise && m.Call.Client.Lacks(id)
-			if used && lacking && m.Conn.ServerIn(m.Call.Era).Find(id) != nil {
+			if used && lacking && m.Conn.ServerDeclaration(m.Call.Era).Find(id) != nil {
 				report(sighting{at: m.InBody("code"), side: server, extension: id, byItsText: true,
 					message: fmt.Sprintf("The server has %s, but refused an undeclared %s with %d instead of -32021, so the client cannot tell what to declare.",
 						short(id), m.Method, m.Code())})

@@ -18,7 +18,7 @@ var requestUnanswered = Rule{
 			return
 		}
 		for _, call := range c.Pending() {
-			outgrown := call.Method == protocol.Discover && (c.Session != nil || c.Resumed)
+			outgrown := call.Method == protocol.Discover && (c.Accepted != nil || c.Resumed)
 			if call.Cancelled == nil && !call.Streams() && !outgrown {
 				report(sighting{at: call.Place, side: call.From.Peer(), subject: call.Method,
 					message: fmt.Sprintf("The %s never answered %s, so the %s was left waiting.", call.From.Peer(), clip(call.Title()), call.From)})

@@ -35,7 +35,7 @@ var resultTypeUnknown = Rule{
 		}
 		// An extension that the catalogue does not describe may define any type.
 		for _, a := range m.Call.Client.Advertisements {
-			if s.extension == "" && !m.Conn.Catalog.Has(a.ID) && !m.Conn.ServerIn(m.Call.Era).Lacks(a.ID) {
+			if s.extension == "" && !m.Conn.Catalog.Has(a.ID) && !m.Conn.ServerDeclaration(m.Call.Era).Lacks(a.ID) {
 				return
 			}
 		}

@@ -2,37 +2,9 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 )
-
-// Severity says how much a finding matters. A greater one is graver, and 0 is no finding at all.
-type Severity uint8
-
-// The severities.
-const (
-	Note    Severity = iota + 1 // worth knowing
-	Warning                     // legal, or a SHOULD, but the user loses something
-	Error                       // a MUST is broken
-)
-
-var severityNames = []string{"", "note", "warning", "error"}
-
-func (s Severity) String() string { return severityNames[s] }
-
-// MarshalText writes the severity's name.
-func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
-
-// ParseSeverity reads a severity's name.
-func ParseSeverity(name string) (Severity, error) {
-	if index := slices.Index(severityNames, name); index > 0 {
-		return Severity(index), nil
-	}
-	return 0, fmt.Errorf("%q is not error, warning or note", name)
-}
 
 // Rule is one thing that can be wrong.
 type Rule struct {
@@ -85,36 +57,4 @@ type sighting struct {
 	overrules string   // the id of a rule whose findings it disproves, on any connection
 	also      []int32  // later entries with the same fault
 	byItsText bool     // it rests on the extension's own text, which may be unconfirmed
-}
-
-// Finding is one cause, with the first place that proves it.
-type Finding struct {
-	decode.Place
-	Rule      *Rule
-	Side      capture.Source // the side to fix; empty if it is neither's fault
-	Extension string
-	Subject   string // tells apart findings of one rule, side and extension: a tool's name, say
-	Message   string
-	Fix       string
-	Count     int
-	Entries   []int32 // every timeline entry with the fault, in order
-
-	explains  []string
-	overrules string
-}
-
-// Touches reports whether a timeline entry has the fault.
-func (f *Finding) Touches(entry int) bool {
-	_, found := slices.BinarySearch(f.Entries, int32(entry))
-	return found
-}
-
-// agreement returns how an extension fared, or the zero Agreement if it left no trace.
-func agreement(n decode.Negotiation, id string) decode.Agreement {
-	for _, a := range n.Extensions {
-		if a.Extension.ID == id {
-			return a
-		}
-	}
-	return decode.Agreement{}
 }

@@ -16,7 +16,7 @@ var settingsDisjoint = Rule{
 	replaces: []*Rule{&settingsUnmet},
 	start: stateless(check{review: func(c *decode.Connection, n decode.Negotiation, report report) {
 		compared := map[[2]string]bool{}
-		for _, d := range c.Counted() {
+		for _, d := range c.ClientDeclarations() {
 			for _, mine := range d.Advertisements {
 				if theirs, key := n.Server.Find(mine.ID), [2]string{mine.ID, string(mine.Settings)}; theirs != nil && !compared[key] {
 					compared[key] = true
@@ -46,12 +46,4 @@ func disjoint(left, right rawjson.Value) bool {
 		}
 	}
 	return len(lefts) > 0 && len(rights) > 0
-}
-
-func itemSet(list rawjson.Value) map[rawjson.Value]bool {
-	set := map[rawjson.Value]bool{}
-	for _, item := range list.Items() {
-		set[item.Canonical()] = true
-	}
-	return set
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
 var settingsUnmet = Rule{
@@ -21,14 +20,4 @@ var settingsUnmet = Rule{
 				fix:     fmt.Sprintf("Give %s in %s.", needed, at[1:])})
 		}
 	}}),
-}
-
-// unmet returns a need that valid settings do not meet. Invalid ones are another rule's.
-func unmet(m *decode.Message, a decode.Advertisement) (rawjson.Pointer, rawjson.Value) {
-	role := m.Conn.Catalog.Get(a.ID).Role(a.Side)
-	at, needed := role.Unmet(a.Settings)
-	if at == "" || len(role.Settings.Validate(a.Settings)) > 0 {
-		return "", ""
-	}
-	return at, needed
 }

@@ -17,7 +17,7 @@ var taskLeftTerminal = Rule{
 		if m.TaskReport == nil {
 			return
 		}
-		if before, task := m.TaskReport.Previous, m.Task; decode.Terminal(before) && task.Status != before {
+		if before, task := m.TaskReport.Previous, m.Task; decode.IsTerminal(before) && task.Status != before {
 			report(sighting{at: m.TaskReport.To("status"), side: m.From, extension: taskExtension(task),
 				message: fmt.Sprintf("The task %s went from %s to %s; a client that stopped polling never sees that.", quote(task.ID), before, clip(task.Status))})
 		}

@@ -2,11 +2,9 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
 var uiNoFallback = Rule{
@@ -26,13 +24,4 @@ var uiNoFallback = Rule{
 		report(sighting{at: at, side: server, extension: protocol.UI, subject: tool,
 			message: fmt.Sprintf("%s returned no content, so the model and any host without Apps have nothing to show.", clip(tool))})
 	}}),
-}
-
-func hasContent(result rawjson.Object) bool {
-	for _, block := range result.Get("content").Items() {
-		if block.Get("type").Text() != "text" || strings.TrimSpace(block.Get("text").Text()) != "" {
-			return true
-		}
-	}
-	return false
 }

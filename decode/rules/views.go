@@ -33,8 +33,7 @@ func eachViewRead(judge func(m *decode.Message) (at decode.Place, problem string
 		var reads tally
 		return check{
 			response: func(m *decode.Message, _ report) {
-				final := m.ResultType() == "" || m.ResultType() == protocol.Complete
-				if m.Method != protocol.ReadResource || !strings.HasPrefix(m.Call.Name, viewScheme) || !final || m.Record.Bodiless {
+				if m.Method != protocol.ReadResource || !strings.HasPrefix(m.Call.Name, viewScheme) || !m.IsFinal() || m.Record.Bodiless {
 					return
 				}
 				if at, problem := judge(m); problem != "" {

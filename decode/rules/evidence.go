@@ -1,0 +1,107 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"strings"
+
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// What several rules ask of a message, a negotiation or some settings.
+
+// agreement returns how an extension fared, or the zero Agreement if it left no trace.
+func agreement(n decode.Negotiation, id string) decode.Agreement {
+	for _, a := range n.Extensions {
+		if a.Extension.ID == id {
+			return a
+		}
+	}
+	return decode.Agreement{}
+}
+
+// receiving returns the capabilities of a message's receiver, or nil if they are unknown.
+func receiving(m *decode.Message) *decode.Declaration {
+	if m.From == client {
+		return m.Conn.ServerDeclaration(m.Era())
+	}
+	if call := cmp.Or(m.Call, m.Concerns); call != nil {
+		return call.Client
+	}
+	if m.Conn.Era == protocol.EraLegacy && m.Conn.Handshake != nil {
+		return m.Conn.Handshake.Client
+	}
+	return nil
+}
+
+// aboutTheEnvelope reports whether an error refuses a request before looking at what it asks for.
+func aboutTheEnvelope(call *decode.Call) bool {
+	switch call.Reply.Code {
+	case protocol.CodeHeaderMismatch, protocol.CodeUnsupportedVersion:
+		return true
+	case protocol.CodeInvalidParams:
+		return call.Era == protocol.EraModern && (call.Client == nil || call.Version == "")
+	}
+	return unauthorized(call.Reply.Status)
+}
+
+func unauthorized(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden
+}
+
+// hasContent reports whether a tool's result has anything but blank text.
+func hasContent(result rawjson.Object) bool {
+	for _, block := range result.Get("content").Items() {
+		if block.Get("type").Text() != "text" || strings.TrimSpace(block.Get("text").Text()) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// unmet returns a need that valid settings do not meet. Invalid ones are another rule's.
+func unmet(m *decode.Message, a decode.Advertisement) (rawjson.Pointer, rawjson.Value) {
+	role := m.Conn.Catalog.Get(a.ID).Role(a.Side)
+	at, needed := role.Unmet(a.Settings)
+	if at == "" || len(role.Settings.Validate(a.Settings)) > 0 {
+		return "", ""
+	}
+	return at, needed
+}
+
+// covers reports whether what a client declared includes all that a server demands.
+func covers(declared, demanded rawjson.Value) bool {
+	if declared.Kind() != demanded.Kind() {
+		return false
+	}
+	switch {
+	case demanded.IsObject():
+		members := maps.Collect(declared.Members())
+		for key, value := range demanded.Members() {
+			if !covers(members[key], value) {
+				return false
+			}
+		}
+	case demanded.IsArray():
+		items := itemSet(declared)
+		for item := range itemSet(demanded) {
+			if !items[item] {
+				return false
+			}
+		}
+	default:
+		return declared.Equal(demanded)
+	}
+	return true
+}
+
+func itemSet(list rawjson.Value) map[rawjson.Value]bool {
+	set := map[rawjson.Value]bool{}
+	for _, item := range list.Items() {
+		set[item.Canonical()] = true
+	}
+	return set
+}

@@ -1,0 +1,30 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
+)
+
+// Finding is one cause, with the first place that proves it.
+type Finding struct {
+	decode.Place
+	Rule      *Rule
+	Side      capture.Source // the side to fix; empty if it is neither's fault
+	Extension string         // its identifier; empty for the core protocol
+	Subject   string         // tells apart findings of one rule, side and extension: a tool's name, say
+	Message   string
+	Fix       string
+	Count     int     // of occurrences
+	Entries   []int32 // every timeline entry with the fault, in order
+
+	explains  []string
+	overrules string
+}
+
+// Touches reports whether a timeline entry has the fault.
+func (f *Finding) Touches(entry int) bool {
+	_, found := slices.BinarySearch(f.Entries, int32(entry))
+	return found
+}
