@@ -12,7 +12,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
 )
@@ -24,8 +23,7 @@ func TestPicture(t *testing.T) {
 	u := newUser(t)
 	u.env = append(u.env, "COLORTERM=truecolor")
 	term := u.start(132, 32, "demo", "--theme", "dark")
-	term.shows("ui-no-fallback", "empty", "mimeTypes needs")
-	time.Sleep(300 * time.Millisecond) // For Detail, which loads in the background.
+	term.shows("ui-no-fallback", "empty", "mimeTypes needs", "structuredContent", "content: [] ✗")
 	term.mu.Lock()
 	picture := svg(term.screen.Width(), term.screen.Height(), term.screen.CellAt)
 	term.mu.Unlock()

@@ -199,7 +199,7 @@ func TestAReplayIsStartedFromTheInspector(t *testing.T) {
 	term.shows("paused", "tools/call")
 	term.types("P")
 	term.shows("replay against")
-	term.types("\r")
+	term.types("\t\r")
 	term.shows("1 call that may have effects")
 	term.types("\r")
 	term.shows("no differences")

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -98,3 +99,8 @@ func (a *app) findingsOn(row int) (found []*rules.Finding) {
 	}
 	return found
 }
+
+// redraw has the screen drawn again within some time, though nothing else happens.
+func (a *app) redraw(within time.Duration) { a.redrawIn = min(cmp.Or(a.redrawIn, within), within) }
+
+func (a *app) quit() { a.commands = append(a.commands, tea.Quit) }

@@ -6,20 +6,20 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-// result finishes background work on the update loop, where it may touch the app.
-type result func()
+// followUp finishes background work on the update loop, where it may touch the app.
+type followUp func()
 
 // background runs work off the update loop. The work must not touch the app or a pane.
-func (a *app) background(work func() result) {
+func (a *app) background(work func() followUp) {
 	owner := a.acting
 	a.commands = append(a.commands, func() tea.Msg {
 		apply := contained(work)
-		return result(func() { a.guard(owner, apply) })
+		return followUp(func() { a.guard(owner, apply) })
 	})
 }
 
 // contained hands a panic on to the update loop, where a guard catches it.
-func contained(work func() result) (apply result) {
+func contained(work func() followUp) (apply followUp) {
 	if caught := attempt(func() { apply = work() }); caught != nil {
 		return func() { panic(caught) }
 	}
@@ -34,15 +34,15 @@ type loader[K comparable] struct {
 	cancel  context.CancelFunc // nil unless busy
 }
 
-// load starts work unless it is busy or has done it for this key. Call it from sync.
-func (l *loader[K]) load(a *app, key K, work func(context.Context) result) {
+// load starts work unless it is busy or has done it for this key. Call it from sync, or once from a key.
+func (l *loader[K]) load(a *app, key K, work func(context.Context) followUp) {
 	if l.busy() || l.started && key == l.key {
 		return
 	}
 	ctx, cancel := context.WithCancel(a.ctx)
 	l.key, l.started, l.cancel = key, true, cancel
-	a.background(func() result {
-		apply := contained(func() result { return work(ctx) })
+	a.background(func() followUp {
+		apply := contained(func() followUp { return work(ctx) })
 		return func() {
 			if ctx.Err() == nil {
 				cancel()

@@ -35,14 +35,14 @@ func (a *app) toggleBrowse() {
 		a.drive.browser = &browse{app: a, ranAsTask: map[offerKey]bool{}}
 	}
 	shown := a.focused().pane == a.drive.browser
-	if a.view = nil; !shown {
+	if a.closeViews(); !shown {
 		a.openView("Browse", a.drive.browser)
 	}
 }
 
 func (b *browse) sync() {
 	c := b.drive.Client
-	b.job.load(b.app, b.drive.changes, func(context.Context) result {
+	b.job.load(b.app, b.drive.changes, func(context.Context) followUp {
 		all := listOffers(c)
 		return func() {
 			b.all = all
@@ -57,7 +57,7 @@ func (b *browse) sync() {
 
 func (b *browse) findTasks() {
 	s, first, end := b.session, b.scanned, b.state.Rows
-	b.scanner.load(b.app, end, func(context.Context) result {
+	b.scanner.load(b.app, end, func(context.Context) followUp {
 		found := map[offerKey]bool{}
 		for i := first; i < end; i++ {
 			if row := s.Row(i); row.Method == protocol.GetTask {

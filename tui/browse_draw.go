@@ -24,7 +24,7 @@ func (b *browse) content(width int) content {
 		c.caption = b.caption()
 		return c
 	}
-	c, height := content{caption: b.caption(), rows: len(b.found), cursor: b.cursor}, b.view.height-2
+	c, height := content{caption: b.caption(), rows: len(b.found), cursor: b.cursor}, b.view.height-borders
 	if width >= sideBySide-2*margin {
 		c.asideWidth = width / 2
 		c.aside, width = b.describe(c.asideWidth, height), width-c.asideWidth-gutter

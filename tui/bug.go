@@ -80,7 +80,7 @@ func (b *broken) close() {
 }
 
 // lastResort is the screen when what is around the panes cannot be drawn.
-func (m *model) lastResort() string {
-	lines := slices.Concat(m.bad.Wrap(m.notice.Text, m.width), []ink.Line{m.muted("ctrl+c quits.")}, make([]ink.Line, m.height))
-	return render(lines[:m.height], m.width)
+func (l *look) lastResort(notice string, width, height int) string {
+	lines := slices.Concat(l.bad.Wrap(notice, width), []ink.Line{l.muted("ctrl+c quits.")}, make([]ink.Line, height))
+	return render(lines[:height], width)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/mcparley/mcparley/internal/testserver"
 	"github.com/mcparley/mcparley/tui/internal/ink"
 )
@@ -23,7 +25,7 @@ func (f *faulty) at(place string) {
 
 func (f *faulty) sync() {
 	f.at("sync")
-	f.job.load(f.app, 1, func(context.Context) result { f.at("work"); return func() { f.at("apply") } })
+	f.job.load(f.app, 1, func(context.Context) followUp { f.at("work"); return func() { f.at("apply") } })
 }
 
 func (f *faulty) content(int) content {
@@ -60,11 +62,13 @@ func TestAPanicOutsideThePanesIsANotice(t *testing.T) {
 	t.Parallel()
 	u := open(t, atlas, 80, 24)
 	u.expectsBugs = true
-	u.scope.job.load(u.app, scopeKey{row: -1}, func(context.Context) result { panic("shared work") })
+	u.scope.job.load(u.app, scopeKey{row: -1}, func(context.Context) followUp { panic("shared work") })
 	u.send(tick{}).sees("A bug in mcparley", "shared work", "Exchanges")
 	if u.presses("esc").misses("A bug"); u.scope.job.busy() {
 		t.Error("the loader is stuck")
 	}
+	feed(func(context.Context, func(tea.Msg)) { panic("following") }).run(t.Context(), func(m tea.Msg) { u.send(m) })
+	u.sees("A bug in mcparley", "following", "Exchanges")
 	u.summary = nil // The header cannot do without it.
 	if u.send(tick{}).sees("A bug in mcparley", "ctrl+c quits").checkFit(); !u.presses("ctrl+c").quit {
 		t.Error("ctrl+c did not quit")

@@ -5,27 +5,16 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
 	"github.com/mcparley/mcparley/internal/rawjson"
-	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session/client"
-	"github.com/mcparley/mcparley/tui/internal/ink"
 )
 
 const mostLogLines = 5
 
 var errCancelled = errors.New("you cancelled it")
-
-// reply is how a call ended.
-type reply struct {
-	result rawjson.Value
-	err    error
-	task   bool // it ran as one
-	took   time.Duration
-}
 
 // liveCall is a request that the user sent.
 type liveCall struct {
@@ -64,13 +53,11 @@ func (c *liveCall) news() callNews {
 	return c.latest
 }
 
-func (c *liveCall) name() string { return requestName(c.Request) }
-
-func requestName(r client.Request) string {
-	if subject := cmp.Or(r.Params.Get("name").Text(), r.Params.Get("uri").Text()); subject != "" {
-		return r.Method + " " + subject
+func (c *liveCall) name() string {
+	if subject := cmp.Or(c.Params.Get("name").Text(), c.Params.Get("uri").Text()); subject != "" {
+		return c.Method + " " + subject
 	}
-	return cmp.Or(r.Method, "raw line")
+	return cmp.Or(c.Method, "raw line")
 }
 
 func (a *app) start(c *liveCall) *liveCall {
@@ -79,7 +66,7 @@ func (a *app) start(c *liveCall) *liveCall {
 	c.started, c.cancel, a.drive.calls = now(), func() { cancel(errCancelled) }, append(a.drive.calls, c)
 	request := c.Request
 	request.OnUpdate = c.hear
-	a.background(func() result {
+	a.background(func() followUp {
 		defer cancel(nil)
 		var r reply
 		if caught := attempt(func() { r.result, r.err = exchange(ctx, peer, request, c.raw) }); caught != nil {
@@ -136,38 +123,4 @@ func (a *app) cancelCall() {
 	default:
 		a.flash = "None of your calls is running."
 	}
-}
-
-func (a *app) timer(c *liveCall) ink.Line {
-	a.redraw(100 * time.Millisecond)
-	return a.accent(words.Duration(a.now().Sub(c.started)))
-}
-
-// advance shows how far a call has got.
-func (l *look) advance(n callNews) ink.Line {
-	var bar, task ink.Line
-	done, _ := strconv.ParseFloat(string(n.progress.Progress), 64) // It only sizes the bar.
-	if total, _ := strconv.ParseFloat(string(n.progress.Total), 64); 0 <= done && done <= total && done/total >= 0 {
-		bar = l.progress(done / total)
-	} else if n.progress.Progress.Exists() {
-		bar = l.muted("progress " + string(n.progress.Progress))
-	}
-	if n.task.Task != "" {
-		task = l.news("task " + n.task.Status)
-	}
-	return l.dotted(ink.Words(bar, l.text(n.progress.Message)), task, l.text(n.task.Message))
-}
-
-// ending says in a word or two how a call stands.
-func (l *look) ending(r *reply) ink.Line {
-	verdict := l.good(l.Good + " ok")
-	switch {
-	case errors.Is(r.err, errCancelled), errors.Is(r.err, context.Canceled):
-		verdict = l.warning("cancelled")
-	case r.err != nil:
-		verdict = l.bad(l.Error + " failed")
-	case r.result.Get("isError").IsTrue():
-		verdict = l.bad(l.Error + " the tool reports an error")
-	}
-	return l.dotted(verdict, l.news(textIf(r.task, "as a task")), l.muted(textIf(r.took > 0, words.Duration(r.took))))
 }

@@ -34,7 +34,7 @@ func (o *omissions) sync(a *app) {
 	if o.unread = nil; frames == nil {
 		return
 	}
-	o.job.load(a, len(o.byFrame), func(context.Context) result {
+	o.job.load(a, len(o.byFrame), func(context.Context) followUp {
 		found := map[int]string{}
 		for _, number := range frames {
 			frame, _ := s.Frame(number) // Detail shows what cannot be read.

@@ -37,7 +37,10 @@ func TestATypedPathMayStartAtHome(t *testing.T) {
 	other := write(t, readAtlas(t))
 	t.Setenv("HOME", filepath.Dir(other))
 	t.Setenv("USERPROFILE", filepath.Dir(other))
-	open(t, atlas, 100, 30).presses("d", "~/"+filepath.Base(other), "enter").sees("no differences")
+	open(t, atlas, 100, 30).presses("d", "~/"+filepath.Base(other), "enter").sees("no differences").
+		presses("esc", "up", "o", "S", "~/saved", "enter").sees("Saved")
+	_, err := os.Stat(filepath.Join(filepath.Dir(other), "saved", "content.txt"))
+	must(t, err)
 }
 
 func TestARemovedFileIsReported(t *testing.T) {

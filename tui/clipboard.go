@@ -19,7 +19,7 @@ const maxOSC52 = 512 << 10
 // copy puts text on the clipboard. The text is made off the update loop, and sanitised, since it may be pasted into a shell.
 func (a *app) copy(what string, text func() string) {
 	write := a.clipboard
-	a.background(func() result {
+	a.background(func() followUp {
 		clean := sanitize.Lines(text())
 		outcome := "Copied " + what + " (" + words.Size(len(clean)) + ")."
 		if err := write(clean); err != nil {

@@ -1,13 +1,13 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/home"
 	"github.com/mcparley/mcparley/internal/recordings"
 	"github.com/mcparley/mcparley/session"
@@ -17,10 +17,10 @@ import (
 // compareView asks for another capture, and shows what changed from that to this one.
 type compareView struct {
 	differences
-	asked   bool
-	other   string
-	failure error
-	job     loader[string]
+	asked bool
+	other string
+	err   error
+	job   loader[string]
 }
 
 func newCompare(a *app) pane { return &compareView{differences: differences{app: a}} }
@@ -28,35 +28,36 @@ func newCompare(a *app) pane { return &compareView{differences: differences{app:
 func (c *compareView) sync() {
 	if !c.asked {
 		c.asked = true
-		c.ask(question{label: "compare with", example: "a capture or log; empty for the recording before this one", dropped: c.closeView,
-			answered: func(path string) (err error) {
-				if c.other = fromHome(strings.TrimSpace(path)); c.other == "" {
-					c.other, err = recordingBefore(c.session)
-				} else {
-					_, err = os.Stat(c.other)
-				}
-				if err != nil {
-					c.other = ""
-				}
+		c.ask(question{
+			label: "compare with", example: "a capture or log; empty for the recording before this one", dropped: c.closeView,
+			answered: func(typed string) (err error) {
+				c.other, err = otherCapture(c.session, strings.TrimSpace(typed))
 				return err
-			}})
+			},
+		})
 	}
 	if ours, other := c.session, c.other; other != "" && !c.indexing() {
-		c.job.load(c.app, other, func(ctx context.Context) result {
+		c.job.load(c.app, other, func(ctx context.Context) followUp {
 			comparison, err := compareWith(ctx, other, ours)
-			return func() { c.comparison, c.failure = comparison, err }
+			return func() { c.comparison, c.err = comparison, err }
 		})
 	}
 }
 
-// fromHome expands a leading ~/, since no shell has seen a path that is typed here.
-func fromHome(path string) string {
-	if rest, found := strings.CutPrefix(path, "~/"); found {
-		if folder, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(folder, rest)
-		}
+// otherCapture returns the file that the user means. Its errors stand beside what was typed, and so do not repeat it.
+func otherCapture(ours *session.Session, typed string) (string, error) {
+	if typed == "" {
+		return recordingBefore(ours)
 	}
-	return path
+	switch info, err := os.Stat(fromHome(typed)); {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", errors.New("there is no such file")
+	case err != nil:
+		return "", cmp.Or(errors.Unwrap(err), err)
+	case info.IsDir():
+		return "", errors.New("this is a folder; name a file in it")
+	}
+	return fromHome(typed), nil
 }
 
 // recordingBefore finds the previous recording of the same server.
@@ -84,8 +85,8 @@ func compareWith(ctx context.Context, path string, ours *session.Session) (*comp
 
 func (c *compareView) content(width int) content {
 	switch {
-	case c.failure != nil:
-		return page(c.bad.Hang(c.bullet(rules.Error), c.failure.Error(), width))
+	case c.err != nil:
+		return c.failure(width, c.err)
 	case c.other == "":
 		return c.advice(width, "Name another capture, to see what changed from it to this one: yesterday against today, or direct against through a gateway.")
 	case c.comparison == nil:

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"errors"
 
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/rawjson"
@@ -36,7 +35,7 @@ func (a *app) contrastCall(id string) {
 	}
 	s := a.session
 	a.withRequest(row, func(request client.Request) {
-		a.background(func() result {
+		a.background(func() followUp {
 			var had rawjson.Object
 			if negotiation, _, _ := s.NegotiationAt(row.Index); negotiation.Client != nil {
 				had = negotiation.Client.Capabilities.Get("extensions").Object()
@@ -55,6 +54,7 @@ func (a *app) showContrast(row session.Row, before *reply, request client.Reques
 	if request.Extensions.Get(id).Exists() {
 		was, now = now, was
 	}
+	a.endPlayback()
 	a.timeline.selection = selection{selected: row.Index, seen: a.state.Rows} // Ready for the next extension.
 	a.openView("With and without", &contrast{
 		app: a, was: frameName(row.Parts[0].Frame) + " " + was + catalog.Short(id), now: "now " + now + catalog.Short(id),
@@ -66,23 +66,11 @@ func (c *contrast) column() int { return (c.viewWidth - gutter) / 2 }
 
 func (c *contrast) sync() {
 	if before, after, width := c.before, c.call.reply, c.column(); after != nil {
-		c.job.load(c.app, width, func(context.Context) result {
+		c.job.load(c.app, width, func(context.Context) followUp {
 			pairs, differences := prose.Beside(before.value(), after.value(), width)
 			return func() { c.pairs, c.differences = pairs, differences }
 		})
 	}
-}
-
-func (r *reply) value() rawjson.Value {
-	failure := rawjson.Object{}
-	if refusal, ok := errors.AsType[*client.Error](r.err); ok {
-		failure = failure.With("code", rawjson.Marshal(refusal.Code)).With("message", rawjson.Quote(refusal.Message)).With("data", refusal.Data)
-	} else if r.err != nil {
-		failure = failure.With("message", rawjson.Quote(r.err.Error()))
-	} else {
-		return r.result
-	}
-	return rawjson.Object{}.With("error", failure.Value()).Value()
 }
 
 func (c *contrast) content(width int) content {

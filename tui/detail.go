@@ -48,8 +48,9 @@ func (d *detail) load() {
 	}
 	advertisement := mark{pen: d.news, glyph: d.News, label: "advertised", quiet: !row.News}
 	rewrite := mark{pen: d.warning, glyph: d.Differs}
-	d.job.load(d.app, detailKey{d.state.Generation, row.Index, target, facts}, func(context.Context) result {
-		for _, advertisement.place = range advertised(s, row.Index, whole) {
+	d.job.load(d.app, detailKey{d.state.Generation, row.Index, target, facts}, func(context.Context) followUp {
+		for _, place := range advertised(s, row.Index, whole) {
+			advertisement.place = place
 			marks = append(marks, advertisement)
 		}
 		r := read(s, row, marks, rewrite)
@@ -87,17 +88,13 @@ func (d *detail) keys() []binding {
 			}
 		}
 	}
-	next := ""
-	if d.sought != "" {
-		next = "next"
-	}
 	return []binding{
 		{"enter space", "fold or unfold; a long text unfolds wrapped", "fold", on(d.toggleFold)},
 		{"right l", "unfold, or step in", "", on(d.stepIn)},
 		{"left h", "fold, or step out", "", on(d.stepOut)},
 		{"+", "unfold all that lies below", "", on(func(l jsontree.Line) { d.reading.tree.OpenBelow(l.Node) })},
 		{"f ctrl+f", "find text in the exchange", "find", d.askSearch},
-		{"n", "next match", next, func() { d.stepMatch(1) }},
+		{"n", "next match", textIf(d.sought != "", "next"), func() { d.stepMatch(1) }},
 		{"N", "previous match", "", func() { d.stepMatch(-1) }},
 		{"y", "copy the value; on a heading, the whole message", "copy", on(d.copyValue)},
 		{"Y", "copy the JSON pointer", "", on(d.copyPointer)},

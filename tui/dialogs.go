@@ -2,13 +2,8 @@ package tui
 
 import (
 	"cmp"
-	"net/url"
 	"os"
 	"slices"
-	"strings"
-	"unicode"
-
-	tea "github.com/charmbracelet/bubbletea"
 
 	results "github.com/mcparley/mcparley/internal/content"
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -84,62 +79,31 @@ func (a *app) rootsForm(in *input) formSpec {
 	}
 }
 
-// visit is the dialog of a URL that the server wants the user to go to.
-type visit struct {
-	inert
-	*app
-	in *input
-}
-
-func (*visit) typed(tea.KeyMsg) {}
-
-func (v *visit) address() string { return v.in.Params.Get("url").Text() }
-
-func (v *visit) content(width int) content {
-	const labelWidth = 6
-	width = min(width, readable)
-	host, doubt := hostOf(v.address())
-	c := page(slices.Concat(
-		v.asks(v.in, width), []ink.Line{nil},
-		v.title.Hang(v.muted("site").Fit(labelWidth), host, width),
-		v.warning.Hang(v.warning(v.Warning).Fit(labelWidth), doubt, width),
-		v.accent.Hang(v.muted("URL").Fit(labelWidth), v.address(), width), []ink.Line{nil},
-		v.muted.Wrap("Nothing opens unless you press o. Press enter once you have finished there.", width),
-	))
-	c.caption, c.status = v.muted(protocol.Elicit), v.queued()
-	return c
-}
-
-// hostOf returns where a URL really leads, and any reason for doubt (Elicitation, "Safe URL Handling").
-func hostOf(address string) (host, doubt string) {
-	page, err := url.Parse(address)
-	switch {
-	case err != nil || page.Host == "" || page.Scheme != "http" && page.Scheme != "https":
-		return "", "This is no http or https URL, so it will not be opened."
-	case page.User != nil:
-		doubt = "What stands before the @ is not the site."
-	case strings.Contains(strings.ToLower(page.Host), "xn--") || strings.ContainsFunc(page.Host, func(r rune) bool { return r > unicode.MaxASCII }):
-		doubt = "This name has letters from outside ASCII, which can pass for another site's."
-	case page.Scheme == "http":
-		doubt = "The connection to it is not encrypted."
+func (a *app) answerKeys(in *input) []binding {
+	refuse := func(elicited rawjson.Value) func() {
+		return func() {
+			a.closeView()
+			answers := map[client.InputKind]rawjson.Value{client.FormInput: elicited, client.URLInput: elicited, client.RootsInput: client.Roots()}
+			a.answer(in, answers[in.Kind])
+		}
 	}
-	return page.Host, doubt
-}
-
-func (v *visit) keys() []binding {
-	return slices.Concat([]binding{
-		{"o", "open the URL in the browser", "open", v.open},
-		{"y", "copy the URL", "copy", func() { v.copy("the URL", v.address) }},
-		{"enter", "accept, once you have finished there", "done", func() {
-			v.closeView()
-			v.answer(v.in, client.Accepted(""))
-		}},
-	}, v.answerKeys(v.in), []binding{v.leaveKey(v.in)})
-}
-
-func (v *visit) open() {
-	v.flash = "Opened in the browser. Press enter once you have finished there."
-	if err := v.browser(v.address()); err != nil {
-		v.flash = "Not opened: " + err.Error() + ". y copies it."
+	elicits := in != nil && (in.Kind == client.FormInput || in.Kind == client.URLInput)
+	return []binding{
+		when(in != nil, binding{"ctrl+d", "decline the server's request", "decline", refuse(client.Declined)}),
+		when(elicits, binding{"ctrl+x", "cancel the server's request, neither accepting nor declining", "cancel", refuse(client.Dismissed)}),
 	}
+}
+
+func (a *app) leaveKey(in *input) binding {
+	const help = "go back; the server's request keeps waiting"
+	if in == nil {
+		return binding{"esc", help, "back", a.closeView}
+	}
+	return binding{"esc", help, "later", func() {
+		a.closeView()
+		// It goes to the back of the queue.
+		if in.putOff = true; a.dequeue(in) {
+			a.drive.inputs = append(a.drive.inputs, in)
+		}
+	}}
 }

@@ -64,12 +64,9 @@ func (d *differences) content(width int) content {
 	if value := c.Differences[d.cursor].B; value != nil {
 		foot = append(foot, d.text.Hang(d.good("+ "), value.Text+value.Where(), width)...)
 	}
-	heading := d.headings("area", "what", "change", "A", "B")
-	table := ink.NewTable(width, heading, len(c.Differences), d.cells)
-	return content{
-		caption: d.muted(c.Conclusion()), head: append(head, table.Row(heading)), foot: slices.Concat(foot, []ink.Line{nil}, remarks),
-		rows: len(c.Differences), cursor: d.cursor, row: func(i int) ink.Line { return table.Row(d.cells(i)) },
-	}
+	list, _ := tabulate(width, d.headings("area", "what", "change", "A", "B"), len(c.Differences), d.cursor, d.cells)
+	list.caption, list.head, list.foot = d.muted(c.Conclusion()), append(head, list.head...), slices.Concat(foot, []ink.Line{nil}, remarks)
+	return list
 }
 
 func (d *differences) cells(row int) []ink.Line {

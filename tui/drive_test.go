@@ -123,6 +123,12 @@ func TestRequestsQueueAndTakeNoKeysThatWereNotMeantForThem(t *testing.T) {
 	u.awaits("for a model's answer", "1 Exchanges").presses("i", "ctrl+d").awaits("you declined")
 }
 
+func TestTheConversationJustHadPlaysBack(t *testing.T) {
+	u := drive(t, testserver.ModernOnly).calls("add").seesEnded("add")
+	u.presses("home", ",").awaits("paused", "This capture stands before its first frame").presses(".").awaits("server/discover").misses("tools/call")
+	u.calls("count").misses("paused").seesEnded("count") // A call comes back to the present.
+}
+
 func TestDoubtfulURLs(t *testing.T) {
 	t.Parallel()
 	for address, want := range map[string]string{

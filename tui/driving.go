@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"time"
 
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session/client"
-	"github.com/mcparley/mcparley/tui/internal/ink"
 )
 
 // driver is the live client, and what the user has done with it.
@@ -69,7 +67,7 @@ func (a *app) drivingKeys() []binding {
 func (a *app) tell(work func(context.Context, *client.Client) error) {
 	ctx, c := a.ctx, a.drive.Client
 	a.follow()
-	a.background(func() result {
+	a.background(func() followUp {
 		err := work(ctx, c)
 		return func() {
 			a.drive.catchUp()
@@ -80,7 +78,11 @@ func (a *app) tell(work func(context.Context, *client.Client) error) {
 	})
 }
 
-func (a *app) follow() { a.timeline.selection, a.history = selection{following: true}, nil }
+// follow comes back to the present, where what the client does next will show.
+func (a *app) follow() {
+	a.endPlayback()
+	a.timeline.selection, a.history = selection{following: true}, nil
+}
 
 func (a *app) restart() { a.reconnect(a.drive.state.Pin) }
 
@@ -140,24 +142,3 @@ func (a *app) lost() error {
 	}
 	return nil
 }
-
-// activity is a line each for what the client is busy with, unless a view shows that.
-func (a *app) activity(width, mostCalls int) (lines []ink.Line) {
-	add := func(line ink.Line, key, does string) {
-		lines = append(lines, ink.Spread(ink.Join(ink.Space(1), line), ink.Words(a.title(key), a.muted(does)), width-1))
-	}
-	if errors.Is(a.drive.state.Err, client.ErrConnecting) {
-		add(a.note(a.Note+" Connecting…"), "", "")
-	}
-	if in := a.waiting(); in != nil {
-		add(ink.Words(a.warning(a.ToClient+" "+a.asker()+" asks:").On(a.title), a.text(in.summary()), a.queued()), "i", "answer")
-	}
-	for _, c := range a.drive.calls[max(0, len(a.drive.calls)-mostCalls):] {
-		if a.callInSight() == nil && !a.answering() {
-			add(ink.Words(a.accent(a.ToServer), a.dotted(a.title(c.name()), a.timer(c), a.advance(c.news()))), "", "")
-		}
-	}
-	return lines
-}
-
-func (a *app) redraw(within time.Duration) { a.redrawIn = min(cmp.Or(a.redrawIn, within), within) }

@@ -30,7 +30,7 @@ func (v *formView) openEditor() {
 	v.commands = append(v.commands, tea.ExecProcess(exec.Command(words[0], append(words[1:], file.Name())...), func(ran error) tea.Msg {
 		defer os.Remove(file.Name())
 		text, err := os.ReadFile(file.Name())
-		return result(func() {
+		return followUp(func() {
 			v.commands = append(v.commands, tea.EnableMouseCellMotion) // Bubble Tea restores all but this.
 			if err = cmp.Or(ran, err); err != nil {
 				fail(err)

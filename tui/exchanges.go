@@ -54,6 +54,8 @@ func (e *exchanges) whyEmpty() string {
 		return "No exchange matches the filter. Press / to change it, or esc to clear it."
 	case e.indexing():
 		return "Reading…"
+	case e.playback.active:
+		return "This capture stands before its first frame. Press p to play it, or . to step."
 	case e.state.Live:
 		return "Waiting for the first message. If a host is behind this recording, have it use the server."
 	}
@@ -79,6 +81,8 @@ func (e *exchanges) status() ink.Line {
 		return e.warning("the filter would hide this row")
 	case !t.following && t.unseen() > 0:
 		return e.accent(fmt.Sprintf("%s %d new, G to follow", e.Below, t.unseen()))
+	case e.isProbe():
+		return e.accent("M for the probe's matrix")
 	case !e.state.Live:
 		return nil
 	case t.following:

@@ -21,13 +21,13 @@ type explanation struct {
 
 func newExplanation(a *app) pane {
 	e := &explanation{app: a}
-	switch focused := a.boxes[a.focus].pane.(type) {
-	case *warnings:
-		if f := focused.finding(); f != nil {
-			e.findings = []*rules.Finding{f}
-		}
+	switch a.boxes[a.focus].pane.(type) {
 	case *exchanges, *detail:
-		e.findings = a.findingsOn(a.timeline.selected)
+		if e.findings = a.findingsOn(a.timeline.selected); e.findings == nil {
+			e.findings = a.findingInSight()
+		}
+	case *warnings:
+		e.findings = a.findingInSight()
 	}
 	for _, f := range e.findings {
 		page := explain.Rule(f.Rule)
@@ -38,6 +38,16 @@ func newExplanation(a *app) pane {
 		e.pages = []explain.Page{explain.Extension(agreement.Extension)}
 	}
 	return e
+}
+
+// findingInSight returns the one that is selected in Warnings, if there is one.
+func (a *app) findingInSight() []*rules.Finding {
+	for _, b := range a.boxes {
+		if w, ok := b.pane.(*warnings); ok && w.finding() != nil {
+			return []*rules.Finding{w.finding()}
+		}
+	}
+	return nil
 }
 
 func (e *explanation) content(width int) content {
@@ -51,11 +61,13 @@ func (e *explanation) content(width int) content {
 		if i < len(e.findings) {
 			tag, _ = e.severity(e.findings[i].Rule.Severity)
 		}
-		lines = append(lines, nil, ink.Between(ink.Space(2), e.title(p.Title), tag(p.Tag)), nil)
-		lines = append(lines, e.text.Wrap(p.Summary, min(readable, width))...)
+		lines = append(lines, nil, ink.Between(ink.Space(2), e.title(p.Title), tag(p.Tag)))
+		if p.Summary != "" {
+			lines = slices.Concat(lines, []ink.Line{nil}, e.text.Wrap(p.Summary, min(readable, width)))
+		}
 		for _, fact := range p.Facts {
 			lines = slices.Concat(lines, []ink.Line{nil}, e.text.Hang(e.accent(fact.Label).Fit(labelWidth), fact.Text, min(readable+labelWidth, width)))
 		}
 	}
-	return page(lines)
+	return page(lines[1:])
 }

@@ -8,10 +8,7 @@ import (
 	"github.com/mcparley/mcparley/session"
 )
 
-const (
-	filterStride = 20_000 // rows judged before the screen hears of them
-	withFindings = "rule:any"
-)
+const filterStride = 20_000 // rows judged before the screen hears of them
 
 // filter keeps up with a session. It judges each row once, and again only while its outcome is open.
 type filter struct {
@@ -52,7 +49,7 @@ func (f *filter) sync(a *app) {
 	}
 	s, parsed, earlier := a.session, f.parsed, f.open
 	first, end := f.judged, min(a.state.Rows, f.judged+filterStride)
-	f.job.load(a, filterKey{first, a.state}, func(ctx context.Context) result {
+	f.job.load(a, filterKey{first, a.state}, func(ctx context.Context) followUp {
 		open := slices.Clone(earlier)
 		for row := first; row < end; row++ {
 			open = append(open, row)
@@ -86,36 +83,4 @@ func (f *filter) replace(first, end int, picks []int) {
 	if !slices.Equal(f.picks[from:to], picks) {
 		f.picks = slices.Replace(f.picks, from, to, picks...)
 	}
-}
-
-func (a *app) askFilter() {
-	t := &a.timeline
-	text, before := t.filter.text, t.selection
-	var fields []string
-	for _, field := range session.FilterFields {
-		fields = append(fields, field.Name+":")
-	}
-	restore := func() {
-		_ = t.setFilter(text)
-		t.selection = before
-	}
-	a.focusOn(0)
-	a.ask(question{
-		label: "filter", text: text, example: strings.Join(fields, " ") + " or any text; -term leaves out",
-		dropped: restore,
-		edited: func(typed string) error {
-			restore() // What was typed on the way leaves no trace.
-			return t.setFilter(typed)
-		},
-	})
-}
-
-func (a *app) toggleFindingsFilter() {
-	text := a.timeline.filter.text
-	if strings.Contains(" "+text+" ", " "+withFindings+" ") {
-		text = strings.Replace(" "+text+" ", " "+withFindings+" ", " ", 1)
-	} else {
-		text = withFindings + " " + text
-	}
-	_ = a.timeline.setFilter(text)
 }

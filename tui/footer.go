@@ -1,9 +1,6 @@
 package tui
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/mcparley/mcparley/tui/internal/ink"
 )
 
@@ -20,21 +17,4 @@ func (a *app) footer(width int) ink.Line {
 		left = a.hints(a.bindings(), width-filter.Width()-2)
 	}
 	return ink.Spread(ink.Join(ink.Space(1), left), filter, width)
-}
-
-// hints lists the keys that fit. The last two, which are help and quit, always stay.
-func (l *look) hints(bindings []binding, width int) ink.Line {
-	var hints []ink.Line
-	for _, b := range bindings {
-		if b.hint != "" {
-			hints = append(hints, ink.Words(l.title(strings.Fields(b.keys)[0]), l.muted(b.hint)))
-		}
-	}
-	for {
-		line := ink.Between(ink.Space(2), hints...)
-		if line.Width() <= width || len(hints) <= 2 {
-			return line
-		}
-		hints = slices.Delete(hints, len(hints)-3, len(hints)-2)
-	}
 }

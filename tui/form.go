@@ -96,7 +96,7 @@ func (v *formView) sync() {
 		return
 	}
 	value, _ := v.form.Value()
-	v.suggester.load(v.app, key, func(context.Context) result {
+	v.suggester.load(v.app, key, func(context.Context) followUp {
 		// A request that is dropped is left to end, since cancelling it would only clutter the timeline.
 		suggestions := suggest(v.ctx, key.field.Name, key.stem, value.Object().With(key.field.Name, ""))
 		return func() { v.suggestions = suggestions }
@@ -166,7 +166,7 @@ func (v *formView) check() {
 	}
 	judge, judged := v.form.Check(), v.form.Text()
 	v.checking = true
-	v.background(func() result {
+	v.background(func() followUp {
 		problems := judge()
 		return func() {
 			switch v.checking = false; {

@@ -23,7 +23,7 @@ func (a *app) header(width int) ink.Line {
 	}
 	label := a.title(cmp.Or(a.session.Header.Label, filepath.Base(a.session.Name))).Cut(width / 4)
 	describe := func(label, transport ink.Line) ink.Line {
-		return ink.Join(a.accent(" mcparley  ").On(a.title), a.dotted(label, transport, a.muted(c.Negotiation.Version), number))
+		return ink.Join(a.brand(), a.dotted(label, transport, a.muted(c.Negotiation.Version), number))
 	}
 	about, standing := describe(label, a.muted(a.state.Transport)), ink.Join(ink.Space(1), a.standing(), ink.Space(1))
 	if about.Width()+standing.Width() >= width { // The version and the connection change, so they stay.
@@ -48,12 +48,7 @@ func (a *app) standing() ink.Line {
 	case a.state.Live && a.state.Err == nil:
 		parts = append(parts, a.good(a.On+" live"))
 	}
-	for severity := rules.Error; severity > 0; severity-- {
-		if count := a.summary.Count(severity); count > 0 {
-			pen, glyph := a.severity(severity)
-			parts = append(parts, pen(fmt.Sprint(glyph, " ", count)))
-		}
-	}
+	parts = append(parts, a.tally(a.summary.Count(rules.Error), a.summary.Count(rules.Warning), a.summary.Count(rules.Note)))
 	if len(a.summary.Findings) == 0 && a.state.Bodies > 0 && !a.indexing() && !a.unanswered() {
 		parts = append(parts, a.good(a.Good))
 	}
@@ -65,30 +60,4 @@ func (a *app) indexing() bool { return a.state.Progress < 1 && a.state.Err == ni
 // unanswered reports whether a live conversation has yet to get going, so that finding no fault proves nothing.
 func (a *app) unanswered() bool {
 	return errors.Is(a.drive.state.Err, client.ErrConnecting) || a.state.Live && a.state.Messages < 2
-}
-
-// banners stay under the header for as long as they hold.
-func (a *app) banners(width, most int) (lines []ink.Line) {
-	failure := a.bad(" " + a.Error + " ")
-	if a.state.Err != nil {
-		lines = a.bad.Hang(failure, "No longer following the file: "+a.state.Err.Error(), width-1)
-	}
-	if count := a.state.Borrowed; count > 0 && a.timeline.selected < a.state.Rows && a.row(a.timeline.selected).Parts[0].Frame <= count {
-		text := "This comes from " + filepath.Base(a.state.Lender) + ", where the host probed a second copy of the server."
-		lines = append(lines, a.note.Hang(a.note(" "+a.Note+" "), text, width-1)...)
-	}
-	if err := a.lost(); err != nil {
-		remedy := "R tries again" + textIf(a.drive.state.Pin != "", "; 3 and then v picks another version")
-		lines = append(lines, a.bad.Hang(failure, "Not connected ("+remedy+"): "+err.Error(), width-1)...)
-	}
-	if a.notice.Failed && a.notice.Text != "" {
-		lines = append(lines, a.bad.Hang(failure, a.notice.Text, width-1)...)
-	} else if a.notice.Text != "" {
-		lines = append(lines, a.note.Hang(a.note(" "+a.Note+" "), a.notice.Text, width-1)...)
-	}
-	if len(lines) > most { // A failure ends in the server's last words.
-		lines = append(lines[:most/2], lines[len(lines)-(most+1)/2:]...)
-		lines[most/2-1] = ink.Join(lines[most/2-1].Cut(width-2), a.muted(" …"))
-	}
-	return lines
 }

@@ -5,14 +5,15 @@ import (
 	"context"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/home"
 	"github.com/mcparley/mcparley/internal/hosts"
 	"github.com/mcparley/mcparley/internal/recordings"
 	"github.com/mcparley/mcparley/themes"
 	"github.com/mcparley/mcparley/tui/internal/ink"
-
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // Choice is what the user picked on the home screen. The zero Choice means that they quit.
@@ -23,18 +24,17 @@ type Choice struct {
 }
 
 // Home lists recordings and configured servers until the user picks one. It shows a notice, if there is one.
+// A panic becomes the notice, and is returned if the user then quits.
 func Home(ctx context.Context, theme themes.Theme, extensions *catalog.Catalog, notice string) (Choice, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	h := newHome(theme, notice)
-	program := tea.NewProgram(h, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
-	go func() {
-		defer program.Quit()
+	err := show(ctx, h, func(ctx context.Context, send func(tea.Msg)) {
 		for listing := range recordings.Watch(ctx, home.Recordings(), extensions) {
-			program.Send(homeNews{listing, hosts.All()})
+			send(homeNews{listing, hosts.All()})
 		}
-	}()
-	_, err := program.Run()
+	})
+	if err == nil && h.firstBug != nil && h.choice == (Choice{}) {
+		err = h.firstBug
+	}
 	return h.choice, err
 }
 
@@ -53,6 +53,8 @@ type homeScreen struct {
 	notice        string
 	selected      Choice // follows its entry as new ones come
 	choice        Choice
+	screen        string
+	firstBug      *bug
 	now           func() time.Time
 }
 
@@ -63,42 +65,24 @@ func newHome(theme themes.Theme, notice string) *homeScreen {
 }
 
 func (h *homeScreen) keys() []binding {
-	by := func(rows int) func() { return func() { h.box.move(rows) } }
-	leave := func(choice Choice) func() { return func() { h.choice, h.done = choice, true } }
+	entries := h.entries()
 	return []binding{
-		{"enter", "open the recording, or connect to the server", textIf(len(h.recordings)+len(h.config.Servers) > 0, "open"), func() {
-			if entries := h.entries(); len(entries) > 0 {
-				leave(entries[h.cursor(entries)].Choice)()
-			}
-		}},
-		{"up k", "up", "", by(-1)},
-		{"down j", "down", "", by(1)},
-		{"pgup ctrl+u", "a page up", "", by(-max(1, h.box.visible-1))},
-		{"pgdown ctrl+d", "a page down", "", by(max(1, h.box.visible-1))},
-		{"home g", "to the top", "", by(-h.box.shown.rows)},
-		{"end G", "to the end", "", by(h.box.shown.rows)},
-		{"D", "run the demo", "demo", leave(Choice{Demo: true})},
-		{"q esc ctrl+c", "quit", "quit", leave(Choice{})},
+		when(len(entries) > 0, binding{"enter", "open the recording, or connect to the server", "open", func() { h.leave(entries[h.cursor(entries)].Choice) }}),
+		{"D", "run the demo", "demo", func() { h.leave(Choice{Demo: true}) }},
+		{"q esc ctrl+c", "quit", "quit", func() { h.leave(Choice{}) }},
 	}
 }
 
+func (h *homeScreen) leave(choice Choice) { h.choice, h.done = choice, true }
+
 func (h *homeScreen) Init() tea.Cmd { return nil }
 
+func (h *homeScreen) View() string { return h.screen }
+
 func (h *homeScreen) Update(message tea.Msg) (tea.Model, tea.Cmd) {
-	switch message := message.(type) {
-	case tea.WindowSizeMsg:
-		h.width, h.height = cmp.Or(message.Width, 80), cmp.Or(message.Height, 24)
-	case homeNews:
-		h.homeNews, h.loaded = message, true
-	case tea.KeyMsg:
-		if b := find(h.keys(), message); b != nil {
-			b.run()
-		}
-	case tea.MouseMsg:
-		if row := message.Y - h.box.rowY; message.Button == tea.MouseButtonLeft && row >= 0 && row < h.box.visible {
-			h.pick(h.box.top + row)
-		}
-		h.box.move(map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[message.Button])
+	h.guard(func() { h.take(message) })
+	if !h.guard(func() { h.screen = h.draw() }) {
+		h.screen = h.lastResort(h.notice, h.width, h.height)
 	}
 	if h.done {
 		return h, tea.Quit
@@ -106,15 +90,39 @@ func (h *homeScreen) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	return h, nil
 }
 
-func (h *homeScreen) View() string {
+func (h *homeScreen) guard(work func()) (ok bool) {
+	caught := attempt(work)
+	if caught != nil {
+		h.firstBug, h.notice = cmp.Or(h.firstBug, caught), "A bug in mcparley, whose report is printed when you quit: "+caught.what
+	}
+	return caught == nil
+}
+
+func (h *homeScreen) take(message tea.Msg) {
+	switch message := message.(type) {
+	case tea.WindowSizeMsg:
+		h.width, h.height = sizeOf(message)
+	case homeNews:
+		h.homeNews, h.loaded = message, true
+	case *bug:
+		panic(message) // It is the feed's, for the guard to report.
+	case tea.KeyMsg:
+		if b := find(append(h.keys(), h.box.movingKeys(h.box.move)...), message); b != nil {
+			b.run()
+		}
+	case tea.MouseMsg:
+		if message.Action == tea.MouseActionPress {
+			h.box.mouse(message)
+		}
+	}
+}
+
+func (h *homeScreen) draw() string {
 	if h.width < minWidth || h.height < minHeight {
-		return h.muted("The terminal is too small.").Cut(h.width).String()
+		return h.tooSmall(h.width, h.height)
 	}
-	lines := []ink.Line{ink.Join(h.accent(" mcparley  ").On(h.title), h.muted("what an MCP client and server agreed on, and why"))}
-	if h.notice != "" {
-		notice := h.bad.Hang(h.bad(" "+h.Error+" "), h.notice, h.width-1)
-		lines = append(lines, notice[:min(len(notice), h.height/3)]...)
-	}
+	lines := []ink.Line{ink.Join(h.brand(), h.muted("what an MCP client and server agreed on, and why"))}
+	lines = append(lines, h.clip(h.banner(rules.Error, h.notice, h.width), h.height/3, h.width)...)
 	h.box.place(rect{0, len(lines), h.width, h.height - len(lines) - 1})
 	lines = append(lines, h.box.draw(&h.look, []*box{h.box}, true)...)
 	return render(append(lines, ink.Join(ink.Space(1), h.hints(h.keys(), h.width-2))), h.width)

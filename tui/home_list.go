@@ -73,15 +73,11 @@ func (h *homeScreen) content(width int) content {
 	if len(entries) == 0 {
 		return page(foot)
 	}
-	cursor := h.cursor(entries)
 	cells := func(row int) []ink.Line { return h.cells(entries[row]) }
-	heading := h.headings("", "server", "client", "era", "findings")
-	table := ink.NewTable(width, heading, len(entries), cells)
-	return content{
-		caption: h.dotted(h.muted(words.Count(len(h.recordings), "recording")), h.muted(words.Count(len(h.config.Servers), "configured server"))),
-		head:    []ink.Line{table.Row(heading)}, foot: append(h.about(entries[cursor], width), foot...),
-		rows: len(entries), cursor: cursor, row: func(i int) ink.Line { return table.Row(cells(i)) },
-	}
+	c, _ := tabulate(width, h.headings("", "server", "client", "era", "findings"), len(entries), h.cursor(entries), cells)
+	c.caption = h.dotted(h.muted(words.Count(len(h.recordings), "recording")), h.muted(words.Count(len(h.config.Servers), "configured server")))
+	c.foot = append(h.about(entries[c.cursor], width), foot...)
+	return c
 }
 
 func (h *homeScreen) cells(e homeEntry) []ink.Line {
@@ -100,16 +96,11 @@ func (h *homeScreen) cells(e homeEntry) []ink.Line {
 	if r.Summary == nil {
 		return []ink.Line{age, h.title(r.Label), h.muted("…"), nil, nil}
 	}
-	var findings []ink.Line
-	for i, count := range []int{r.Summary.Errors, r.Summary.Warnings, r.Summary.Notes} {
-		if pen, glyph := h.severity(rules.Error - rules.Severity(i)); count > 0 {
-			findings = append(findings, pen(fmt.Sprint(glyph, " ", count)))
-		}
-	}
+	findings := h.tally(r.Summary.Errors, r.Summary.Warnings, r.Summary.Notes)
 	if findings == nil && r.Summary.Era != protocol.EraUnknown {
-		findings = append(findings, h.good(h.Good))
+		findings = h.good(h.Good)
 	}
-	return []ink.Line{age, h.title(cmp.Or(r.Label, r.Summary.Server)), h.text(r.Summary.Client), h.muted(string(r.Summary.Era)), ink.Between(ink.Space(2), findings...)}
+	return []ink.Line{age, h.title(cmp.Or(r.Label, r.Summary.Server)), h.text(r.Summary.Client), h.muted(string(r.Summary.Era)), findings}
 }
 
 // about says more of the selected entry.

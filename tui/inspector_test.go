@@ -1,17 +1,43 @@
 package tui
 
 import (
+	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/rules"
 )
 
 func TestSmallScreenOpensOnTheVerdictAndTheTopFinding(t *testing.T) {
 	t.Parallel()
 	open(t, atlas, 80, 24).sees("1 Exchanges", "2 Detail", "3 Negotiation", "4 Settings", "5 Warnings",
 		"desk 4.2 ⇄ atlas 0.9", "both advertise: tasks", "MCP Apps is off", "ui-no-fallback")
+}
+
+func TestASmallScreenShowsTheCauseAndTheFix(t *testing.T) {
+	t.Parallel()
+	u := open(t, atlas, 80, 24)
+	unwrapped := func() string {
+		return strings.Join(strings.Fields(strings.NewReplacer("│", "", "↓", "").Replace(u.plainScreen())), " ")
+	}
+	check := func(f rules.Finding) {
+		t.Helper()
+		if !strings.Contains(unwrapped(), f.Message) || !strings.Contains(unwrapped(), f.Fix) {
+			t.Errorf("%s is not given in full, with its fix:\n%s", f.Rule.ID, u.plainScreen())
+		}
+	}
+	check(u.summary.Findings[0])
+	u.presses("3").isOn("Negotiation", "ui")
+	check(u.summary.Findings[0])
+	for _, f := range u.presses("5").summary.Findings {
+		check(f)
+		u.presses("1")
+		check(f)
+		u.presses("5", "down")
+	}
+	u.presses("home", "1", "home", "down", "e").sees(u.summary.Findings[0].Rule.ID + "  error") // The row has no finding of its own.
 }
 
 func TestEnterOnAClaimShowsItsEvidenceAndEscapeReturns(t *testing.T) {
@@ -81,7 +107,7 @@ func TestStoryNamesACoreTask(t *testing.T) {
 		capture.Body(capture.Client, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}}`),
 		answer("1", `{"protocolVersion":"2025-11-25","capabilities":{"tasks":{}}}`),
 		call("2", "dig"), answer("2", `{"task":{"taskId":"a","status":"working"}}`))
-	open(t, w.Path(), 80, 24).presses("s").sees("A core task of 2025-11-25")
+	open(t, w.Path(), 80, 24).sees("The server's tasks are the core").presses("s").sees("A core task of 2025-11-25")
 }
 
 func TestMouse(t *testing.T) {

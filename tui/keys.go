@@ -4,31 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	tea "github.com/charmbracelet/bubbletea"
 )
-
-// binding is a row of the key table, from which come the dispatch, the footer, the help and docs/keys.md.
-type binding struct {
-	keys string // as Bubble Tea names them, between spaces
-	help string
-	hint string // for the footer; empty keeps it out
-	run  func() // nil while the binding does not hold
-}
-
-func when(holds bool, b binding) binding {
-	if !holds {
-		b.hint, b.run = "", nil
-	}
-	return b
-}
-
-func textIf(holds bool, text string) string {
-	if holds {
-		return text
-	}
-	return ""
-}
 
 // section is the bindings that hold in one place.
 type section struct {
@@ -47,7 +23,7 @@ func (a *app) keyTable() []section {
 	table = append(table,
 		section{"Browse", (&browse{app: a}).keys()}, section{"Result", (&resultView{app: a}).keys()},
 		section{"A form", newForm(a, formSpec{}).keys()}, section{"A URL to visit", (&visit{app: a}).keys()},
-		section{"The home screen", (&homeScreen{box: &box{}}).keys()})
+		section{"The home screen", (&homeScreen{}).keys()})
 	return slices.DeleteFunc(table, func(s section) bool { return s.bindings == nil })
 }
 
@@ -64,8 +40,6 @@ func (a *app) ownKeys() (keys []binding) {
 	a.guard(a.focused(), func() { keys = a.focused().keys() })
 	return keys
 }
-
-func (a *app) quit() { a.commands = append(a.commands, tea.Quit) }
 
 // unprintable keeps the keys that still hold where the user types.
 func unprintable(bindings []binding) (kept []binding) {
@@ -99,30 +73,9 @@ func (a *app) commonKeys() []binding {
 
 func (a *app) movingKeys() []binding {
 	b := a.focused()
-	by := func(rows int) func() { return func() { a.guard(b, func() { b.move(rows) }) } }
-	keys := []binding{
-		{"up k", "up", "", by(-1)},
-		{"down j", "down", "", by(1)},
-		{"pgup ctrl+u", "a page up", "", by(-max(1, b.visible-1))},
-		{"pgdown ctrl+d", "a page down", "", by(max(1, b.visible-1))},
-		{"home g", "to the top", "", by(-b.shown.rows)},
-		{"end G", "to the end; in Exchanges, follow new rows", "", by(b.shown.rows)},
-	}
+	keys := b.movingKeys(func(rows int) { a.guard(b, func() { b.move(rows) }) })
 	for i, other := range a.boxes {
 		keys = append(keys, binding{strconv.Itoa(other.number), "to " + other.name, "", func() { a.focusOn(i) }})
 	}
 	return keys
-}
-
-func find(bindings []binding, key tea.KeyMsg) *binding {
-	name := key.String()
-	if name == " " {
-		name = "space"
-	}
-	for i, b := range bindings {
-		if b.run != nil && slices.Contains(strings.Fields(b.keys), name) {
-			return &bindings[i]
-		}
-	}
-	return nil
 }

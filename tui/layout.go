@@ -1,13 +1,15 @@
 package tui
 
+import "slices"
+
 const (
 	sideBySide = 120 // the least width at which a band's panes do not fold into tabs
-	leftShare  = 56  // percent of the width for the first of them
-	leastBand  = 3   // a border and one line
-	favour     = 3   // how much more the focused band weighs
+	leftShare  = 56  // percent of the width for all of them but the last
+	leastBand  = borders + 1
+	favour     = 3 // how much more the focused band weighs
 )
 
-// weights share the height among the bands that want more. The first band takes all that the others leave.
+// weights share the height among the bands that want more. Any further band weighs as the last.
 var weights = []int{9, 7, 6}
 
 type rect struct{ x, y, width, height int }
@@ -16,57 +18,72 @@ func (r rect) holds(x, y int) bool {
 	return r.x <= x && x < r.x+r.width && r.y <= y && y < r.y+r.height
 }
 
-type demand struct{ band, height int }
+// demand is the height that a pane needs to make its point, and the height that would show all of it.
+type demand struct{ band, need, want int }
+
+// band is the panes that share a stretch of the screen's height.
+type band struct {
+	panes                      []int
+	need, want, weight, height int
+}
 
 // layout places each pane. Panes that get the same place are tabs.
 func layout(area rect, demands []demand, focus int, zoomed bool) []rect {
-	places := make([]rect, len(demands))
-	folded, bands := area.width < sideBySide, make([][]int, len(weights))
-	for i, d := range demands {
-		places[i], bands[d.band] = area, append(bands[d.band], i)
-	}
+	places, bands := slices.Repeat([]rect{area}, len(demands)), gather(demands)
 	if zoomed || area.height < 2*leastBand*len(bands) {
 		return places
 	}
-	favoured := demands[focus].band
-	if favoured == 0 && (!folded || focus == 0) {
-		favoured = -1 // The opening screen is the balanced one.
+	folded := area.width < sideBySide
+	if focused := demands[focus].band; focused > 0 || folded && focus > 0 { // The opening screen is the balanced one.
+		for i := range bands {
+			bands[i].need = 0
+		}
+		bands[focused].need, bands[focused].weight = demands[focus].need, bands[focused].weight*favour
 	}
+	shareHeight(bands, area.height)
 	y := area.y
-	for band, height := range shareHeight(area.height, demands, favoured) {
-		x, others := area.x, len(bands[band])-1
-		for n, i := range bands[band] {
-			places[i] = rect{x, y, area.x + area.width - x, height}
+	for _, b := range bands {
+		x, others := area.x, len(b.panes)-1
+		for n, i := range b.panes {
+			places[i] = rect{x, y, area.x + area.width - x, b.height}
 			if !folded && n < others {
 				places[i].width = area.width * leftShare / 100 / others
 				x += places[i].width
 			}
 		}
-		y += height
+		y += b.height
 	}
 	return places
 }
 
-// shareHeight hands out lines one at a time, each to the band that has least for its weight.
-func shareHeight(total int, demands []demand, favoured int) []int {
-	heights, wants := make([]int, len(weights)), make([]int, len(weights))
-	for _, d := range demands {
-		heights[d.band], wants[d.band] = leastBand, max(wants[d.band], d.height)
-	}
-	weight := func(band int) int {
-		if band == favoured {
-			return weights[band] * favour
+func gather(demands []demand) (bands []band) {
+	for i, d := range demands {
+		for len(bands) <= d.band {
+			bands = append(bands, band{weight: weights[clamp(len(bands), len(weights))], height: leastBand})
 		}
-		return weights[band]
+		b := &bands[d.band]
+		b.panes, b.need, b.want = append(b.panes, i), max(b.need, d.need), max(b.want, d.want)
 	}
-	for range total - leastBand*len(heights) {
-		next := 0
-		for band := range heights {
-			if heights[band] < wants[band] && heights[band]*weight(next) < heights[next]*weight(band) {
-				next = band
+	return bands
+}
+
+// shareHeight hands out lines one at a time, each to the band that has least for its weight, and needs before wants.
+// The first band takes all that the others leave.
+func shareHeight(bands []band, total int) {
+	for range total - leastBand*len(bands) {
+		next := &bands[0]
+		for i := range bands {
+			if b := &bands[i]; b.comesBefore(next) {
+				next = b
 			}
 		}
-		heights[next]++
+		next.height++
 	}
-	return heights
+}
+
+func (b *band) comesBefore(other *band) bool {
+	if needy := b.height < b.need; needy != (other.height < other.need) {
+		return needy
+	}
+	return b.height < b.want && b.height*other.weight < other.height*b.weight
 }

@@ -2,7 +2,10 @@ package tui
 
 import (
 	"context"
+	"slices"
 
+	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/probe"
 	"github.com/mcparley/mcparley/tui/internal/ink"
@@ -12,7 +15,7 @@ import (
 type matrixView struct {
 	*app
 	matrix      *probe.Matrix
-	failure     error
+	err         error
 	cursor, era int
 	job         loader[session.State]
 }
@@ -21,25 +24,37 @@ func newMatrix(a *app) pane { return &matrixView{app: a} }
 
 func (m *matrixView) sync() {
 	source := m.session
-	m.job.load(m.app, m.state, func(ctx context.Context) result {
+	m.job.load(m.app, m.state, func(ctx context.Context) followUp {
 		matrix, err := probe.Read(ctx, source)
-		return func() { m.matrix, m.failure = matrix, err }
+		return func() {
+			if m.matrix == nil && matrix != nil {
+				m.era = firstTested(matrix)
+			}
+			m.matrix, m.err = matrix, err
+		}
 	})
+}
+
+// firstTested returns the column to start in.
+func firstTested(matrix *probe.Matrix) int {
+	return max(0, slices.IndexFunc(probe.Eras, func(era protocol.Era) bool {
+		return slices.ContainsFunc(matrix.Cells, func(c probe.Cell) bool { return c.Era == era && c.Outcome != probe.NotTested })
+	}))
+}
+
+// isProbe reports whether the capture begins as a probe's does.
+func (a *app) isProbe() bool {
+	return a.state.Rows > 0 && a.row(0).Kind == decode.Event && a.row(0).Method == "scenario"
 }
 
 func (m *matrixView) pick(row int) { m.cursor = row }
 
 func (m *matrixView) keys() []binding {
-	shown := m.matrix != nil
+	cell := m.selected()
+	pointed := slices.IndexFunc(cell.Evidence, func(e probe.Evidence) bool { return e.Frame > 0 })
 	return []binding{
-		{"right left l h", "the other era", textIf(shown, "era"), func() { m.era = (m.era + 1) % len(probe.Eras) }},
-		{"enter", "go to the cell's first evidence", textIf(len(m.selected().Evidence) > 0, "evidence"), func() {
-			if cell := m.selected(); len(cell.Evidence) > 0 && cell.Evidence[0].Frame > 0 {
-				m.jump(cell.Evidence[0].Place)
-			} else {
-				m.flash = "This cell has nothing to point at."
-			}
-		}},
+		{"right left l h", "the other era", textIf(m.matrix != nil, "era"), func() { m.era = (m.era + 1) % len(probe.Eras) }},
+		when(pointed >= 0, binding{"enter", "go to the cell's first evidence", "evidence", func() { m.jump(cell.Evidence[pointed].Place) }}),
 	}
 }
 
@@ -51,43 +66,47 @@ func (m *matrixView) selected() probe.Cell {
 }
 
 func (m *matrixView) content(width int) content {
-	if m.failure != nil {
-		return m.advice(width, m.failure.Error())
+	if m.err != nil {
+		return m.advice(width, m.err.Error())
 	} else if m.matrix == nil || len(m.matrix.Cells) == 0 {
 		return m.advice(width, "Reading the probe…")
 	}
-	scenarios := m.matrix.Scenarios()
-	m.cursor = clamp(m.cursor, len(scenarios))
-	cell := m.selected()
-	foot := []ink.Line{nil, m.dotted(m.title(cell.Scenario), m.text(string(cell.Era)), m.outcomeOf(cell))}
+	rows := len(m.matrix.Scenarios())
+	m.cursor = clamp(m.cursor, rows)
+	c, table := tabulate(width, m.headings("client", string(probe.Eras[0]), string(probe.Eras[1])), rows, m.cursor, m.cells)
+	c.foot, c.click = m.about(m.selected(), width), func(x int) { m.era = max(0, table.At(x)-1) }
+	return c
+}
+
+func (m *matrixView) cells(row int) []ink.Line {
+	scenario := m.matrix.Scenarios()[row]
+	cells := []ink.Line{m.title(scenario)}
+	for i, era := range probe.Eras {
+		outcome := m.outcomeOf(m.matrix.Cell(scenario, era))
+		if row == m.cursor && i == m.era {
+			outcome = outcome.On(m.picked)
+		}
+		cells = append(cells, outcome)
+	}
+	return cells
+}
+
+// about gives a cell's evidence, and then what else the probe left untested.
+func (m *matrixView) about(cell probe.Cell, width int) []ink.Line {
+	lines := []ink.Line{nil, m.dotted(m.title(cell.Scenario), m.text(string(cell.Era)), m.outcomeOf(cell))}
 	for _, evidence := range cell.Evidence {
 		label := ink.Space(2)
 		if evidence.Frame > 0 {
 			label = m.muted(frameName(evidence.Frame) + " ")
 		}
-		foot = append(foot, m.text.Hang(label, evidence.Text, width)...)
+		lines = append(lines, m.text.Hang(label, evidence.Text, width)...)
 	}
-	for _, line := range m.matrix.Untested {
-		foot = append(append(foot, nil), m.muted.Wrap(line, width)...)
-	}
-	cells := func(row int) []ink.Line {
-		line := []ink.Line{m.title(scenarios[row])}
-		for i, era := range probe.Eras {
-			outcome := m.outcomeOf(m.matrix.Cell(scenarios[row], era))
-			if row == m.cursor && i == m.era {
-				outcome = outcome.On(m.picked)
-			}
-			line = append(line, outcome)
+	for _, text := range m.matrix.Untested {
+		if !slices.ContainsFunc(cell.Evidence, func(e probe.Evidence) bool { return e.Text == text }) {
+			lines = append(append(lines, nil), m.muted.Wrap(text, width)...)
 		}
-		return line
 	}
-	heading := m.headings("client", string(probe.Eras[0]), string(probe.Eras[1]))
-	table := ink.NewTable(width, heading, len(scenarios), cells)
-	return content{
-		head: []ink.Line{table.Row(heading)}, foot: foot, rows: len(scenarios), cursor: m.cursor,
-		row:   func(i int) ink.Line { return table.Row(cells(i)) },
-		click: func(x int) { m.era = min(1, x/table.Start(2)) },
-	}
+	return lines
 }
 
 func (m *matrixView) outcomeOf(cell probe.Cell) ink.Line {

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -61,10 +60,10 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 func (m *model) take(message tea.Msg) {
 	switch message := message.(type) {
 	case tea.WindowSizeMsg:
-		m.width, m.height = cmp.Or(message.Width, 80), cmp.Or(message.Height, 24) // A bare pty has no size.
+		m.width, m.height = sizeOf(message)
 		m.viewWidth = m.width - 2*margin
 		for _, b := range m.boxes {
-			b.want = 0
+			b.need, b.want = 0, 0
 		}
 	case tea.KeyMsg:
 		m.typed(message)
@@ -78,8 +77,10 @@ func (m *model) take(message tea.Msg) {
 		m.drive.catchUp()
 	case *input:
 		m.receiveInput(message)
-	case result:
+	case followUp:
 		message()
+	case *bug:
+		panic(message) // It is a feed's, for the guard to report.
 	case tick:
 		m.ticking = false
 	}
@@ -98,7 +99,7 @@ func (m *model) settle() {
 		m.guard(m.view, m.view.sync)
 	}
 	if !m.guard(nil, func() { m.screen = m.draw() }) {
-		m.screen = m.lastResort()
+		m.screen = m.lastResort(m.notice.Text, m.width, m.height)
 	}
 	m.guard(nil, func() { m.omissions.sync(m.app) })
 }

@@ -6,8 +6,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-const wheelStep = 3
-
 func (m *model) mouse(event tea.MouseMsg) {
 	if event.Y == 1 && event.Button == tea.MouseButtonLeft {
 		m.clickPlaybar(event.X)
@@ -20,27 +18,14 @@ func (m *model) mouse(event tea.MouseMsg) {
 		return
 	}
 	b := front(tabs)
-	step := min(wheelStep, max(1, b.visible/wheelStep))
-	switch event.Button {
-	case tea.MouseButtonWheelUp:
-		b.move(-step)
-	case tea.MouseButtonWheelDown:
-		b.move(step)
-	case tea.MouseButtonLeft:
-		m.click(b, tabs, event.X, event.Y)
+	m.guard(b, func() { b.mouse(event) })
+	if event.Button != tea.MouseButtonLeft {
+		return
 	}
-}
-
-func (m *model) click(b *box, tabs []*box, x, y int) {
-	if tab := slices.IndexFunc(b.tabEnds, func(end int) bool { return x < end }); y == b.y && tab >= 0 && tab < len(tabs) {
+	if tab := slices.IndexFunc(b.tabEnds, func(end int) bool { return event.X < end }); event.Y == b.y && tab >= 0 && tab < len(tabs) {
 		b = tabs[tab]
-	} else if row := y - b.rowY; row >= 0 && row < b.visible && b.shown.cursor != noCursor {
-		b.pick(b.top + row)
-		if b.shown.click != nil {
-			b.shown.click(x - b.x - margin)
-		}
 	}
-	if m.flash = ""; b != m.view {
+	if m.flash = ""; b.number > 0 {
 		m.focusOn(b.number - 1)
 	}
 }

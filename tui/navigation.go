@@ -31,8 +31,10 @@ func (n *navigation) focused() *box {
 }
 
 func (n *navigation) focusOn(pane int) {
+	n.closeViews()
 	n.visits++
-	n.focus, n.view, n.boxes[pane].visited = pane, nil, n.visits
+	n.boxes[n.focus].need = 0 // A pane says more while it has the focus.
+	n.focus, n.boxes[pane].visited = pane, n.visits
 }
 
 func (a *app) toggle(kind viewKind) {
@@ -59,6 +61,12 @@ func (n *navigation) closeView() {
 	n.view = n.view.under
 }
 
+func (n *navigation) closeViews() {
+	for n.view != nil {
+		n.closeView()
+	}
+}
+
 // trail returns the open views, from the bottom.
 func (n *navigation) trail() (views []*box) {
 	for b := n.view; b != nil; b = b.under {
@@ -71,6 +79,7 @@ func (n *navigation) trail() (views []*box) {
 func (a *app) jump(to decode.Place) {
 	a.history = append(a.history, whereabouts{a.focus, a.view, a.timeline.selection})
 	a.timeline.selection = selection{selected: to.Entry, target: &to, seen: a.state.Rows}
+	a.view = nil // It stays open, for the way back.
 	a.focusOn(detailPane)
 }
 

@@ -57,25 +57,18 @@ func (n *negotiation) content(width int) content {
 		return c
 	}
 	heading := n.headings("extension", "effect", "standing", "client", "server", "used")
+	var c content
 	var table ink.Table
 	for _, n.sites = range siteNames {
-		if table = ink.NewTable(width, heading, len(extensions), n.cells); table.Width() < width {
+		if c, table = tabulate(width, heading, len(extensions), n.scope.cursor, n.cells); table.Width() < width {
 			break
 		}
 	}
-	return content{
-		caption: n.caption(), status: n.dotted(n.ours().Cut(width-n.status().Width()-6), n.status()), head: []ink.Line{table.Row(heading)},
-		rows: len(extensions), cursor: n.scope.cursor,
-		row:  func(i int) ink.Line { return table.Row(n.cells(i)) },
-		foot: slices.Concat([]ink.Line{nil}, n.verdict(width), n.capabilities(width)),
-		click: func(x int) {
-			for column := range evidenceColumns {
-				if x >= table.Start(firstEvidence+column) {
-					n.column = column
-				}
-			}
-		},
-	}
+	c.caption, c.status = n.caption(), n.dotted(n.ours().Cut(width-n.status().Width()-6), n.status())
+	verdict, gist := n.verdict(width)
+	c.foot, c.gist = slices.Concat([]ink.Line{nil}, verdict, n.capabilities(width)), gist
+	c.click = func(x int) { n.column = max(0, table.At(x)-firstEvidence) }
+	return c
 }
 
 func (n *negotiation) cells(row int) []ink.Line {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/tui/internal/ink"
 )
@@ -30,17 +32,27 @@ func (n *negotiation) sentences(e *decode.Agreement) (reason, overall string) {
 	return reason, overall
 }
 
-func (n *negotiation) verdict(width int) []ink.Line {
+// verdict also counts the lines that matter most: the reason, and with the focus all of them.
+func (n *negotiation) verdict(width int) (lines []ink.Line, gist int) {
 	e := n.scope.agreement()
 	reason, overall := n.sentences(e)
 	pen, glyph := n.effect(e.Effect)
-	lines := n.text.Hang(pen(glyph+" "), reason, width)
-	severity := n.scope.connection.Verdicts[e.Extension.ID].Severity
-	bullet := n.bullet(severity)
-	if severity == 0 && e.Effect != decode.On {
+	lines = n.text.Hang(pen(glyph+" "), reason, width)
+	judged := n.scope.connection.Verdicts[e.Extension.ID]
+	bullet := n.bullet(judged.Severity)
+	if judged.Severity == 0 && e.Effect != decode.On {
 		bullet = n.muted(n.Note + " ")
 	}
-	return append(lines, n.text.Hang(bullet, overall, width)...)
+	gist, lines = len(lines), append(lines, n.text.Hang(bullet, overall, width)...)
+	if n.focused().pane != n {
+		return lines, gist
+	}
+	// Warnings may be on another finding, or have given up its room.
+	findings := n.scope.connection.Findings
+	if quoted := slices.IndexFunc(findings, func(f rules.Finding) bool { return f.Message == judged.Text }); quoted >= 0 {
+		lines = append(lines, n.text.Hang(n.good("  fix  "), findings[quoted].Fix, width)...)
+	}
+	return lines, len(lines)
 }
 
 func (n *negotiation) copyVerdict() {
@@ -89,6 +101,8 @@ func (n *negotiation) whyEmpty() string {
 		return "No capabilities were seen. Record from the start of the connection, with mcparley proxy."
 	case seen.Client == nil || seen.Server == nil:
 		return "No extension so far, but only one side's capabilities were seen."
+	case seen.Era == protocol.EraLegacy && seen.Server.Capabilities.Get("tasks").IsObject():
+		return "Neither side advertises an extension. The server's tasks are the core feature of " + protocol.Legacy + ", not the Tasks extension."
 	case n.drive.Client != nil:
 		return "Neither side advertises an extension. Press 3 and then + to have our client offer one."
 	}

@@ -2,8 +2,6 @@ package tui
 
 import (
 	tea "github.com/charmbracelet/bubbletea"
-
-	"github.com/mcparley/mcparley/tui/internal/ink"
 )
 
 // panes are numbered in this order. Those of one band stand side by side, or fold into tabs.
@@ -54,25 +52,6 @@ type typist interface{ typed(key tea.KeyMsg) }
 
 // closer is a view with work to stop when the user leaves it.
 type closer interface{ close() }
-
-// content is a list, of which only the rows in sight are asked for.
-type content struct {
-	caption, status ink.Line   // in the top and the bottom border
-	head, foot      []ink.Line // stay in place above and below the rows; blank lines go first if room is short
-	aside           []ink.Line // stays in place to the right of it all
-	asideWidth      int
-	rows, cursor    int
-	row             func(int) ink.Line
-	click           func(x int) // on the cursor's row, after pick
-}
-
-// noCursor makes the keys scroll a content.
-const noCursor = -1
-
-// page is content that is only read.
-func page(lines []ink.Line) content {
-	return content{rows: len(lines), cursor: noCursor, row: func(i int) ink.Line { return lines[i] }}
-}
 
 // inert supplies what a pane has no use for.
 type inert struct{}

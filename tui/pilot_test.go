@@ -38,7 +38,7 @@ func driveTarget(t *testing.T, target transport.Target) *user {
 	options := Options{Client: c, Answerer: answerer}
 	u := openWith(t, recording.Path(), options).resize(80, 24).catchUp()
 	u.inbox = make(chan tea.Msg)
-	go relay(t.Context(), options, u.post)
+	go options.relay(t.Context(), u.post)
 	return u
 }
 

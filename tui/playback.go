@@ -56,8 +56,6 @@ func (a *app) playbackKeys() []binding {
 func (a *app) beginPlayback() bool {
 	switch {
 	case a.playback.active:
-	case a.drive.Client != nil:
-		a.flash = "Playback is for a recording: quit, and run mcparley open."
 	case a.indexing() || a.state.Rows == 0:
 		a.flash = "Playback can start once the capture has been read."
 	default:
@@ -81,8 +79,10 @@ func (a *app) playOrPause() {
 }
 
 func (a *app) endPlayback() {
-	a.playback = playback{}
-	a.session.ShowUntil(session.Whole)
+	if a.playback.active {
+		a.playback = playback{}
+		a.session.ShowUntil(session.Whole)
+	}
 }
 
 func (a *app) seekFrame(frame int) {

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -91,4 +93,14 @@ func (l *look) editing(input textinput.Model, width int) ink.Line {
 		from++
 	}
 	return ink.Join(l.text(string(text[from:at])), l.badge(string(text[at])).On(l.picked), l.text(string(text[at+1:])))
+}
+
+// fromHome expands a leading ~/, since no shell has seen a path that is typed here.
+func fromHome(path string) string {
+	if rest, found := strings.CutPrefix(path, "~/"); found {
+		if folder, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(folder, rest)
+		}
+	}
+	return path
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -53,42 +52,4 @@ func recordedRequest(s *session.Session, row session.Row) (client.Request, error
 		params = params.With("task", "")
 	}
 	return client.Request{Method: m.Method, Params: params.Value()}, nil
-}
-
-// recordedReply reads how a call ended, after all its rounds and polls.
-func recordedReply(s *session.Session, call session.Row) *reply {
-	r := &reply{took: call.Total}
-	for _, step := range slices.Backward(s.Story(call.Index)) {
-		row := s.Row(step)
-		polled := step != call.Index && slices.Contains([]string{protocol.GetTask, protocol.TaskChanged, protocol.TaskResult}, row.Method)
-		if r.task = r.task || polled; !polled && row.Method != call.Method {
-			continue
-		}
-		m, err := s.Message(row.Parts[len(row.Parts)-1])
-		switch {
-		case err != nil:
-			r.err = err
-		case m.Record.Bodiless:
-			r.err = errors.New("the log did not keep the body")
-		case polled && row.Method != protocol.TaskResult:
-			if r.result, r.err = m.Body.Get("result"), refusal(m.Body.Get("error")); !r.result.Exists() && r.err == nil {
-				continue
-			}
-		case m.Kind == decode.Error:
-			r.err = refusal(m.Raw.Get("error"))
-		case m.Kind == decode.Result && r.task == polled && call.Status != session.Waiting: // A task's handle is no result.
-			r.result = m.Raw.Get("result")
-		default:
-			r.err = errors.New("there is no result; the call stands as " + cmp.Or(call.Outcome, call.Status.String()))
-		}
-		break
-	}
-	return r
-}
-
-func refusal(e rawjson.Value) error {
-	if !e.Exists() {
-		return nil
-	}
-	return &client.Error{Code: e.Get("code").Int(), Message: e.Get("message").Text(), Data: e.Get("data")}
 }

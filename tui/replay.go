@@ -3,7 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -11,12 +11,11 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/mcparley/mcparley/capture"
-	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/redact"
 	"github.com/mcparley/mcparley/internal/words"
-	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/compare"
 	"github.com/mcparley/mcparley/session/replay"
+	"github.com/mcparley/mcparley/tui/internal/ink"
 )
 
 // Replayer runs a plan against a server, which the user gave as a URL or a command line. It tells how far it has got.
@@ -25,12 +24,12 @@ type Replayer func(ctx context.Context, plan *replay.Plan, server string, tell f
 // replayView asks for a server, shows what would be sent to it, and once that is confirmed, what came of it.
 type replayView struct {
 	differences
-	asked, confirmed bool
-	server           string
-	plan             *replay.Plan
-	failure          error
-	progress         atomic.Pointer[string]
-	planning, run    loader[string]
+	asked         bool
+	server        string
+	plan          *replay.Plan
+	err           error
+	progress      atomic.Pointer[string]
+	planning, run loader[string]
 }
 
 func newReplay(a *app) pane { return &replayView{differences: differences{app: a, oursIsA: true}} }
@@ -38,47 +37,61 @@ func newReplay(a *app) pane { return &replayView{differences: differences{app: a
 func (r *replayView) sync() {
 	if !r.asked && r.replayer != nil {
 		r.asked = true
-		r.ask(question{label: "replay against", text: recordedServer(r.session.Header), example: "a command or a URL", dropped: r.closeView,
-			answered: func(server string) error {
-				if r.server = strings.TrimSpace(server); r.server == "" {
-					return errors.New("name a server")
-				}
-				return nil
-			}})
+		r.askServer("")
 	}
-	source, server, terms, plan, replayer := r.session, r.server, r.timeline.filter.text, r.plan, r.replayer
-	if server != "" && !r.indexing() {
-		r.planning.load(r.app, server, func(context.Context) result {
-			filter, _ := session.ParseFilter(terms) // The timeline has accepted it.
+	if source, filter := r.session, r.timeline.filter.parsed; r.server != "" && !r.indexing() {
+		r.planning.load(r.app, r.server, func(context.Context) followUp {
 			plan, err := replay.NewPlan(source, replay.Options{Filter: filter})
-			return func() { r.plan, r.failure = plan, err }
-		})
-	}
-	if r.confirmed {
-		r.run.load(r.app, server, func(ctx context.Context) result {
-			comparison, err := replayer(ctx, plan, server, func(step string) { r.progress.Store(&step) })
-			return func() { r.comparison, r.failure = comparison, err }
+			return func() { r.plan, r.err = plan, err }
 		})
 	}
 }
 
-// recordedServer suggests the server that a capture names. The user sees it twice before anything is run.
-func recordedServer(header capture.Header) string {
-	if server := header.URL + shellquote.Join(header.Command...); !strings.Contains(strings.ReplaceAll(server, `\`, ""), redact.Mask) {
-		return server
+// askServer starts afresh.
+func (r *replayView) askServer(text string) {
+	r.planning.stop()
+	r.run.stop()
+	r.server, r.plan, r.err = "", nil, nil
+	r.ask(question{
+		label: "replay against", text: text, choices: recordedServer(r.session.Header), example: "a command or a URL", dropped: r.closeView,
+		answered: func(server string) error {
+			if r.server = strings.TrimSpace(server); r.server == "" {
+				return errors.New("name a server")
+			}
+			return nil
+		},
+	})
+}
+
+// recordedServer suggests the server that a capture names, unless a part of it was masked.
+func recordedServer(header capture.Header) []string {
+	server := header.URL + shellquote.Join(header.Command...)
+	if server == "" || strings.Contains(strings.ReplaceAll(server, `\`, ""), redact.Mask) {
+		return nil
 	}
-	return ""
+	return []string{server}
 }
 
 func (r *replayView) keys() []binding {
-	hint := textIf(r.differs(), "evidence")
-	if r.plan != nil && !r.confirmed {
-		hint = "replay"
+	enter := binding{keys: "enter", help: "start the replay; afterwards, go to the difference in this capture, or try again"}
+	switch {
+	case r.err != nil:
+		enter.hint, enter.run = "try again", func() { r.askServer(r.server) }
+	case r.differs():
+		enter.hint, enter.run = "evidence", r.goToEvidence
+	case r.plan != nil && !r.run.started:
+		enter.hint, enter.run = "replay", r.start
 	}
-	return []binding{{"enter", "start the replay; afterwards, go to the difference in this capture", hint, func() {
-		r.goToEvidence()
-		r.confirmed = r.plan != nil
-	}}}
+	return []binding{enter}
+}
+
+func (r *replayView) start() {
+	replayer, plan, server := r.replayer, r.plan, r.server
+	r.progress.Store(new("connecting"))
+	r.run.load(r.app, server, func(ctx context.Context) followUp {
+		comparison, err := replayer(ctx, plan, server, func(step string) { r.progress.Store(&step) })
+		return func() { r.comparison, r.err = comparison, err }
+	})
 }
 
 // close stops a replay that the user walks away from.
@@ -87,25 +100,28 @@ func (r *replayView) close() { r.run.stop() }
 func (r *replayView) content(width int) content {
 	switch {
 	case r.replayer == nil:
-		return r.advice(width, "A replay starts from a recording: quit, and run mcparley open.")
-	case r.failure != nil:
-		return page(r.bad.Hang(r.bullet(rules.Error), r.failure.Error(), width))
+		return r.advice(width, "A replay cannot be started from here: quit, and run mcparley replay.")
+	case r.err != nil:
+		return r.failure(width, r.err)
 	case r.comparison != nil:
 		return r.differences.content(width)
 	case r.plan == nil:
 		return r.advice(width, "Name a server to play this capture's client against. Nothing is run before you have seen what would be sent.")
-	case r.confirmed:
+	case r.run.busy():
 		r.redraw(100 * time.Millisecond)
-		step := "connecting"
-		if latest := r.progress.Load(); latest != nil {
-			step = *latest
-		}
-		return page(r.text.Hang(r.accent("Replaying  "), step, width))
+		return page(r.text.Hang(r.accent("Replaying  "), *r.progress.Load(), width))
 	}
-	lines := r.title.Hang(r.muted("Server  "), r.server, width)
-	lines = append(append(lines, nil), r.text.Wrap(fmt.Sprintf("Enter starts or contacts that server, and makes %s that may have effects. The filter picks among them.",
-		words.Count(len(r.plan.Effects), "call")), width)...)
-	lines = append(lines, nil)
+	return r.preview(width)
+}
+
+func (r *replayView) preview(width int) content {
+	calls := "makes no call that may have effects."
+	if count := len(r.plan.Effects); count > 0 {
+		calls = "makes " + words.Count(count, "call") + " that may have effects. The filter picks among them."
+	}
+	lines := slices.Concat(
+		r.title.Hang(r.muted("Server  "), r.server, width), []ink.Line{nil},
+		r.text.Wrap("Enter starts or contacts that server, and "+calls, width), []ink.Line{nil})
 	for _, effect := range r.plan.Effects {
 		lines = append(lines, r.warning(effect))
 	}

@@ -3,18 +3,12 @@ package tui
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
-	"github.com/alecthomas/chroma/v2"
-
 	results "github.com/mcparley/mcparley/internal/content"
-	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session"
-	"github.com/mcparley/mcparley/session/client"
 	"github.com/mcparley/mcparley/tui/internal/ink"
-	"github.com/mcparley/mcparley/tui/internal/prose"
 )
 
 // resultView shows a call while it runs, and then its result for reading. It has a call, a row or only a reply.
@@ -30,11 +24,6 @@ type resultView struct {
 	lines  []resultLine
 	finder loader[string]
 	writer loader[resultKey]
-}
-
-type resultLine struct {
-	heading string
-	tokens  prose.Line
 }
 
 type resultKey struct {
@@ -61,65 +50,18 @@ func (v *resultView) sync() {
 		v.name, v.reply = v.call.name(), v.call.reply
 	} else if v.of != nil {
 		s, row := v.session, v.row(v.of.Index)
-		v.finder.load(v.app, row.Outcome+row.Total.String(), func(context.Context) result {
+		v.finder.load(v.app, row.Outcome+row.Total.String(), func(context.Context) followUp {
 			r := recordedReply(s, row)
 			return func() { v.reply = r }
 		})
 	}
 	if key := (resultKey{v.reply, v.viewWidth}); key.reply != nil {
-		v.writer.load(v.app, key, func(context.Context) result {
+		v.writer.load(v.app, key, func(context.Context) followUp {
 			blocks := key.reply.blocks()
 			lines := writeBlocks(blocks, key.width)
 			return func() { v.blocks, v.lines = blocks, lines }
 		})
 	}
-}
-
-func (r *reply) blocks() []results.Block {
-	if r.err == nil {
-		return results.Blocks(r.result)
-	}
-	blocks := []results.Block{{Kind: results.Text, Text: r.err.Error()}}
-	if refusal, ok := errors.AsType[*client.Error](r.err); ok && refusal.Data.Exists() {
-		blocks = append(blocks, results.Block{Kind: results.Other, Text: "its data", JSON: refusal.Data})
-	}
-	return append(blocks, results.Blocks(r.result)...)
-}
-
-func writeBlocks(blocks []results.Block, width int) (lines []resultLine) {
-	for _, b := range blocks {
-		heading, body := b.Summary(), []prose.Line(nil)
-		switch b.Kind {
-		case results.Text:
-			if b.MediaType == "" {
-				heading = "error"
-			} else if value, _ := rawjson.Parse(b.Text); b.MediaType == "text/plain" && value.Len() > 0 {
-				b.MediaType = "application/json"
-			}
-			body = prose.Lines(b.MediaType, b.Text, width)
-		case results.Binary:
-			body = []prose.Line{{{Type: chroma.Comment, Value: "Binary content. S saves it as " + b.FileName() + "."}}}
-		case results.Link:
-			heading, body = strings.TrimSpace("link "+b.MediaType), prose.Lines("", b.Text+"\n"+b.URI, width)
-		default:
-			body = prose.Value(b.JSON, width)
-		}
-		if b.Role != "" {
-			heading = b.Role + ": " + heading
-		}
-		lines = append(lines, resultLine{}, resultLine{heading: heading})
-		for _, tokens := range body {
-			lines = append(lines, resultLine{tokens: tokens})
-		}
-	}
-	return lines[min(1, len(lines)):]
-}
-
-func (l *look) resultLine(line resultLine, width int) ink.Line {
-	if line.heading == "" {
-		return l.code(line.tokens)
-	}
-	return l.divider(l.accent(line.heading), width)
 }
 
 func (v *resultView) content(width int) content {
@@ -187,10 +129,10 @@ func (v *resultView) askFolder() {
 		return
 	}
 	v.ask(question{label: "save in", example: "a folder; this one if left empty", answered: func(folder string) error {
-		v.background(func() result {
+		v.background(func() followUp {
 			var paths []string
 			for _, b := range blocks {
-				path, err := b.Save(cmp.Or(folder, "."))
+				path, err := b.Save(cmp.Or(fromHome(strings.TrimSpace(folder)), "."))
 				if err != nil {
 					return func() { v.flash = "Could not save: " + err.Error() }
 				}

@@ -3,9 +3,6 @@ package tui
 
 import (
 	"context"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -13,10 +10,7 @@ import (
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/client"
 	"github.com/mcparley/mcparley/themes"
-	"github.com/mcparley/mcparley/tui/internal/quiet"
 )
-
-func init() { quiet.Restore() }
 
 // refresh is the least time between two looks at a changing session.
 const refresh = time.Second / 30
@@ -55,28 +49,26 @@ func snapshotOf(s *session.Session) snapshot {
 // Run shows a session, and follows it, until the user quits or ctx ends.
 // A panic is shown where it happened while all else goes on, and the first is returned at the end.
 func Run(ctx context.Context, s *session.Session, options Options) error {
-	// Bubble Tea's own handler can deadlock when the same signal also ends ctx.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	m, err := newModel(ctx, s, options)
 	if err != nil {
 		return err
 	}
-	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
-	go func() {
+	follow := func(ctx context.Context, send func(tea.Msg)) {
 		for range s.Follow(ctx) {
-			program.Send(snapshotOf(s))
+			send(snapshotOf(s))
 			time.Sleep(refresh)
 		}
-	}()
-	go relay(ctx, options, program.Send)
-	if _, err = program.Run(); err == nil && m.firstBug != nil {
+	}
+	if err = show(ctx, m, follow, options.relay); err == nil && m.firstBug != nil {
 		return m.firstBug
 	}
 	return err
 }
 
-func relay(ctx context.Context, options Options, send func(tea.Msg)) {
+// relay is the feed of a live client.
+func (options Options) relay(ctx context.Context, send func(tea.Msg)) {
 	var changed <-chan struct{}
 	var inputs <-chan *input
 	if options.Client != nil {
@@ -89,7 +81,6 @@ func relay(ctx context.Context, options Options, send func(tea.Msg)) {
 	for {
 		select {
 		case <-ctx.Done():
-			send(tea.Quit())
 			return
 		case <-changed:
 			send(clientChanged{})

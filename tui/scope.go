@@ -29,7 +29,7 @@ type scopeKey struct {
 
 func (s *scope) sync(a *app) {
 	key, source, connection := scopeKey{a.timeline.selected, s.whole, a.summary}, a.session, a.connection()
-	s.job.load(a, key, func(context.Context) result {
+	s.job.load(a, key, func(context.Context) followUp {
 		negotiation, asOf := connection.Negotiation, 0
 		if own, request, ok := source.NegotiationAt(key.row); ok && !key.whole {
 			negotiation, asOf = own, request.Parts[0].Frame

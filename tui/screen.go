@@ -1,6 +1,10 @@
 package tui
 
 import (
+	"cmp"
+
+	tea "github.com/charmbracelet/bubbletea"
+
 	"fmt"
 	"slices"
 	"strings"
@@ -11,23 +15,28 @@ import (
 const minWidth, minHeight = 40, 10
 
 func (m *model) draw() string {
-	var lines []ink.Line
 	if m.width < minWidth || m.height < minHeight {
-		text := fmt.Sprintf("The terminal is too small: %d×%d, where %d×%d is needed.", m.width, m.height, minWidth, minHeight)
-		lines = m.muted.Wrap(text, m.width)
-		lines = lines[:min(len(lines), m.height)]
 		m.hide()
-	} else {
-		banners := append(m.banners(m.width, m.height/4), m.activity(m.width, m.height/8)...)
-		lines = []ink.Line{m.header(m.width)}
-		if m.playback.active {
-			lines = append(lines, m.playbar(m.width))
-		}
-		lines = append(lines, banners...)
-		lines = append(lines, m.body(rect{0, len(lines), m.width, m.height - len(lines) - 1})...)
-		lines = append(lines, m.footer(m.width))
+		return m.tooSmall(m.width, m.height)
 	}
-	return render(lines, m.width)
+	banners := append(m.banners(m.width, m.height/4), m.activity(m.width, m.height/8)...)
+	lines := []ink.Line{m.header(m.width)}
+	if m.playback.active {
+		lines = append(lines, m.playbar(m.width))
+	}
+	lines = append(lines, banners...)
+	lines = append(lines, m.body(rect{0, len(lines), m.width, m.height - len(lines) - 1})...)
+	return render(append(lines, m.footer(m.width)), m.width)
+}
+
+// sizeOf gives a bare pty, which has no size, the usual one.
+func sizeOf(window tea.WindowSizeMsg) (width, height int) {
+	return cmp.Or(window.Width, 80), cmp.Or(window.Height, 24)
+}
+
+func (l *look) tooSmall(width, height int) string {
+	lines := l.muted.Wrap(fmt.Sprintf("The terminal is too small: %d×%d, where %d×%d is needed.", width, height, minWidth, minHeight), width)
+	return render(lines[:min(len(lines), height)], width)
 }
 
 func render(lines []ink.Line, width int) string {
@@ -87,7 +96,7 @@ func (m *model) drawBox(b *box, tabs []*box) (lines []ink.Line) {
 func (m *model) arrange(area rect) []rect {
 	demands := make([]demand, len(m.boxes))
 	for i, b := range m.boxes {
-		demands[i] = demand{b.band, b.want}
+		demands[i] = demand{b.band, b.need, b.want}
 	}
 	return layout(area, demands, m.focus, m.zoomed)
 }

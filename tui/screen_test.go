@@ -57,12 +57,8 @@ func (u *user) checkFit() {
 
 func TestEveryScreenFitsAndHoldsNoControlCharacter(t *testing.T) {
 	t.Parallel()
-	const nasty = `\u001b]0;x\u0007\u001b[31m\r\n\t\u009b2J\u202e地図👩‍👩‍👧e\u0301`
-	var swaps []string
-	for _, word := range []string{"atlas", "desk", "map", "survey", "tiles", "zoom", "png", "index", "tracing", "Quito", "roots", "text/html", "tools/list"} {
-		swaps = append(swaps, word, word+strings.Repeat(nasty, 3))
-	}
-	hostile := write(t, strings.NewReplacer(swaps...).Replace(readAtlas(t))+"\x1b[2J\xff damaged\n")
+	text := poison(readAtlas(t), append(atlasWords, "png", "index", "tracing", "roots", "text/html", "tools/list")...)
+	hostile := write(t, text+"\x1b[2J\xff damaged\n")
 	keys := strings.Fields("1 2 3 4 5 tab up down down down end home left right enter enter enter esc z a e s T ? + ! y Y n N f / map o o b t")
 	for _, path := range []string{atlas, hostile, record(t).Path()} {
 		random, u := rand.New(rand.NewPCG(1, 2)), open(t, path, 80, 24)

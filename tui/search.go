@@ -43,7 +43,7 @@ func (d *detail) syncSearch() {
 	if key.text == "" {
 		return
 	}
-	s.job.load(d.app, key, func(ctx context.Context) result {
+	s.job.load(d.app, key, func(ctx context.Context) followUp {
 		matches := key.tree.Search(ctx, key.text)
 		return func() {
 			if s.matches = matches; s.asked {
@@ -70,10 +70,8 @@ func (d *detail) stepMatch(by int) {
 }
 
 func (d *detail) searchStatus() ink.Line {
-	s, more := &d.search, ""
-	if len(s.matches) == jsontree.MaxMatches {
-		more = "+"
-	}
+	s := &d.search
+	more := textIf(len(s.matches) == jsontree.MaxMatches, "+")
 	switch {
 	case d.sought == "":
 		return nil

@@ -33,7 +33,7 @@ func (a *app) resend() {
 
 func (a *app) withRequest(row session.Row, use func(client.Request)) {
 	s := a.session
-	a.background(func() result {
+	a.background(func() followUp {
 		request, err := recordedRequest(s, row)
 		if err != nil {
 			return func() { a.flash = "Cannot send " + frameName(row.Parts[0].Frame) + " again: " + err.Error() + "." }

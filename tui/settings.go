@@ -23,7 +23,7 @@ func newSettings(a *app) pane { return &settings{app: a} }
 
 func (s *settings) sync() {
 	e := s.scope.agreement()
-	s.job.load(s.app, e, func(context.Context) result {
+	s.job.load(s.app, e, func(context.Context) followUp {
 		var c comparison
 		if e != nil {
 			c = compareSettings(e)
@@ -47,26 +47,29 @@ func (s *settings) content(width int) content {
 	if s.agreement == nil {
 		return s.advice(width, "The settings of the extension that is selected in Negotiation show here.")
 	}
-	c, remarks := content{}, s.remarkLines(width)
-	if len(s.settings)+len(remarks) == 0 {
-		c = s.advice(width, s.whyEmpty())
-	} else {
-		heading := append([]ink.Line{s.muted("setting")}, s.client("client"), s.server("server"))
-		table := ink.NewTable(width, heading, len(s.settings), s.cells)
-		c.rows = len(s.settings) + len(remarks)
-		s.cursor = clamp(s.cursor, c.rows)
-		c.cursor, c.click = s.cursor, func(x int) { s.side = min(1, x/table.Start(2)) }
-		c.row = func(i int) ink.Line {
-			if i < len(s.settings) {
-				return table.Row(s.cells(i))
-			}
-			return remarks[i-len(s.settings)]
-		}
-		if len(s.settings) > 0 {
-			c.head = []ink.Line{table.Row(heading)}
-		}
+	remarks := s.remarkLines(width)
+	c := s.advice(width, s.whyEmpty())
+	if len(s.settings)+len(remarks) > 0 {
+		c = s.list(width, remarks)
 	}
 	c.caption = s.news(catalog.Short(s.agreement.Extension.ID))
+	return c
+}
+
+func (s *settings) list(width int, remarks []ink.Line) content {
+	s.cursor = clamp(s.cursor, len(s.settings)+len(remarks))
+	c, table := tabulate(width, []ink.Line{s.muted("setting"), s.client("client"), s.server("server")}, len(s.settings), s.cursor, s.cells)
+	if len(s.settings) == 0 {
+		c.head = nil
+	}
+	c.rows += len(remarks)
+	c.row = func(i int) ink.Line {
+		if i < len(s.settings) {
+			return table.Row(s.cells(i))
+		}
+		return remarks[i-len(s.settings)]
+	}
+	c.click = func(x int) { s.side = max(0, table.At(x)-1) }
 	return c
 }
 

@@ -27,7 +27,7 @@ func newStory(a *app) pane {
 
 func (s *story) sync() {
 	source, of := s.session, s.of
-	s.job.load(s.app, s.state, func(context.Context) result {
+	s.job.load(s.app, s.state, func(context.Context) followUp {
 		steps, isTask := source.Story(of), false
 		for _, step := range steps {
 			row := source.Row(step)

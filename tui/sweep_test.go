@@ -9,25 +9,25 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/mcparley/mcparley/capture"
-	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/testserver"
 	"github.com/mcparley/mcparley/session/compare"
-	"github.com/mcparley/mcparley/session/probe"
 	"github.com/mcparley/mcparley/session/replay"
-	"github.com/mcparley/mcparley/session/transport"
 )
 
-// poisoned returns a capture with control characters and wide letters after each of some words.
-func poisoned(t *testing.T, path string, words ...string) string {
+// poison puts control characters and wide letters after each of some words.
+func poison(text string, words ...string) string {
 	const nasty = `\u001b]0;x\u0007\u001b[31m\r\n\t\u009b2J\u202e地図👩‍👩‍👧e\u0301`
 	var swaps []string
 	for _, word := range words {
 		swaps = append(swaps, word, word+strings.Repeat(nasty, 3))
 	}
+	return strings.NewReplacer(swaps...).Replace(text)
+}
+
+func poisoned(t *testing.T, path string, words ...string) string {
 	text, err := os.ReadFile(path)
 	must(t, err)
-	return write(t, strings.NewReplacer(swaps...).Replace(string(text)))
+	return write(t, poison(string(text), words...))
 }
 
 // sweeps presses some of the keys, and turns the wheel, at many sizes.
@@ -36,12 +36,20 @@ func (u *user) sweeps(keys string) *user {
 	random, choices := rand.New(rand.NewPCG(3, 4)), strings.Fields(keys)
 	for range 60 {
 		u.resize(1+random.IntN(200), 1+random.IntN(60)).checkFit()
-		u.send(tea.MouseMsg{X: random.IntN(u.width), Y: random.IntN(min(u.height, 8)), Button: tea.MouseButtonLeft}).catchUp().checkFit()
+		u.send(tea.MouseMsg{X: random.IntN(u.width), Y: random.IntN(min(u.height, 8)), Button: tea.MouseButtonLeft}).followPlayhead().checkFit()
 		for range 3 {
-			u.presses(choices[random.IntN(len(choices))]).catchUp().checkFit()
+			u.presses(choices[random.IntN(len(choices))]).followPlayhead().checkFit()
 		}
 	}
 	return u.resize(120, 40)
+}
+
+// followPlayhead is catchUp, but saves drawing a session that cannot have changed.
+func (u *user) followPlayhead() *user {
+	if u.playback.active {
+		return u.catchUp()
+	}
+	return u
 }
 
 const moving = "up down pgup pgdown home end left right"
@@ -73,8 +81,5 @@ func TestCompareAndReplayFitEveryScreen(t *testing.T) {
 
 func TestTheMatrixFitsEveryScreen(t *testing.T) {
 	t.Parallel()
-	recording := testserver.Record(t, capture.Header{})
-	must(t, probe.Run(t.Context(), transport.Target{URL: testserver.URL(t, testserver.Interactive)}, recording,
-		probe.Options{Catalog: catalog.Builtin(), Calls: []probe.Call{{Tool: "build", Arguments: "{}"}}, Tell: func(string) {}}))
-	open(t, poisoned(t, recording.Path(), "build", "chart", testserver.Vendor), 200, 60).presses("M").sees("without tasks", `\u001b`).sweeps(moving).sees("Matrix")
+	open(t, poisoned(t, probed(t), "build", "chart", testserver.Vendor), 200, 60).presses("M").sees("without tasks", `\u001b`).sweeps(moving).sees("Matrix")
 }

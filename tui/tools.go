@@ -22,7 +22,7 @@ func newTools(a *app) pane { return &tools{app: a} }
 
 func (t *tools) sync() {
 	source := t.session
-	t.job.load(t.app, t.state, func(context.Context) result {
+	t.job.load(t.app, t.state, func(context.Context) followUp {
 		summaries := source.Tools()
 		return func() { t.summaries = summaries }
 	})
@@ -47,13 +47,10 @@ func (t *tools) content(width int) content {
 		return t.advice(width, "No tool has been called. To see a host's calls, have it start the server with mcparley proxy.")
 	}
 	heading := rightAligned(t.headings("tool", "calls", "failures", "p50", "p95", "bytes"))
-	table := ink.NewTable(width, heading, len(t.summaries), t.cells)
 	t.cursor = clamp(t.cursor, len(t.summaries))
-	return content{
-		caption: t.muted(words.Count(len(t.summaries), "tool")), head: []ink.Line{table.Row(heading)},
-		rows: len(t.summaries), cursor: t.cursor,
-		row: func(i int) ink.Line { return table.Row(t.cells(i)) },
-	}
+	c, _ := tabulate(width, heading, len(t.summaries), t.cursor, t.cells)
+	c.caption = t.muted(words.Count(len(t.summaries), "tool"))
+	return c
 }
 
 func (t *tools) cells(row int) []ink.Line {

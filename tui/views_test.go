@@ -3,17 +3,14 @@ package tui
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"testing"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/internal/recordings"
 	"github.com/mcparley/mcparley/internal/testcapture"
 	"github.com/mcparley/mcparley/internal/testserver"
 	"github.com/mcparley/mcparley/session/client"
@@ -21,7 +18,6 @@ import (
 	"github.com/mcparley/mcparley/session/probe"
 	"github.com/mcparley/mcparley/session/replay"
 	"github.com/mcparley/mcparley/session/transport"
-	"github.com/mcparley/mcparley/themes"
 )
 
 func TestPlaybackShowsEachPaneAsOfThePlayhead(t *testing.T) {
@@ -55,7 +51,7 @@ func TestCompareLeadsToTheEvidence(t *testing.T) {
 		< "id":1,"result":{"tools":[{"name":"chart","description":"draws"}]}`
 	other := testcapture.File(t, strings.Replace(script, "draws", "plots", 1))
 	u := open(t, testcapture.File(t, script), 100, 30)
-	u.presses("d", "nowhere.jsonl", "enter").sees("nowhere.jsonl: ").presses("esc").sees("Exchanges")
+	u.presses("d", "nowhere.jsonl", "enter").sees("there is no such file").presses("ctrl+u", ".", "enter").sees("is a folder").presses("esc").sees("Exchanges")
 	u.presses("d", other, "enter").sees("1 difference", "chart /description", `"plots"`, `"draws"`)
 	u.presses("enter").isOn("Detail", "draws")
 }
@@ -79,44 +75,54 @@ func TestAReplayRunsOnlyOnceConfirmed(t *testing.T) {
 	u.presses("enter").sees("no differences; 1 call compared")
 }
 
+func TestAFailedReplayCanBeMended(t *testing.T) {
+	t.Parallel()
+	u, servers := open(t, atlas, 100, 30), ""
+	u.session.Header.Command = []string{"old", "server"}
+	u.replayer = func(_ context.Context, _ *replay.Plan, server string, _ func(string)) (*compare.Comparison, error) {
+		servers += server + ";"
+		return nil, errors.New("it would not start")
+	}
+	u.presses("P").sees("tab old server").presses("new", "enter", "enter").sees("it would not start", "enter try again")
+	if u.presses("enter", "er", "enter", "enter", "enter", "tab", "enter", "enter"); servers != "new;newer;old server;" {
+		t.Errorf("it ran %q", servers)
+	}
+}
+
+func TestLeavingAReplayStopsIt(t *testing.T) {
+	t.Parallel()
+	for _, key := range []string{"esc", "tab", "3", "/", "T"} {
+		u := open(t, atlas, 100, 30)
+		u.replayer = func(ctx context.Context, _ *replay.Plan, _ string, _ func(string)) (*compare.Comparison, error) {
+			if ctx.Err() == nil {
+				t.Errorf("after %s, the replay goes on", key)
+			}
+			return nil, ctx.Err()
+		}
+		_, running := u.presses("P", "server", "enter").Update(keyNamed("enter"))
+		u.presses(key).run(running)
+	}
+}
+
 func TestTheMatrixIsReadFromAProbesCapture(t *testing.T) {
 	t.Parallel()
 	open(t, atlas, 100, 30).presses("M").sees("holds no probe")
-	recording := testserver.Record(t, capture.Header{})
-	must(t, probe.Run(t.Context(), transport.Target{URL: testserver.URL(t, testserver.Interactive)}, recording,
-		probe.Options{Catalog: catalog.Builtin(), Calls: []probe.Call{{Tool: "build", Arguments: "{}"}}, Tell: func(string) {}}))
-	u := open(t, recording.Path(), 80, 24).presses("M").sees("without tasks", "falls back", "answered inline")
+	u := open(t, probed(t), 80, 24).sees("M for the probe's matrix").presses("M").sees("without tasks", "falls back", "answered inline")
 	u.presses("enter").sees("built inline")
 }
 
-func TestHomeKeepsItsSelectionAsRecordingsAppear(t *testing.T) {
+func TestTheMatrixOpensOnAnEraThatWasReached(t *testing.T) {
 	t.Parallel()
-	theme, err := themes.Load("none")
-	must(t, err)
-	h := newHome(theme, "")
-	screen := func(messages ...tea.Msg) string {
-		for _, message := range messages {
-			h.View()
-			h.Update(message)
-		}
-		return ansi.Strip(h.View())
+	u := open(t, probed(t, testserver.LegacyOnly), 120, 40).presses("M").sees("no extensions · legacy")
+	if u.presses("left").sees("no extensions · modern"); strings.Count(u.plainScreen(), "not reached") != 1 {
+		t.Errorf("the reason is not given just once:\n%s", u.plainScreen())
 	}
-	if got := screen(tea.WindowSizeMsg{Width: 80, Height: 24}, homeNews{}); !strings.Contains(got, "three ways") || !strings.Contains(got, "mcparley wrap NAME") {
-		t.Errorf("the empty screen is:\n%s", got)
-	}
-	past := func(name string) recordings.Summarized {
-		return recordings.Summarized{Recording: recordings.Recording{Path: name, Label: name + "\x1b[2J", Written: time.Now()}, Summary: &recordings.Summary{Errors: 2}}
-	}
-	screen(homeNews{recordings: []recordings.Summarized{past("b"), past("a")}}, keyNamed("down"), homeNews{recordings: []recordings.Summarized{past("c"), past("b"), past("a")}})
-	for width := 1; width < 130; width += 7 {
-		got := screen(tea.WindowSizeMsg{Width: width, Height: width / 3})
-		for line := range strings.Lines(got) {
-			if ansi.StringWidth(line) > width || strings.Count(got, "\n") >= max(1, cmp.Or(width/3, 24)) || strings.Contains(h.View(), "\x1b[2J") {
-				t.Fatalf("at width %d:\n%s", width, got)
-			}
-		}
-	}
-	if screen(keyNamed("enter")); h.choice != (Choice{Recording: "a"}) {
-		t.Errorf("chose %+v", h.choice)
-	}
+}
+
+// probed returns a probe's recording of the Go SDK's server.
+func probed(t *testing.T, modes ...testserver.Mode) string {
+	recording := testserver.Record(t, capture.Header{})
+	must(t, probe.Run(t.Context(), transport.Target{URL: testserver.URL(t, append(modes, testserver.Interactive)...)}, recording,
+		probe.Options{Catalog: catalog.Builtin(), Calls: []probe.Call{{Tool: "build", Arguments: "{}"}}, Tell: func(string) {}}))
+	return recording.Path()
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/mcparley/mcparley/tui/internal/ink"
 )
 
+const findingLabel = len("what  ")
+
 // warnings is the pane of findings.
 type warnings struct {
 	*app
@@ -52,6 +54,7 @@ func (w *warnings) content(width int) content {
 	}
 	table := ink.NewTable(width*2/3, nil, len(findings), w.cells)
 	room := width - table.Width() - 2
+	gist, link := w.inFull(w.finding(), width, room), w.muted.Hang(w.muted("read").Fit(findingLabel), w.finding().Rule.Link, width)
 	return content{
 		caption: w.muted(words.Count(len(findings), "finding")),
 		rows:    len(findings), cursor: w.cursor,
@@ -61,7 +64,7 @@ func (w *warnings) content(width int) content {
 			}
 			return ink.Between(ink.Space(2), table.Row(w.cells(i)), w.text(findings[i].Message))
 		},
-		foot: w.inFull(w.finding(), width, room),
+		foot: slices.Concat([]ink.Line{nil}, gist, link), gist: len(gist),
 	}
 }
 
@@ -88,14 +91,12 @@ func (w *warnings) cells(row int) []ink.Line {
 }
 
 // inFull repeats the message only if its row has no room for it.
-func (w *warnings) inFull(f *rules.Finding, width, room int) []ink.Line {
-	const labelWidth = len("read  ")
-	lines := []ink.Line{nil}
+func (w *warnings) inFull(f *rules.Finding, width, room int) (lines []ink.Line) {
 	if w.text(f.Message).Width() > room {
 		pen, _ := w.severity(f.Rule.Severity)
-		lines = append(lines, w.text.Hang(pen("what").Fit(labelWidth), f.Message, width)...)
+		lines = w.text.Hang(pen("what").Fit(findingLabel), f.Message, width)
 	}
-	return slices.Concat(lines, w.text.Hang(w.good("fix").Fit(labelWidth), f.Fix, width), w.muted.Hang(w.muted("read").Fit(labelWidth), f.Rule.Link, width))
+	return append(lines, w.text.Hang(w.good("fix").Fit(findingLabel), f.Fix, width)...)
 }
 
 func (w *warnings) copyFinding(f *rules.Finding) {

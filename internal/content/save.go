@@ -3,14 +3,14 @@ package content
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"mime"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/newfile"
 )
 
 const longestStem = 60
@@ -52,16 +52,10 @@ func (b Block) Save(folder string) (string, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", err
 	}
-	name := b.FileName()
-	stem, extension, _ := strings.Cut(name, ".")
-	for n := 2; ; n++ {
-		file, err := os.OpenFile(filepath.Join(folder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if err == nil {
-			_, err = file.Write(b.Data())
-			return file.Name(), errors.Join(err, file.Close())
-		} else if !errors.Is(err, fs.ErrExist) {
-			return "", err
-		}
-		name = fmt.Sprintf("%s-%d.%s", stem, n, extension)
+	file, err := newfile.Create(filepath.Join(folder, b.FileName()))
+	if err != nil {
+		return "", err
 	}
+	_, err = file.Write(b.Data())
+	return file.Name(), errors.Join(err, file.Close())
 }

@@ -113,7 +113,11 @@ func options(schema rawjson.Object) (found []Option) {
 	}
 	labels := schema.Get("enumNames").Texts()
 	for i, value := range schema.Get("enum").Items() {
-		add(append(labels[min(i, len(labels)):], "")[0], value)
+		if i < len(labels) {
+			add(labels[i], value)
+		} else {
+			add("", value)
+		}
 	}
 	if value := schema.Get("const"); found == nil && value.Exists() {
 		add("", value)

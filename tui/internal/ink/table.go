@@ -32,10 +32,17 @@ func NewTable(width int, heading []Line, rows int, row func(int) []Line) Table {
 }
 
 // Width counts the cells of a row.
-func (t Table) Width() int { return max(0, t.Start(len(t))-gap) }
+func (t Table) Width() int { return max(0, t.start(len(t))-gap) }
 
-// Start returns where a column begins.
-func (t Table) Start(column int) (x int) {
+// At returns the column in which a cell of a row lies. The last one runs on to the right.
+func (t Table) At(x int) (column int) {
+	for column+1 < len(t) && t.start(column+1) <= x {
+		column++
+	}
+	return column
+}
+
+func (t Table) start(column int) (x int) {
 	for _, width := range t[:column] {
 		if width > 0 {
 			x += width + gap
