@@ -23,7 +23,7 @@ func TestPicture(t *testing.T) {
 	u := newUser(t)
 	u.env = append(u.env, "COLORTERM=truecolor")
 	term := u.start(132, 32, "demo", "--theme", "dark")
-	term.shows("ui-no-fallback", "empty", "mimeTypes needs", "structuredContent", "content: [] ✗")
+	term.shows("ui-no-fallback", "empty", "mimeTypes needs", `name: "chart"`, "✗◆")
 	term.mu.Lock()
 	picture := svg(term.screen.Width(), term.screen.Height(), term.screen.CellAt)
 	term.mu.Unlock()
