@@ -51,6 +51,12 @@ func (u *user) asHost(config string) {
 	entry := rawjson.Value(config).Get("mcpServers", "weather")
 	cmd := u.command(entry.Get("args").Texts()...)
 	cmd.Path = entry.Get("command").Text()
+	u.listsToolsThrough(cmd)
+}
+
+// listsToolsThrough has the Go SDK's client start a command, list its tools, and end it.
+func (u *user) listsToolsThrough(cmd *exec.Cmd) {
+	u.Helper()
 	host, err := mcp.NewClient(&mcp.Implementation{Name: "host"}, nil).Connect(u.Context(), &mcp.CommandTransport{Command: cmd}, nil)
 	if err != nil {
 		u.Fatal(err)

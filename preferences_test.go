@@ -26,9 +26,16 @@ func TestPreferencesAreDefaults(t *testing.T) {
 		_, stderr := u.run(2, "check")
 		u.sees(stderr, want)
 	}
+}
+
+func TestAMistakeInThePreferencesDoesNotStopAHostsServer(t *testing.T) {
+	u := newUser(t)
 	u.write("home/preferences.yaml", "them: dark")
-	_, stderr := u.run(0, append([]string{"proxy"}, spawn()...)...)
-	u.sees(stderr, "preferences.yaml")
+	var stderr strings.Builder
+	proxy := u.command(append([]string{"proxy"}, spawn()...)...)
+	proxy.Stderr = &stderr
+	u.listsToolsThrough(proxy)
+	u.sees(stderr.String(), "preferences.yaml")
 }
 
 func TestAPreferredConfigLeavesOtherTargetsAlone(t *testing.T) {
