@@ -3,6 +3,8 @@
 package main
 
 import (
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/mcparley/mcparley/internal/testserver"
@@ -58,6 +60,9 @@ func TestTogglingAnExtension(t *testing.T) {
 	term.shows("resources/read", "[ ] tasks", "ours now: none")
 	term.types("3gt")
 	term.shows("[✓] tasks", "ours now: tasks", "Tasks is on")
+	term.waits("the last request of the new listing", func(screen string) bool {
+		return strings.Contains(screen, "Tasks is on") && regexp.MustCompile(`▌.*resources/read.* ok `).MatchString(screen)
+	})
 	term.types("1")
 	term.opens("build")
 	term.types("\r")

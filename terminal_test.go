@@ -75,12 +75,16 @@ func (t *terminal) text() string {
 // shows waits until the screen has all the wanted parts.
 func (t *terminal) shows(wanted ...string) {
 	t.Helper()
-	for deadline := time.Now().Add(patience / 2); ; time.Sleep(20 * time.Millisecond) {
-		screen := t.text()
-		if !slices.ContainsFunc(wanted, func(part string) bool { return !strings.Contains(screen, part) }) {
-			return
-		} else if time.Now().After(deadline) {
-			t.Fatalf("never saw all of %q on:\n%s", wanted, screen)
+	t.waits(fmt.Sprintf("all of %q", wanted), func(screen string) bool {
+		return !slices.ContainsFunc(wanted, func(part string) bool { return !strings.Contains(screen, part) })
+	})
+}
+
+func (t *terminal) waits(what string, holds func(screen string) bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience / 2); !holds(t.text()); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("never saw %s on:\n%s", what, t.text())
 		}
 	}
 }

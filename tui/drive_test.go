@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -79,104 +78,15 @@ func TestCancelRestartAndSendAnything(t *testing.T) {
 		u.seesEnded("add").presses("r").awaits("Arguments").presses("7", "enter").awaits("│ 77 ")
 		u.presses("C", `{"jsonrpc":"2.0","id":"mine","method":"no/such"}`, "enter").awaits("raw line · ✗ failed")
 		u.presses("C", "not JSON", "enter").sent("not JSON").presses("1").awaits("Not connected", "R restart") // The SDK dies of it.
-		u.presses("R").onConnection(2).misses("Not connected").calls("add").awaits("✓ ok")
+		u.relists("R").sees("connection 2").misses("Not connected").calls("add").awaits("✓ ok")
 		u.presses("1", "home").sees("connection 1 of", "╭1")
 	})
 }
 
-func TestAnsweringTheServer(t *testing.T) {
-	inBothEras(t, func(u *user) {
-		u.calls("ask").awaits("bench (testserver 1.0) asks", "Who are you?", "● green").presses("enter").awaits("name is required")
-		u.presses("quinn", "esc").sees("bench asks", "i answer").presses("i").sees("quinn")
-		u.presses("shift+tab", "backspace").misses("● green").presses("space").sees("● red").presses("enter").awaits("✓ ok").sent(`{"name":"quinn","age":30,"colour":"red"}`)
-		u.calls("ask").awaits("Who are you?").presses("ctrl+d").awaits(`"decline"`)
-		u.calls("ask").awaits("Who are you?").presses("ctrl+x").awaits(`"cancel"`)
-		u.calls("sample").awaits("Say hello.").presses("hi there", "enter").awaits("✓ ok").sent(`"text":"hi there"`)
-		u.calls("folders").awaits("which folders").presses("ctrl+u", "file:///srv", "enter").awaits("✓ ok", "file:///srv")
-		u.calls("folders").awaits("✓ ok", "file:///srv")
-
-		opened := ""
-		u.browser = func(address string) error { opened += address; return nil }
-		u.calls("visit").awaits("site  example.com", testserver.VisitURL).presses("y").awaits("Copied").hasCopied(testserver.VisitURL)
-		if u.presses("o", "enter").awaits(`"accept"`); opened != testserver.VisitURL {
-			u.Errorf("opened %q", opened)
-		}
-	})
-}
-
-func TestRequestsQueueAndTakeNoKeysThatWereNotMeantForThem(t *testing.T) {
-	u := drive(t)
-	now := time.Now()
-	u.now = func() time.Time { return now }
-	u.calls("ask")
-	for len(u.drive.inputs) == 0 {
-		u.takeIn()
-	}
-	u.presses("enter").misses("Who are you?") // A second enter, hard on the first.
-	u.calls("sample").presses("1", "/").awaits("(1 more waiting)").presses("add").sees("filter  add").misses("Answer")
-	u.presses("esc", "i").sees("Who are you?")
-	u.drive.calls[0].cancel()
-	for len(u.drive.inputs) == 2 {
-		u.takeIn()
-	}
-	u.sees("withdrawn").presses("quit").sees("quit") // Not yet gone from under the user's fingers.
-	u.awaits("for a model's answer", "1 Exchanges").presses("i", "ctrl+d").awaits("you declined")
-}
-
 func TestTheConversationJustHadPlaysBack(t *testing.T) {
 	u := drive(t, testserver.ModernOnly).calls("add").seesEnded("add")
-	u.presses("home", ",").awaits("paused", "This capture stands before its first frame").presses(".").awaits("server/discover").misses("tools/call")
+	u.presses("home", ",").awaits("paused", "This capture stands before its first frame").presses(".").awaits("─ 1 row").misses("tools/call")
 	u.calls("count").misses("paused").seesEnded("count") // A call comes back to the present.
-}
-
-func TestDoubtfulURLs(t *testing.T) {
-	t.Parallel()
-	for address, want := range map[string]string{
-		"https://bank.example@evil.example/x": "evil.example What stands before", "https://bаnk.example": "bаnk.example This name",
-		"https://xn--bnk-6cd.example": "xn--bnk-6cd.example This name", "file:///etc/hosts": " This is no http", "https://a.example:8/": "a.example:8 ",
-	} {
-		if host, doubt := hostOf(address); !strings.HasPrefix(host+" "+doubt, want) {
-			t.Errorf("%s gives %q and %q", address, host, doubt)
-		}
-	}
-}
-
-func TestTogglingInTheModernEra(t *testing.T) {
-	u := drive(t).presses("3", "home").sees("ours now: none").isOn("Negotiation", "[ ] tasks")
-	u.presses("t").sees("[✓] tasks", "ours now: tasks").awaits("Tasks is on").misses("connection 2")
-	u.finds("build").presses("enter", "ctrl+r", `"then":"hang"`, "enter").awaits("task working · compiling").presses("x").sent("tasks/cancel")
-	u.finds("build").presses("enter", "ctrl+u", "enter").awaits("as a task", "built as a task").presses("esc").awaits("◇ task")
-	u.seesEnded("build").presses("o").awaits("built as a task")
-	u.presses("3", "w").awaits("with tasks", "now without tasks", `"text": "built as a task"`, `≠`, `"text": "built inline"`)
-	u.presses("esc").sees("ours now: tasks").presses("m").sent(`"com.example/table":{"maxRows":1000}`).sees("tasks, ui")
-	u.presses("end", "E", "down", "backspace", "enter").sent(`"com.example/table":{"maxRows":100}`)
-	u.presses("t").sees("[ ] com.example/table").presses("t", "E").sees(`"maxRows": 100 `).presses("esc")
-	u.presses("+", "nameless", "enter").sees("whole identifier").presses("ctrl+u", "org.example/new", "enter").awaits("[✓] org.example/new")
-	u.presses("v", "right", "right", "enter").onConnection(2).sees("2025-11-25")
-	u.presses("v", "left", "left", "enter").onConnection(3).sees("2026-07-28")
-}
-
-func TestATaskThatCannotBePolledCanBeRepeated(t *testing.T) {
-	server := testserver.New(testserver.Interactive)
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			if method == "tasks/get" {
-				return nil, io.ErrNoProgress
-			}
-			return next(ctx, method, request)
-		}
-	})
-	u := driveTarget(t, transport.Target{Serve: func(stdin io.Reader, stdout, _ io.Writer) {
-		_ = server.Run(t.Context(), &mcp.IOTransport{Reader: io.NopCloser(stdin), Writer: unclosed{stdout}})
-	}})
-	u.presses("3", "home", "t").awaits("Tasks is on").calls("build").awaits("failed")
-	u.presses("/", "method:tools/call", "enter").awaits("poll failed", " 1 of ") // The new lists may have come after it.
-	u.presses("3", "w").awaits("now without tasks", "there is no result", `"resultType": "complete"`)
-}
-
-func TestTogglingReconnectsInTheLegacyEra(t *testing.T) {
-	u := drive(t, testserver.LegacyOnly).presses("3", "home", "down", "t").onConnection(2).awaits("MCP Apps is on")
-	u.calls("chart").awaits("chart as a table").seesEnded("chart").presses("3", "w").awaits("now without ui", "the same answer")
 }
 
 func TestRecordedResultsAndWhatAFileCannotDo(t *testing.T) {

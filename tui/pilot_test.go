@@ -10,7 +10,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/mcparley/mcparley/capture"
-	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/testserver"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/client"
@@ -86,13 +85,19 @@ func (u *user) awaits(texts ...string) *user {
 	}, strings.Join(texts, " and "))
 }
 
-// onConnection waits until a connection has been made, and its lists are in.
-func (u *user) onConnection(number int) *user {
+// relists presses keys that have the client list anew, and waits for the last request of that, which reads the view.
+// A call that was made sooner would have the listing come after it.
+func (u *user) relists(keys ...string) *user {
 	u.Helper()
-	return u.until(func() bool {
-		return u.connection().Number == number && u.drive.state.Err == nil && u.row(u.timeline.selected).Status != session.Pending &&
-			len(u.drive.List(protocol.ListPrompts)) > 0
-	}, "a new connection")
+	first := u.catchUp().state.Rows
+	return u.presses(keys...).until(func() bool {
+		for index := first; index < u.state.Rows; index++ {
+			if row := u.row(index); row.Name == testserver.View && row.Status == session.OK {
+				return u.drive.state.Err == nil
+			}
+		}
+		return false
+	}, "the lists")
 }
 
 // seesEnded goes to Exchanges, and waits until a tool's call is the latest there and has ended.
