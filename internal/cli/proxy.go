@@ -89,6 +89,8 @@ func runProxy(ctx context.Context, p proxy.Proxy, listener net.Listener) error {
 	// So little else is live that the collector would run every few messages. This is never touched, so it takes no memory.
 	defer runtime.KeepAlive(make([]byte, 8<<20))
 	if listener != nil {
+		// net/http hands each request between several goroutines, and waking another thread costs more than their work.
+		runtime.GOMAXPROCS(1)
 		say(fmt.Sprintf("give the host http://%s%s, and watch with `mcparley open`", listener.Addr(), proxy.Path(p.Target.URL)))
 		return p.Serve(ctx, listener)
 	} else if p.Target.URL != "" {
