@@ -34,7 +34,7 @@ type box struct {
 func (b *box) place(r rect) {
 	b.rect, b.shown = r, b.content(r.width-2*margin)
 	c := b.shown
-	b.need = max(b.need, borders+len(c.head)+min(1, c.rows)+c.gist)
+	b.need = max(b.need, borders+len(c.head)+min(1+c.lead, c.rows)+c.gist)
 	b.want = max(b.want, borders+len(c.head)+c.rows+len(c.foot))
 }
 

@@ -11,7 +11,8 @@ import (
 type content struct {
 	caption, status ink.Line   // in the top and the bottom border
 	head, foot      []ink.Line // stay in place above and below the rows; blank lines go first if room is short
-	gist            int        // how many lines of the foot, not counting blank ones, matter more than a second row
+	lead            int        // how many rows, beyond the first, matter more than the foot
+	gist            int        // how many lines of the foot, not counting blank ones, matter more than the other rows
 	aside           []ink.Line // stays in place to the right of it all
 	asideWidth      int
 	rows, cursor    int
@@ -53,6 +54,6 @@ func (c content) divide(height int) (head []ink.Line, rows int, foot []ink.Line,
 	}
 	head = head[:min(len(head), height/3)]
 	height -= len(head)
-	rows = min(c.rows, max(height-len(foot), min((height+2)/3, max(1, height-c.gist))))
+	rows = min(c.rows, height, max(1+c.lead, height-len(foot), min((height+2)/3, height-c.gist)))
 	return head, rows, foot[:min(len(foot), height-rows)], len(foot) > height-rows
 }

@@ -34,6 +34,8 @@ const (
 
 const firstEvidence = 3 // after the extension, its effect and its standing
 
+const leadingExtensions = 2 // stay in sight with the chosen one, or a small screen hides that there are others
+
 func newNegotiation(a *app) pane { return &negotiation{app: a} }
 
 func (n *negotiation) pick(row int) {
@@ -66,7 +68,7 @@ func (n *negotiation) content(width int) content {
 	}
 	c.caption, c.status = n.caption(), n.dotted(n.ours().Cut(width-n.status().Width()-6), n.status())
 	verdict, gist := n.verdict(width)
-	c.foot, c.gist = slices.Concat([]ink.Line{nil}, verdict, n.capabilities(width)), gist
+	c.foot, c.gist, c.lead = slices.Concat([]ink.Line{nil}, verdict, n.capabilities(width)), gist, leadingExtensions
 	c.click = func(x int) { n.column = max(0, table.At(x)-firstEvidence) }
 	return c
 }
