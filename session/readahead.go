@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"sync/atomic"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
@@ -30,29 +31,57 @@ type batch struct {
 	err      error
 }
 
-// batches reads ahead on another core, since checking and splitting the JSON is about half of the work.
+// batches reads, and splits what it read, on other cores: each is about a third of the work.
 func (s *Session) batches(ctx context.Context) iter.Seq[batch] {
-	return func(yield func(batch) bool) {
-		ctx, abandon := context.WithCancel(ctx)
-		next := make(chan batch)
-		go func(count int) {
-			defer close(next)
-			for b := (batch{}); b.err == nil && ctx.Err() == nil; count += len(b.frames) {
-				b = s.read(count)
-				next <- b
-			}
-		}(s.state.Frames)
-		defer func() {
-			abandon()
-			for range next { // The reader must have stopped before anyone else uses it.
-			}
-		}()
-		for b := range next {
-			if !yield(b) {
+	count := s.state.Frames
+	read := ahead(func(yield func(batch) bool) {
+		for b := (batch{}); b.err == nil && ctx.Err() == nil; count += len(b.frames) {
+			if b = s.read(count); !yield(b) {
 				return
 			}
 		}
+	})
+	return ahead(func(yield func(batch) bool) {
+		for b := range read {
+			if b = split(b); !yield(b) || b.err != nil {
+				return
+			}
+		}
+	})
+}
+
+// ahead runs batches on a goroutine of its own, which has ended when the loop over them does.
+func ahead(batches iter.Seq[batch]) iter.Seq[batch] {
+	return func(yield func(batch) bool) {
+		var abandoned atomic.Bool
+		next := make(chan batch)
+		go func() {
+			defer close(next)
+			batches(func(b batch) bool {
+				next <- b
+				return !abandoned.Load()
+			})
+		}()
+		for b := range next {
+			if !abandoned.Load() && !yield(b) {
+				abandoned.Store(true)
+			}
+		}
 	}
+}
+
+func split(b batch) (done batch) {
+	var frame *located
+	defer func() {
+		if problem := recover(); problem != nil {
+			done = batch{err: ownBug(frame.frame.Number, problem)}
+		}
+	}()
+	for i := range b.frames {
+		frame = &b.frames[i]
+		frame.messages = decode.Split(&frame.frame)
+	}
+	return b
 }
 
 // read returns the frames that follow the first count.
@@ -69,11 +98,9 @@ func (s *Session) read(count int) (b batch) {
 			break
 		}
 		if b.frames == nil {
-			b.frames = make([]located, 0, batchFrames) // It never moves, so messages can point into it.
+			b.frames = make([]located, 0, batchFrames)
 		}
 		b.frames, size = append(b.frames, next), size+next.span.Length
-		added := &b.frames[len(b.frames)-1]
-		added.messages = decode.Split(&added.frame)
 	}
 	progress, gone := s.reader.Progress()
 	b.progress = max(progress, float64(count)/float64(max(1, horizon)))
