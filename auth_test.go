@@ -117,7 +117,8 @@ func TestSignInFlagsAreChecked(t *testing.T) {
 		"--scope a --header Authorization:x":         "--scope is for signing in",
 	} {
 		_, stderr := u.run(2, append([]string{"check", url}, strings.Fields(flags)...)...)
-		if u.sees(stderr, want); strings.Contains(stderr, "hunter2") {
+		u.sees(stderr, want)
+		if strings.Contains(stderr, "hunter2") {
 			t.Errorf("what may be a secret was repeated: %s", stderr)
 		}
 	}

@@ -34,12 +34,14 @@ func echoMain() {
 	var line []byte
 	for {
 		part, err := in.ReadSlice('\n')
-		if line = append(line, part...); errors.Is(err, bufio.ErrBufferFull) {
+		line = append(line, part...)
+		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		} else if err != nil {
 			os.Exit(0)
 		}
-		if _, _ = out.Write(line); in.Buffered() == 0 {
+		_, _ = out.Write(line)
+		if in.Buffered() == 0 {
 			_ = out.Flush()
 		}
 		line = line[:0]
@@ -106,7 +108,8 @@ func p50(b *testing.B, message []byte, trip func() (io.Reader, error)) float64 {
 		if err == nil {
 			_, err = io.ReadFull(source, reply)
 		}
-		if times = append(times, float64(time.Since(started))/1e3); err != nil || !bytes.Equal(reply, message) {
+		times = append(times, float64(time.Since(started))/1e3)
+		if err != nil || !bytes.Equal(reply, message) {
 			b.Fatal("the reply was changed or lost: ", err)
 		}
 	}

@@ -54,7 +54,8 @@ func TestNoFormatLeaksASecret(t *testing.T) {
 		u.sees(stderr, "masked 7 values")
 	}
 	stdout, stderr := u.run(0, "export", "--no-mask", file)
-	if u.sees(stderr, "nothing was masked"); stdout != u.read(file) {
+	u.sees(stderr, "nothing was masked")
+	if stdout != u.read(file) {
 		t.Errorf("without masking, the capture changed:\n%s", stdout)
 	}
 	stdout, _ = u.run(0, "export", "--no-mask", "--redact", "city", "--redact", "/ti.es/", file)
@@ -213,7 +214,8 @@ func TestSpansGoToACollector(t *testing.T) {
 	defer collector.Close()
 	file := u.write("c.jsonl", testcapture.Text(leaky))
 	_, stderr := u.run(0, "export", "--endpoint", collector.URL, "--header", "X-Team: blue", file)
-	if u.sees(stderr, "sent 6 spans"); spans.Load() != 6 {
+	u.sees(stderr, "sent 6 spans")
+	if spans.Load() != 6 {
 		t.Errorf("the collector got %d spans", spans.Load())
 	}
 	_, stderr = u.run(2, "export", "--endpoint", collector.URL, file)

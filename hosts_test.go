@@ -103,7 +103,8 @@ func TestAWrappedServerIsRecordedOnce(t *testing.T) {
 	original := strings.Replace(sdkEntry(), "// mine", "", 1)
 	u.write(".mcp.json", original)
 	stdout, _ := u.run(0, "wrap", "--dry-run", "weather")
-	if u.sees(stdout, `+ "args": ["proxy", `, "dry run"); u.read(".mcp.json") != original {
+	u.sees(stdout, `+ "args": ["proxy", `, "dry run")
+	if u.read(".mcp.json") != original {
 		t.Fatal("a dry run wrote")
 	}
 	stdout, _ = u.run(0, "wrap", "weather")
@@ -118,7 +119,8 @@ func TestAWrappedServerIsRecordedOnce(t *testing.T) {
 	}
 	for _, want := range []string{"Restart Claude Code", "is not wrapped"} {
 		stdout, _ = u.run(0, "unwrap", "weather")
-		if u.sees(stdout, want); u.read(".mcp.json") != original {
+		u.sees(stdout, want)
+		if u.read(".mcp.json") != original {
 			t.Error(u.read(".mcp.json"))
 		}
 	}
@@ -175,7 +177,8 @@ func TestWrapKeepsALinkAndPermissions(t *testing.T) {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}
 	}
-	if u.run(0, "unwrap", "far"); u.read("dotfiles/codex") != original {
+	u.run(0, "unwrap", "far")
+	if u.read("dotfiles/codex") != original {
 		t.Error(u.read("dotfiles/codex"))
 	}
 }
@@ -186,7 +189,8 @@ func TestWrapRefusesTheProgramOfGoRun(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), "go", "run", ".", "wrap", "--config", config, "weather")
 	cmd.Env = append(os.Environ(), "MCPARLEY_HOME="+u.dir)
 	output, _ := cmd.CombinedOutput()
-	if u.sees(string(output), "go install ."); u.read("c.json") != sdkEntry() {
+	u.sees(string(output), "go install .")
+	if u.read("c.json") != sdkEntry() {
 		t.Error(u.read("c.json"))
 	}
 }

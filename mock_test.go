@@ -169,7 +169,8 @@ func TestTheMockKeepsSubscriptionsApart(t *testing.T) {
 		{"call", protocol.CallTool, `"name":"grow"`, "tools"},
 	} {
 		fmt.Fprintf(stdin, `{"jsonrpc":"2.0","id":%q,"method":%q,"params":{%s,"_meta":{%q:{}}}}`+"\n", step.id, step.method, step.params, protocol.MetaCapabilities)
-		if lines.Scan(); rawjson.Value(lines.Text()).Get("params", "_meta", protocol.MetaSubscription).Text() != step.subscription {
+		lines.Scan()
+		if rawjson.Value(lines.Text()).Get("params", "_meta", protocol.MetaSubscription).Text() != step.subscription {
 			t.Errorf("after %s came %s", step.id, lines.Text())
 		}
 	}

@@ -56,7 +56,8 @@ func TestCompletions(t *testing.T) {
 		"call --elicit d": "decline", "proxy --auth e": "enterprise", "replay ": "-weather.jsonl", "unwrap f": "forecasts",
 	} {
 		stdout, _ := u.run(0, append([]string{"__complete"}, strings.Split(line, " ")...)...)
-		if u.sees(stdout, want+"\n"); strings.Contains(stdout, "$(") {
+		u.sees(stdout, want+"\n")
+		if strings.Contains(stdout, "$(") {
 			t.Errorf("%s offers %s", line, stdout)
 		}
 	}

@@ -199,7 +199,8 @@ func TestProbeJudgesTheCallsThatFollowACrash(t *testing.T) {
 			broken = append(broken, finding.Get("message").Text())
 		}
 	}
-	if u.sees(strings.Join(broken, "\n"), "tools/call draw works", "ended with no answer", "tools/call save works", "no view to save"); len(broken) != 2 {
+	u.sees(strings.Join(broken, "\n"), "tools/call draw works", "ended with no answer", "tools/call save works", "no view to save")
+	if len(broken) != 2 {
 		t.Errorf("two causes gave %q", broken)
 	}
 }

@@ -52,13 +52,16 @@ func TestPruneDeletesOnlyOldFinishedCapturesWhenTold(t *testing.T) {
 		u.sees(stderr, "such as 30d")
 	}
 	u.run(0, "prune", "--older-than", "5w")
-	if u.run(0, "prune", "--older-than", "30d", "--yes", "--dry-run"); left() != beforePruning {
+	u.run(0, "prune", "--older-than", "30d", "--yes", "--dry-run")
+	if left() != beforePruning {
 		t.Fatal(left())
 	}
-	if u.run(0, "prune", "--older-than", "30d", "--yes"); left() != "link.jsonl live.jsonl notes.jsonl recent.jsonl" {
+	u.run(0, "prune", "--older-than", "30d", "--yes")
+	if left() != "link.jsonl live.jsonl notes.jsonl recent.jsonl" {
 		t.Error(left())
 	}
-	if u.run(0, "prune", "--older-than", "0d", "-y"); left() != "link.jsonl live.jsonl notes.jsonl" {
+	u.run(0, "prune", "--older-than", "0d", "-y")
+	if left() != "link.jsonl live.jsonl notes.jsonl" {
 		t.Error(left())
 	}
 }

@@ -126,7 +126,8 @@ func (r *Reader) Next() (Frame, Span, error) {
 func (r *Reader) readLine() error {
 	for {
 		part, err := r.lines.ReadSlice('\n')
-		if r.length += int64(len(part)); r.length <= longestRecord {
+		r.length += int64(len(part))
+		if r.length <= longestRecord {
 			r.line.Grow(len(part)) // Doubles, which keeps a huge line cheap.
 			r.line.Write(part)
 		}

@@ -51,7 +51,8 @@ func (c *Connection) answer(m *Message, web *exchange) {
 		c.end(m, call)
 	case shape != "":
 		// Examples pasted from documentation leave requests out, and reuse ids freely.
-		if m.Method = shape; call != nil {
+		m.Method = shape
+		if call != nil {
 			call.shadowed = true
 		}
 	case m.Kind == Error && m.From == capture.Server && web != nil && web.refusedBy(m):
@@ -103,7 +104,8 @@ func (c *Connection) forget(call *Call) {
 	}
 	if web := call.web; web != nil {
 		call.web = nil
-		if web.open--; web.open == 0 {
+		web.open--
+		if web.open == 0 {
 			delete(c.exchanges, web.number)
 		}
 	}

@@ -64,7 +64,8 @@ func (p *pending) remove(call *Call) {
 		return
 	}
 	queue := p.queues[call.key]
-	if queue.Remove(call.queued); queue.Len() == 0 {
+	queue.Remove(call.queued)
+	if queue.Len() == 0 {
 		delete(p.queues, call.key)
 	}
 	call.queued = nil

@@ -22,7 +22,8 @@ func TestAnsweringTheServer(t *testing.T) {
 		opened := ""
 		u.browser = func(address string) error { opened += address; return nil }
 		u.calls("visit").awaits("site  example.com", testserver.VisitURL).presses("y").awaits("Copied").hasCopied(testserver.VisitURL)
-		if u.presses("o", "enter").awaits(`"accept"`); opened != testserver.VisitURL {
+		u.presses("o", "enter").awaits(`"accept"`)
+		if opened != testserver.VisitURL {
 			u.Errorf("opened %q", opened)
 		}
 	})

@@ -80,7 +80,8 @@ func (b *box) mouse(event tea.MouseMsg) {
 	case event.Button == tea.MouseButtonWheelDown:
 		b.move(step)
 	case event.Button == tea.MouseButtonLeft && row >= 0 && row < b.visible && b.shown.cursor != noCursor:
-		if b.pick(b.top + row); b.shown.click != nil {
+		b.pick(b.top + row)
+		if b.shown.click != nil {
 			b.shown.click(event.X - b.x - margin)
 		}
 	}

@@ -35,7 +35,8 @@ func (a *app) toggleBrowse() {
 		a.drive.browser = &browse{app: a, ranAsTask: map[offerKey]bool{}}
 	}
 	shown := a.focused().pane == a.drive.browser
-	if a.closeViews(); !shown {
+	a.closeViews()
+	if !shown {
 		a.openView("Browse", a.drive.browser)
 	}
 }

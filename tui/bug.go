@@ -35,7 +35,8 @@ func (a *app) guard(b *box, work func()) (ok bool) {
 	outer := a.acting
 	a.acting = b
 	caught := attempt(work)
-	if a.acting = outer; caught == nil {
+	a.acting = outer
+	if caught == nil {
 		return true
 	}
 	a.firstBug = cmp.Or(a.firstBug, caught)

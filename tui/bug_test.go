@@ -64,13 +64,15 @@ func TestAPanicOutsideThePanesIsANotice(t *testing.T) {
 	u.expectsBugs = true
 	u.scope.job.load(u.app, scopeKey{row: -1}, func(context.Context) followUp { panic("shared work") })
 	u.send(tick{}).sees("A bug in mcparley", "shared work", "Exchanges")
-	if u.presses("esc").misses("A bug"); u.scope.job.busy() {
+	u.presses("esc").misses("A bug")
+	if u.scope.job.busy() {
 		t.Error("the loader is stuck")
 	}
 	feed(func(context.Context, func(tea.Msg)) { panic("following") }).run(t.Context(), func(m tea.Msg) { u.send(m) })
 	u.sees("A bug in mcparley", "following", "Exchanges")
 	u.summary = nil // The header cannot do without it.
-	if u.send(tick{}).sees("A bug in mcparley", "ctrl+c quits").checkFit(); !u.presses("ctrl+c").quit {
+	u.send(tick{}).sees("A bug in mcparley", "ctrl+c quits").checkFit()
+	if !u.presses("ctrl+c").quit {
 		t.Error("ctrl+c did not quit")
 	}
 }

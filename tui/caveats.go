@@ -31,7 +31,8 @@ func (a *app) caveats(row session.Row) ink.Line {
 // sync comes after drawing, which finds the frames.
 func (o *omissions) sync(a *app) {
 	s, frames := a.session, o.unread
-	if o.unread = nil; frames == nil {
+	o.unread = nil
+	if frames == nil {
 		return
 	}
 	o.job.load(a, len(o.byFrame), func(context.Context) followUp {

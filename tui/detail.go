@@ -68,7 +68,8 @@ func (d *detail) show(r *reading, target *decode.Place, at jsontree.Position) {
 	} else {
 		d.cursor = 0
 	}
-	if d.reading = r; target != nil && target != d.revealed {
+	d.reading = r
+	if target != nil && target != d.revealed {
 		d.cursor = r.tree.Reveal(at, d.width)
 	}
 	d.revealed = target

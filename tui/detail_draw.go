@@ -111,7 +111,8 @@ func (d *detail) marks(l jsontree.Line, room int) ink.Line {
 			labelled = append(labelled, m.pen(m.glyph+" "+m.label))
 		}
 		if (own || hidden) && !slices.Contains(glyphs, m.glyph) {
-			if glyphs, bare = append(glyphs, m.glyph), append(bare, m.pen(m.glyph)); hidden {
+			glyphs, bare = append(glyphs, m.glyph), append(bare, m.pen(m.glyph))
+			if hidden {
 				labelled = append(labelled, m.pen(m.glyph))
 			}
 		}

@@ -102,7 +102,8 @@ func (a *app) leaveKey(in *input) binding {
 	return binding{"esc", help, "later", func() {
 		a.closeView()
 		// It goes to the back of the queue.
-		if in.putOff = true; a.dequeue(in) {
+		in.putOff = true
+		if a.dequeue(in) {
 			a.drive.inputs = append(a.drive.inputs, in)
 		}
 	}}

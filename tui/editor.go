@@ -37,7 +37,8 @@ func (v *formView) openEditor() {
 				return
 			}
 			wasRaw := v.form.IsRaw()
-			if v.load(form.Raw(v.schema, string(text))); !wasRaw {
+			v.load(form.Raw(v.schema, string(text)))
+			if !wasRaw {
 				v.toggleRaw()
 			}
 		})

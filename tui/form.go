@@ -50,7 +50,8 @@ func (a *app) openForm(name string, spec formSpec) { a.openView(name, newForm(a,
 func newForm(a *app, spec formSpec) *formView {
 	v := &formView{app: a, formSpec: spec, input: textinput.New()}
 	v.input.Focus()
-	if v.load(form.New(spec.schema, spec.values)); !spec.schema.Exists() {
+	v.load(form.New(spec.schema, spec.values))
+	if !spec.schema.Exists() {
 		v.toggleRaw()
 	}
 	return v
@@ -58,7 +59,8 @@ func newForm(a *app, spec formSpec) *formView {
 
 func (v *formView) load(f *form.Form) {
 	v.form, v.problems = f, nil
-	if v.goTo(0); v.field().Text == "{}" && f.IsRaw() {
+	v.goTo(0)
+	if v.field().Text == "{}" && f.IsRaw() {
 		v.input.SetCursor(1)
 	}
 }
@@ -169,7 +171,8 @@ func (v *formView) check() {
 	v.background(func() followUp {
 		problems := judge()
 		return func() {
-			switch v.checking = false; {
+			v.checking = false
+			switch {
 			case v.focused().pane != v || v.form.Text() != judged:
 			case problems != nil:
 				v.object(problems)

@@ -40,7 +40,8 @@ func TestHomeKeepsItsSelectionAsRecordingsAppear(t *testing.T) {
 			}
 		}
 	}
-	if screen(keyNamed("enter")); h.choice != (Choice{Recording: "a"}) {
+	screen(keyNamed("enter"))
+	if h.choice != (Choice{Recording: "a"}) {
 		t.Errorf("chose %+v", h.choice)
 	}
 }
@@ -56,7 +57,8 @@ func TestAPanicLeavesTheHomeScreenUsable(t *testing.T) {
 	} {
 		h := newHome(themes.Theme{}, "")
 		h.Update(tea.WindowSizeMsg{Width: 120, Height: 24})
-		if fail(h); !strings.Contains(h.View(), "A bug in mcparley") || !strings.Contains(h.View(), where) || h.firstBug == nil {
+		fail(h)
+		if !strings.Contains(h.View(), "A bug in mcparley") || !strings.Contains(h.View(), where) || h.firstBug == nil {
 			t.Errorf("after a panic in %s, the screen is:\n%s", where, h.View())
 		}
 		if _, quit := h.Update(keyNamed("D")); quit == nil || !h.choice.Demo {

@@ -39,7 +39,8 @@ func (a *app) answer(in *input, value rawjson.Value) {
 		a.flash = "The request was withdrawn, so nothing was sent."
 		return
 	}
-	if in.answer <- value; in.Kind == client.RootsInput && value.Exists() {
+	in.answer <- value
+	if in.Kind == client.RootsInput && value.Exists() {
 		a.drive.roots = value
 	}
 }

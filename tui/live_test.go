@@ -30,7 +30,8 @@ func TestTimerRunsOnlyWhileACallIsPending(t *testing.T) {
 	u.now = func() time.Time { return u.session.Header.Started.Add(u.row(0).Time + 2500*time.Millisecond) }
 	u.send(tick{}).isOn("Exchanges", "2.5s  pending")
 	must(t, w.Append(answer("1", "{}")))
-	if u.catchUp().send(tick{}); u.ticks != 2 {
+	u.catchUp().send(tick{})
+	if u.ticks != 2 {
 		t.Errorf("%d ticks were asked for, not one at the start and one after the first", u.ticks)
 	}
 }

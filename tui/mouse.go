@@ -25,7 +25,8 @@ func (m *model) mouse(event tea.MouseMsg) {
 	if tab := slices.IndexFunc(b.tabEnds, func(end int) bool { return event.X < end }); event.Y == b.y && tab >= 0 && tab < len(tabs) {
 		b = tabs[tab]
 	}
-	if m.flash = ""; b.number > 0 {
+	m.flash = ""
+	if b.number > 0 {
 		m.focusOn(b.number - 1)
 	}
 }

@@ -48,7 +48,8 @@ func (p *prompt) press(a *app, key tea.KeyMsg) {
 	case key.Type == tea.KeyUp || key.Type == tea.KeyDown:
 		a.focused().move(step[key.Type])
 	case key.Type == tea.KeyEsc:
-		if a.prompt = nil; p.dropped != nil {
+		a.prompt = nil
+		if p.dropped != nil {
 			p.dropped()
 		}
 	case key.Type == tea.KeyEnter:
@@ -62,7 +63,8 @@ func (p *prompt) press(a *app, key tea.KeyMsg) {
 		if p.input, _ = p.input.Update(key); p.input.Value() == before {
 			return
 		}
-		if p.err = nil; p.edited != nil {
+		p.err = nil
+		if p.edited != nil {
 			p.err = p.edited(p.input.Value())
 		}
 	}

@@ -91,7 +91,8 @@ func read(s *session.Session, row session.Row, marks []mark, rewrite mark) *read
 		}
 		if at, found := r.locate(m.place); found {
 			m.at = at
-			if r.marks = append(r.marks, m); !m.quiet {
+			r.marks = append(r.marks, m)
+			if !m.quiet {
 				r.tree.Offer(at)
 			}
 		}

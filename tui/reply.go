@@ -51,7 +51,8 @@ func recordedReply(s *session.Session, call session.Row) *reply {
 	for _, step := range slices.Backward(s.Story(call.Index)) {
 		row := s.Row(step)
 		polled := step != call.Index && slices.Contains([]string{protocol.GetTask, protocol.TaskChanged, protocol.TaskResult}, row.Method)
-		if r.task = r.task || polled; !polled && row.Method != call.Method {
+		r.task = r.task || polled
+		if !polled && row.Method != call.Method {
 			continue
 		}
 		m, err := s.Message(row.Parts[len(row.Parts)-1])
@@ -61,7 +62,8 @@ func recordedReply(s *session.Session, call session.Row) *reply {
 		case m.Record.Bodiless:
 			r.err = errors.New("the log did not keep the body")
 		case polled && row.Method != protocol.TaskResult:
-			if r.result, r.err = m.Body.Get("result"), refusal(m.Body.Get("error")); !r.result.Exists() && r.err == nil {
+			r.result, r.err = m.Body.Get("result"), refusal(m.Body.Get("error"))
+			if !r.result.Exists() && r.err == nil {
 				continue
 			}
 		case m.Kind == decode.Error:

@@ -46,7 +46,8 @@ func (d *detail) syncSearch() {
 	s.job.load(d.app, key, func(ctx context.Context) followUp {
 		matches := key.tree.Search(ctx, key.text)
 		return func() {
-			if s.matches = matches; s.asked {
+			s.matches = matches
+			if s.asked {
 				d.stepMatch(1)
 			}
 			s.asked = false

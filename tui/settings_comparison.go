@@ -55,7 +55,8 @@ func (c *comparison) list(at rawjson.Pointer, values [2]rawjson.Value) {
 	for i, value := range values {
 		for key, child := range value.Members() {
 			pair, seen := children[key]
-			if pair[i] = child; !seen {
+			pair[i] = child
+			if !seen {
 				keys = append(keys, key)
 			}
 			children[key] = pair

@@ -69,7 +69,8 @@ func TestAReplayRunsOnlyOnceConfirmed(t *testing.T) {
 		runs++
 		return plan.Run(ctx, transport.Target{URL: server}, testserver.Record(t, capture.Header{}), client.Options{}, func(replay.Progress) {})
 	}
-	if u.presses("P", url, "enter").sees(url, `tools/call add {"a":1}`); runs != 0 {
+	u.presses("P", url, "enter").sees(url, `tools/call add {"a":1}`)
+	if runs != 0 {
 		t.Fatal("it ran unconfirmed")
 	}
 	u.presses("enter").sees("no differences; 1 call compared")
@@ -84,7 +85,8 @@ func TestAFailedReplayCanBeMended(t *testing.T) {
 		return nil, errors.New("it would not start")
 	}
 	u.presses("P").sees("tab old server").presses("new", "enter", "enter").sees("it would not start", "enter try again")
-	if u.presses("enter", "er", "enter", "enter", "enter", "tab", "enter", "enter"); servers != "new;newer;old server;" {
+	u.presses("enter", "er", "enter", "enter", "enter", "tab", "enter", "enter")
+	if servers != "new;newer;old server;" {
 		t.Errorf("it ran %q", servers)
 	}
 }
@@ -114,7 +116,8 @@ func TestTheMatrixIsReadFromAProbesCapture(t *testing.T) {
 func TestTheMatrixOpensOnAnEraThatWasReached(t *testing.T) {
 	t.Parallel()
 	u := open(t, probed(t, testserver.LegacyOnly), 120, 40).presses("M").sees("no extensions · legacy")
-	if u.presses("left").sees("no extensions · modern"); strings.Count(u.plainScreen(), "not reached") != 1 {
+	u.presses("left").sees("no extensions · modern")
+	if strings.Count(u.plainScreen(), "not reached") != 1 {
 		t.Errorf("the reason is not given just once:\n%s", u.plainScreen())
 	}
 }

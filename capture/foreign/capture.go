@@ -32,7 +32,8 @@ func Joined(file io.Reader) bool {
 	for seen, kept := 0, 0; ; {
 		n, err := io.ReadFull(file, buffer[kept:])
 		filled := buffer[:kept+n]
-		if seen += bytes.Count(filled, key); seen > 1 || err != nil {
+		seen += bytes.Count(filled, key)
+		if seen > 1 || err != nil {
 			return seen > 1
 		}
 		kept = copy(buffer, filled[len(filled)-len(key)+1:])
@@ -79,7 +80,8 @@ func (j *joiner) open(line string) error {
 	} else if err != nil {
 		return fmt.Errorf("is malformed: %w", err)
 	}
-	if j.name(header.Label); j.header.Version == 0 {
+	j.name(header.Label)
+	if j.header.Version == 0 {
 		j.header = header
 	}
 	if j.begun {

@@ -63,7 +63,8 @@ func splitDesktop(t *transcript, line string) (server, level, entry string, ok b
 	if groups == nil {
 		return "", "", "", false
 	}
-	if server, level = groups[2], groups[3]; !desktopLevel.MatchString(level) || server == "info" {
+	server, level = groups[2], groups[3]
+	if !desktopLevel.MatchString(level) || server == "info" {
 		server, level = level, server // The combined log has them the other way round.
 	}
 	if ok = desktopLevel.MatchString(level) && (t.streams[server] != nil || desktopOpens.MatchString(entry)); ok {

@@ -125,7 +125,8 @@ func (a *traffic) schedule(s *stream, f *fetch) {
 		response.Headers = nil
 	}
 	for _, p := range f.parts {
-		if response.Event = p.Type; p.Type == sse.Message {
+		response.Event = p.Type
+		if p.Type == sse.Message {
 			response.Event = ""
 		}
 		carry(a.timeOf(s, f, p), capture.Server, p.Data, response)

@@ -17,7 +17,8 @@ func fuzz(f *testing.F, chosen format, seeds ...string) {
 	f.Fuzz(func(t *testing.T, log string) {
 		var out strings.Builder
 		transcript := newTranscript(&out)
-		if chosen.recognises(log); chosen.read(bufio.NewReader(strings.NewReader(log)), transcript) != nil {
+		chosen.recognises(log)
+		if chosen.read(bufio.NewReader(strings.NewReader(log)), transcript) != nil {
 			return
 		}
 		if _, err := transcript.finish(chosen.name); err != nil {

@@ -36,7 +36,8 @@ func objects(text *bufio.Reader) iter.Seq[object] {
 			return true
 		}
 		for line := range lines(text) {
-			if f.line(line); !drain() {
+			f.line(line)
+			if !drain() {
 				return
 			}
 		}
@@ -120,7 +121,8 @@ func (f *finder) scan(line string) string {
 			f.last = c
 		}
 	}
-	if f.text.WriteString(line + "\n"); quoted {
+	f.text.WriteString(line + "\n")
+	if quoted {
 		f.close() // No string spans lines, so this one was cut.
 	}
 	return ""

@@ -55,7 +55,8 @@ type limited struct {
 
 func (l *limited) Read(buffer []byte) (int, error) {
 	n, err := l.inflated.Read(buffer)
-	if l.left -= int64(n); l.left < 0 {
+	l.left -= int64(n)
+	if l.left < 0 {
 		return 0, fmt.Errorf("it unpacks to more than %d MiB, the limit for a gzipped file: gunzip it first", l.limit>>20)
 	}
 	return n, err

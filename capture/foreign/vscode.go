@@ -113,7 +113,8 @@ func (l *vscodeLog) fetch(asks bool, rest string) {
 		l.fetching = append(l.fetching, web.Exchange)
 		l.put(capture.Frame{From: capture.Client, HTTP: web})
 	case details.Get("status").Int() != 0:
-		if web.Status = details.Get("status").Int(); len(l.fetching) == 1 {
+		web.Status = details.Get("status").Int()
+		if len(l.fetching) == 1 {
 			web.Exchange = l.fetching[0]
 		}
 		if len(l.fetching) > 0 {

@@ -56,7 +56,8 @@ func TestSpoiltConversations(t *testing.T) {
 			for range 10 {
 				spoilt := c
 				spoilt.Frames = spoil(random, c.Frames)
-				if judged(NewEngine(), spoilt).verifyForm(t); t.Failed() {
+				judged(NewEngine(), spoilt).verifyForm(t)
+				if t.Failed() {
 					t.Fatalf("%s, %s:\n%+v", path, c.Title, spoilt.Frames)
 				}
 			}

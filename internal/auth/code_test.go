@@ -137,7 +137,8 @@ func TestCancellingEndsTheWaitForTheBrowser(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	pages := 0
 	w.options.Open = func(page string) error {
-		if pages++; pages == 2 {
+		pages++
+		if pages == 2 {
 			cancel()
 		} else {
 			go authtest.Browse(page)

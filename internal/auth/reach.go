@@ -29,7 +29,8 @@ const (
 var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10") // RFC 6598, which VPNs use too
 
 func zoneOf(address netip.Addr) zone {
-	switch address = address.Unmap(); {
+	address = address.Unmap()
+	switch {
 	case address.IsLoopback():
 		return thisMachine
 	case !address.IsGlobalUnicast():

@@ -29,7 +29,8 @@ func TestVaultPrefersTheKeyringToAPrivateFile(t *testing.T) {
 		t.Helper()
 		var got string
 		info, err := os.Stat(v.path("key"))
-		if v.load("key", &got); got != text || (err == nil) != inFile {
+		v.load("key", &got)
+		if got != text || (err == nil) != inFile {
 			t.Fatalf("loaded %q, want %q; the file: %v", got, text, err)
 		}
 		if inFile && runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {

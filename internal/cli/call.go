@@ -69,7 +69,8 @@ func (f *callFlags) request(args []string) (request client.Request, err error) {
 		tool, args = args[0], args[1:]
 	}
 	pairs, err := parsePairs(args)
-	if request.Params = pairs.Value(); f.method == protocol.CallTool {
+	request.Params = pairs.Value()
+	if f.method == protocol.CallTool {
 		request.Params = rawjson.Object{}.With("name", rawjson.Quote(tool)).With("arguments", pairs.Value()).Value()
 	}
 	return request, err

@@ -48,7 +48,8 @@ func (a *app) home(cmd *cobra.Command, flags *clientFlags) error {
 				err = a.inspect(ctx, flags, target)
 			}
 		}
-		if notice = ""; err != nil {
+		notice = ""
+		if err != nil {
 			notice = err.Error()
 		}
 	}

@@ -98,7 +98,8 @@ func (a *app) watch(ctx context.Context, recording *capture.Writer, options tui.
 	begun := make(chan error, 1)
 	go func() {
 		err := begin(ctx)
-		if begun <- err; err != nil {
+		begun <- err
+		if err != nil {
 			quit()
 		}
 	}()

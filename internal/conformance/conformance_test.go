@@ -119,7 +119,8 @@ func count(t *testing.T, results string, scenarios []string) (passed tally) {
 				clean = false
 			}
 		}
-		if passed.checks += len(succeeded); clean && len(succeeded) > 0 {
+		passed.checks += len(succeeded)
+		if clean && len(succeeded) > 0 {
 			passed.scenarios++
 		}
 	}

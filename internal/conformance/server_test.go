@@ -56,7 +56,8 @@ func TestSuiteThroughTheProxy(t *testing.T) {
 				t.Errorf("the results differ, of %d and %d scenarios", len(verdicts), len(through))
 			}
 			scored := count(t, proxied, serverScenarios(t, suite, revision))
-			if t.Logf("%d scenarios; scored: %+v", len(verdicts), scored); scored != want.scored {
+			t.Logf("%d scenarios; scored: %+v", len(verdicts), scored)
+			if scored != want.scored {
 				t.Errorf("want %+v", want.scored)
 			}
 			if got := alarms(t, mcparley, recording); !slices.Equal(got, want.findings) {

@@ -41,7 +41,8 @@ func writeMarkdown(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 			return err
 		}
 		section := frameSection(frame, place.Pointer)
-		if size += len(section); size > longestEvidence {
+		size += len(section)
+		if size > longestEvidence {
 			break
 		}
 		shown[place.Frame] = section

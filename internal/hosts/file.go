@@ -93,7 +93,8 @@ func hostShaped(written syntax, content rawjson.Value) *host {
 	for _, h := range known {
 		score := 0
 		if servers := content.Get(h.root); servers.Exists() {
-			if score++; h.telltale != nil && h.telltale.MatchString(string(servers)) {
+			score++
+			if h.telltale != nil && h.telltale.MatchString(string(servers)) {
 				score++
 			}
 		}

@@ -44,7 +44,8 @@ func (s Server) unwrapped(form remoteForm) (string, error) {
 		return e.text, nil
 	}
 	if form.URLKey == "" {
-		if form.URLKey = h.urlKey; h.urlKey == "" {
+		form.URLKey = h.urlKey
+		if h.urlKey == "" {
 			return "", s.errorf("%s cannot reach a URL from this file without the proxy", h.name)
 		} else if h.typed || s.entry.Get("type").Exists() {
 			form.Type = "http"

@@ -60,7 +60,8 @@ func TestGuard(t *testing.T) {
 		{wide, "192.0.2.1", "http://192.0.2.9", 403},
 	} {
 		request, response := httptest.NewRequest(http.MethodPost, "/", nil), httptest.NewRecorder()
-		if request.Host = c.host; c.origin != "" {
+		request.Host = c.host
+		if c.origin != "" {
 			request.Header.Set("Origin", c.origin)
 		}
 		guard(c.listener, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})).ServeHTTP(response, request)

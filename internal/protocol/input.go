@@ -16,12 +16,14 @@ func Undeclared(capabilities, request rawjson.Value) string {
 	case ListRoots:
 		needs = []string{"roots"}
 	case Sample:
-		if needs = []string{"sampling"}; params.Get("tools").Len() > 0 {
+		needs = []string{"sampling"}
+		if params.Get("tools").Len() > 0 {
 			needs = append(needs, "tools")
 		}
 	case Elicit:
 		// A client that names no mode has forms.
-		if needs = []string{"elicitation"}; params.Get("mode").Text() == "url" {
+		needs = []string{"elicitation"}
+		if params.Get("mode").Text() == "url" {
 			needs = append(needs, "url")
 		} else if capabilities.Get("elicitation", "url").Exists() {
 			needs = append(needs, "form")

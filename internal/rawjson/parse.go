@@ -163,7 +163,8 @@ func (c *checker) exponent() bool {
 func (c *checker) string() bool {
 	const hex = "0123456789abcdefABCDEF"
 	for open := c.token('"'); open; {
-		if c.at += plainRun(c.text[c.at:]); c.at < len(c.text) && c.text[c.at] == '"' {
+		c.at += plainRun(c.text[c.at:])
+		if c.at < len(c.text) && c.text[c.at] == '"' {
 			c.at++
 			return true
 		}

@@ -75,7 +75,8 @@ func TestAProbeIsFoldedIntoItsSessionAlone(t *testing.T) {
 		if r.Probe != nil {
 			r.Label, want = r.Label+"+"+r.Probe.Label, r.Probe.Path
 		}
-		if labels = append(labels, r.Label); companion.ProbeOf(r.Path) != want {
+		labels = append(labels, r.Label)
+		if companion.ProbeOf(r.Path) != want {
 			t.Errorf("the probe of %s is %q", r.Label, companion.ProbeOf(r.Path))
 		}
 	}

@@ -78,7 +78,8 @@ func (w *writer) say(from capture.Source, line string) {
 		rest = w.ask(u, word, w.json(cmp.Or(rest, "{}")).Object())
 	}
 	frame := capture.Body(from, rest)
-	if frame.Bodiless = u.bodiless; w.overHTTP {
+	frame.Bodiless = u.bodiless
+	if w.overHTTP {
 		frame.HTTP = &u.web
 	}
 	w.append(frame)

@@ -93,7 +93,8 @@ func (r *Reader) scan(arrived []byte) int {
 	if !r.midLine {
 		r.underWay = len(line) > 0 && (r.underWay || line[0] != ':')
 	}
-	switch r.midLine = !ended && !r.afterCR; {
+	r.midLine = !ended && !r.afterCR
+	switch {
 	case r.midLine:
 		return len(line)
 	case bytes.HasPrefix(arrived[len(line):], []byte("\r\n")):
@@ -114,7 +115,8 @@ func (r *Reader) parse(block string) Event {
 	for lines := range strings.SplitSeq(block, "\n") {
 		for line := range strings.SplitSeq(lines, "\r") {
 			name, value, _ := strings.Cut(line, ":")
-			switch value = strings.TrimPrefix(value, " "); {
+			value = strings.TrimPrefix(value, " ")
+			switch {
 			case name == "data":
 				data = append(data, value)
 			case name == "event":

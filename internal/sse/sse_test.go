@@ -67,7 +67,8 @@ func FuzzBlocksAddUpWhateverTheReads(f *testing.F) {
 			reader := NewReader(source, new(Position))
 			for ended := false; !ended; {
 				block, err := reader.NextBlock()
-				if text.WriteString(block.Text); block.Type != "" {
+				text.WriteString(block.Text)
+				if block.Type != "" {
 					readings[i] = append(readings[i], block.Event)
 				}
 				ended = err != nil

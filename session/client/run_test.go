@@ -153,7 +153,8 @@ func TestAVisitThatTheServerConfirmsRepeatsTheCall(t *testing.T) {
 	calls := 0
 	var r run
 	r = connect(t, legacyWith(initialized, func(method string, _ rawjson.Value) string {
-		if calls++; method == "browser" {
+		calls++
+		if method == "browser" {
 			return result("{}") + "\n" + `{"method":"` + visitComplete + `","params":{"elicitationId":"e"}}`
 		} else if calls == 1 {
 			return refusal(`{"code":-32042,"data":{"elicitations":[{"mode":"url","elicitationId":"e","url":"https://example.com"}]}}`)

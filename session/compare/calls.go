@@ -72,7 +72,8 @@ func without(calls, others []call) (left []call) {
 		spare[other.outcome]++
 	}
 	for _, c := range calls {
-		if spare[c.outcome]--; spare[c.outcome] < 0 {
+		spare[c.outcome]--
+		if spare[c.outcome] < 0 {
 			left = append(left, c)
 		}
 	}

@@ -32,7 +32,8 @@ func (s *Server) miss(m *decode.Message, declared rawjson.Value) rawjson.Value {
 	case nearest.era != k.era:
 		r.Code, why = protocol.CodeMethodNotFound, fmt.Sprintf("in the %s era, while this request is a %s one", nearest.era, k.era)
 	case nearest.row.Method != m.Method:
-		if why = "with another method"; !s.advertises(m.Method) {
+		why = "with another method"
+		if !s.advertises(m.Method) {
 			r.Code = protocol.CodeMethodNotFound
 		}
 	}

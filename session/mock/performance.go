@@ -120,7 +120,8 @@ func (p performance) ask(ctx context.Context, m *decode.Message, send send, wait
 	id := rawjson.Marshal(p.lastID.Add(1))
 	ctx, done := p.hold(ctx, "answer "+id)
 	defer done()
-	if send(m.Raw.Object().With("id", id).Value()); waits {
+	send(m.Raw.Object().With("id", id).Value())
+	if waits {
 		p.await(ctx)
 	}
 }

@@ -67,7 +67,8 @@ func readAttempts(s *session.Session) (attempts []*attempt, err error) {
 		if a.connections == nil {
 			continue
 		}
-		if a.least = a.Capabilities; a.Era == protocol.EraUnknown {
+		a.least = a.Capabilities
+		if a.Era == protocol.EraUnknown {
 			a.Era = a.last().Negotiation.Era
 		}
 		switch previous := len(attempts) - 1; {

@@ -104,7 +104,8 @@ func (v *verdict) handshake() error {
 		if err != nil {
 			return err
 		}
-		if at = refusal.Place; v.refusal("The handshake", refusal) {
+		at = refusal.Place
+		if v.refusal("The handshake", refusal) {
 			return nil
 		}
 	}
@@ -126,7 +127,8 @@ func (v *verdict) faults() {
 			if !counts || f.Side != capture.Server || f.Rule.ID == "one-sided" {
 				continue
 			}
-			if v.findings = append(v.findings, f); f.Rule.Severity == rules.Error {
+			v.findings = append(v.findings, f)
+			if f.Rule.Severity == rules.Error {
 				v.add(Broken, f.Place, f.Message)
 			}
 		}

@@ -14,7 +14,8 @@ func (p *prober) narrow(ctx context.Context, refused scenario) rawjson.Value {
 	var prune func(path []string)
 	prune = func(path []string) {
 		for key := range least.Get(path...).Members() {
-			if trials++; trials > mostTrials || ctx.Err() != nil {
+			trials++
+			if trials > mostTrials || ctx.Err() != nil {
 				return
 			}
 			part := append(slices.Clip(path), key)

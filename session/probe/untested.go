@@ -26,7 +26,8 @@ func (v *verdict) sameness() {
 		if agreement.Effect != decode.On || v.tried.has(id) || !v.full.has(id) {
 			continue
 		}
-		if matters = true; !v.exercised(agreement.Extension) {
+		matters = true
+		if !v.exercised(agreement.Extension) {
 			idle = append(idle, catalog.Short(id))
 		}
 	}

@@ -36,7 +36,8 @@ func callerOf(r *http.Request, route route, body rawjson.Value, ids []rawjson.Va
 	for first = range messages(body) {
 		break
 	}
-	switch c.method = peek(first, "method").Text(); {
+	c.method = peek(first, "method").Text()
+	switch {
 	case route.oauth != "":
 	case c.method == protocol.Initialize:
 		c.era, c.name, c.named = protocol.EraLegacy, nameOf(peek(first, "params.clientInfo")), true

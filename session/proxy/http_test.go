@@ -155,7 +155,8 @@ func TestLeavingARequestsStreamCancelsIt(t *testing.T) {
 	for _, first := range []string{"", "data: " + notice + "\n\n"} {
 		arrived, stopped := make(chan bool), make(chan bool)
 		f := before(t, Proxy{}, func(w http.ResponseWriter, r *http.Request) {
-			if _, _ = io.ReadAll(r.Body); first != "" {
+			_, _ = io.ReadAll(r.Body)
+			if first != "" {
 				stream(w, first)
 			}
 			close(arrived)
@@ -171,7 +172,8 @@ func TestLeavingARequestsStreamCancelsIt(t *testing.T) {
 			response.Body.Close()
 		}
 		<-stopped
-		if f.log.await(t, "0 cancel"); f.log.last().HTTP.Exchange != 1 || strings.Contains(f.log.outline(), "fail") {
+		f.log.await(t, "0 cancel")
+		if f.log.last().HTTP.Exchange != 1 || strings.Contains(f.log.outline(), "fail") {
 			t.Errorf("got %s", f.log.outline())
 		}
 	}
@@ -274,7 +276,8 @@ func TestOAuthThatNamesTheRealURLIsExplainedOnce(t *testing.T) {
 				fmt.Fprintf(w, `{"resource":"http://%s/mcp"}`, r.Host)
 				return
 			}
-			if w.Header().Set("Www-Authenticate", "Bearer"); r.URL.RawQuery == "" {
+			w.Header().Set("Www-Authenticate", "Bearer")
+			if r.URL.RawQuery == "" {
 				w.Header().Set("Www-Authenticate", `Bearer resource_metadata="http://`+r.Host+`/about"`)
 			}
 			w.WriteHeader(http.StatusUnauthorized)

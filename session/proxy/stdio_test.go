@@ -112,7 +112,8 @@ func TestTheWholeTreeEnds(t *testing.T) {
 			target.Env = []string{"FIFO=" + fifo}
 			var log recorder
 			code, _ := Proxy{Target: target, Record: log.record}.Stdio(ctx, stdin, stdout, io.Discard)
-			if test.want.Event = capture.Exit; log.last() != test.want || code != test.want.Code {
+			test.want.Event = capture.Exit
+			if log.last() != test.want || code != test.want.Code {
 				t.Errorf("the status is %d and the ending %+v", code, log.last())
 			}
 			select {

@@ -113,7 +113,8 @@ func (a *answers) Answer(_ context.Context, input client.Input) (rawjson.Value, 
 		func(c answer) bool { return !c.used && slices.Contains(a.rows, c.story) },
 	} {
 		if i := slices.IndexFunc(a.given, func(c answer) bool { return c.method == method && fits(c) }); i >= 0 {
-			if a.given[i].used = true; !a.given[i].result.Exists() {
+			a.given[i].used = true
+			if !a.given[i].result.Exists() {
 				return "", errors.New("the recorded client refused this request for input")
 			}
 			return a.given[i].result, nil

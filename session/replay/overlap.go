@@ -90,7 +90,8 @@ func (r *run) land(f *flight) {
 		r.leftOut[f.row.Index] = true
 		remark("it got no answer here or in the capture, and was cancelled.")
 	}
-	if <-f.landed; f.err != nil && !errors.Is(f.err, context.Canceled) {
+	<-f.landed
+	if f.err != nil && !errors.Is(f.err, context.Canceled) {
 		remark(f.err)
 	}
 }

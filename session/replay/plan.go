@@ -127,7 +127,8 @@ func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Messag
 		_, length := p.source.Length()
 		s.patience = min(max(length-row.Time, leastPatience), mostPatience)
 	}
-	if s.pages++; reply != nil && reply.Body.Get("nextCursor").IsString() {
+	s.pages++
+	if reply != nil && reply.Body.Get("nextCursor").IsString() {
 		v.cursors[rawjson.Quote(row.Method)+reply.Body.Get("nextCursor")] = s
 	} else {
 		s.pages = 0

@@ -75,7 +75,8 @@ func (attempts) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, noResponse(request.URL, err)
 	}
-	if x.response = response; x.challenged() {
+	x.response = response
+	if x.challenged() {
 		// It goes on record now, since a sign-in may follow and another attempt take its place.
 		defer response.Body.Close()
 		body, err := io.ReadAll(io.LimitReader(response.Body, longestChallenge))

@@ -35,7 +35,8 @@ func (b *builder) build(f *Field, raw, value rawjson.Value, prefill bool, above 
 	properties, room := schema.Get("properties"), mostFields-b.fields
 	switch ticks := options(items); {
 	case f.Options != nil:
-		if f.Kind = Choice; nullable && !slices.Contains(f.Options, null) {
+		f.Kind = Choice
+		if nullable && !slices.Contains(f.Options, null) {
 			f.Options = append(f.Options, null)
 		}
 	case schema.Get("type") == `"string"`:
@@ -49,7 +50,8 @@ func (b *builder) build(f *Field, raw, value rawjson.Value, prefill bool, above 
 		// Defaults must not bring into being an object that the user left out.
 		b.group(f, schema, value, prefill && (f.Required || value.Exists()), append(slices.Clip(above), properties))
 	}
-	if f.fill(value); given && !f.value().Equal(value) { // Nothing that was entered is ever lost.
+	f.fill(value)
+	if given && !f.value().Equal(value) { // Nothing that was entered is ever lost.
 		f.Kind, f.Chosen, f.Options, f.children = JSON, 0, nil, nil
 		f.fill(value)
 	}

@@ -81,7 +81,8 @@ func (n *Node) split() []*Node {
 	if n.isSplit {
 		return n.children
 	}
-	if n.isSplit = true; n.isContainer() {
+	n.isSplit = true
+	if n.isContainer() {
 		n.splitContainer()
 	} else {
 		n.splitText()
@@ -103,7 +104,8 @@ func (n *Node) splitContainer() {
 		}
 		if step == 1 {
 			child := n.child(m)
-			if child.Key = m.key.Text(); n.value.IsArray() {
+			child.Key = m.key.Text()
+			if n.value.IsArray() {
 				child.Key = strconv.Itoa(n.first + index)
 			}
 			n.children = append(n.children, child)

@@ -101,7 +101,8 @@ func (t *Tree) Reveal(p Position, width int) int {
 		// Wrapping drops only blanks, so what is left tells how far the position lies.
 		left := countInk(sanitize.Lines(strings.ReplaceAll(n.body[:min(len(n.body), int(p-n.bodyAt))], "\r\n", "\n")))
 		for _, text := range n.wrapped {
-			if line, left = line+1, left-countInk(text); left < 0 {
+			line, left = line+1, left-countInk(text)
+			if left < 0 {
 				break
 			}
 		}
@@ -141,7 +142,8 @@ func (t *Tree) flatten(n *Node) {
 	depth := min(max(0, n.depth-1), t.width/2/Indent)
 	line := Line{Node: n, Depth: depth, Foldable: n.foldable(t.width - (depth+1)*Indent)}
 	line.Open = line.Foldable && t.isOpen(n)
-	if t.lines = append(t.lines, line); !line.Open {
+	t.lines = append(t.lines, line)
+	if !line.Open {
 		return
 	}
 	for _, child := range n.split() {
