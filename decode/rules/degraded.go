@@ -19,7 +19,7 @@ var degraded = Rule{
 	replaces: []*Rule{&oneSided},
 	start: func() check {
 		var offers tally
-		fallbacks := map[string]string{}
+		seen := fallbacks{map[string]string{}, map[string]string{}}
 		return check{
 			message: func(m *decode.Message, _ report) {
 				var offered []*catalog.Extension
@@ -31,16 +31,16 @@ var degraded = Rule{
 					offered = append(offered, mark.Extension)
 					offers.add(sighting{at: mark.Place, side: receiver, extension: id,
 						message: fmt.Sprintf("The %s offers %s, but the %s does not advertise %s and cannot use it.", m.From, mark.What, receiver, short(id))})
-					noteFallback(m, id, fallbacks)
+					seen.note(m, id)
 				}
 				if tool, _, _ := m.ToolResult(); m.Conn.Tools[tool].View != "" && receiving(m).Lacks(protocol.UI) {
-					noteFallback(m, protocol.UI, fallbacks)
+					seen.note(m, protocol.UI)
 				}
 			},
 			review: func(c *decode.Connection, n decode.Negotiation, report report) {
 				for s := range offers.all {
 					extension := c.Catalog.Get(s.extension)
-					s.message += " " + cmp.Or(fallbacks[s.extension], "No fallback was seen.")
+					s.message += " " + cmp.Or(seen.worked[s.extension], seen.failed[s.extension], "No fallback was seen.")
 					s.fix = howToAdvertise(s.side, extension, n.Era)
 					if extension.Fallback != "" {
 						s.fix += " Until then, expect this: " + extension.Fallback
@@ -56,8 +56,14 @@ func receiverLacks(m *decode.Message, extension *catalog.Extension) bool {
 	return extension.Requires(m.From.Peer(), m.Era()) && receiving(m).Lacks(extension.ID)
 }
 
-func noteFallback(m *decode.Message, id string, fallbacks map[string]string) {
-	if tool, result, _ := m.ToolResult(); fallbacks[id] == "" && hasContent(result) {
-		fallbacks[id] = fmt.Sprintf("A fallback was seen: %s returned ordinary content (#%d).", clip(tool), m.Frame)
+// fallbacks tells, by extension, of the first call that worked without it and of the first that failed.
+type fallbacks struct{ worked, failed map[string]string }
+
+func (f fallbacks) note(m *decode.Message, id string) {
+	tool, result, _ := m.ToolResult()
+	if failed := result.Get("isError").IsTrue(); failed && f.failed[id] == "" {
+		f.failed[id] = fmt.Sprintf("No fallback was seen: %s failed for this client (#%d).", clip(tool), m.Frame)
+	} else if !failed && f.worked[id] == "" && hasContent(result) {
+		f.worked[id] = fmt.Sprintf("A fallback was seen: %s returned ordinary content (#%d).", clip(tool), m.Frame)
 	}
 }
