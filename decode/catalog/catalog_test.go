@@ -56,13 +56,15 @@ func TestABadFileNamesItsPlace(t *testing.T) {
 		id + "client:\n  default: [1]":        "3:3: client.default: expected an object",
 		id + "client:\n  default: {a: .inf}":  "3:3: client.default: expected an object",
 
-		id + "server:\n  settings:\n    properties:\n      a: {type: strin}": "5:11: server.settings.properties.a.type: not a JSON Schema",
-		id + "server:\n  settings: {$ref: '#/$defs/x'}":                      `3:3: server.settings: json-pointer in "#/$defs/x" not found`,
-		id + "server:\n  settings: {$ref: '#'}":                              "3:3: server.settings: a $ref leads back to itself",
-		id + "footprint:\n  methods:\n    - {name: a}\n    - {stream: true}": "5:7: footprint.methods.1.name: missing",
-		id + "footprint:\n  fields:\n    - at: /_meta/x":                     "4:7: footprint.fields.0.at:",
-		id + "footprint:\n  resultTypes: [complete]":                         "3:17: footprint.resultTypes.0:",
-		"{\n\t\"id\": \"a.b/c\",\n\t\"coreIn\": \"x\"\n}":                    "3:",
+		id + "server:\n  settings:\n    properties:\n      a: {type: strin}":                           "5:11: server.settings.properties.a.type: not a JSON Schema",
+		id + "server:\n  settings:\n    requierd: [a]":                                                 "4:5: server.settings.requierd: not a keyword",
+		id + "server:\n  settings:\n    x-own: 1\n    properties:\n      a: {anyOf: [{tpye: string}]}": "6:20: server.settings.properties.a.anyOf.0.tpye: not a keyword",
+		id + "server:\n  settings: {$ref: '#/$defs/x'}":                                                `3:3: server.settings: json-pointer in "#/$defs/x" not found`,
+		id + "server:\n  settings: {$ref: '#'}":                                                        "3:3: server.settings: a $ref leads back to itself",
+		id + "footprint:\n  methods:\n    - {name: a}\n    - {stream: true}":                           "5:7: footprint.methods.1.name: missing",
+		id + "footprint:\n  fields:\n    - at: /_meta/x":                                               "4:7: footprint.fields.0.at:",
+		id + "footprint:\n  resultTypes: [complete]":                                                   "3:17: footprint.resultTypes.0:",
+		"{\n\t\"id\": \"a.b/c\",\n\t\"coreIn\": \"x\"\n}":                                              "3:",
 	} {
 		if _, err := Parse("x.yaml", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), "x.yaml:"+want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

@@ -82,6 +82,9 @@ func (s Schema) check() (rawjson.Pointer, error) {
 	if err != nil {
 		return "", errors.New(strings.ReplaceAll(err.Error(), schemaURL, ""))
 	}
+	if at := strayKeyword(s.text, ""); at != "" {
+		return at, errors.New("not a keyword of JSON Schema; a setting goes under properties, and a key of your own starts with x-")
+	}
 	if loops(schema.Validate(map[string]any{})) {
 		return "", errors.New("a $ref leads back to itself")
 	}

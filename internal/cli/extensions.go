@@ -2,7 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,7 +30,9 @@ func (a *app) catalog() (*catalog.Catalog, error) {
 	var extensions []*catalog.Extension
 	for _, path := range append(paths, a.extensionFiles...) {
 		description, err := textfile.Read(path)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) && filepath.Ext(path) == "" {
+			return nil, fmt.Errorf("%w; --extension takes a file that describes an extension, and --with advertises one", err)
+		} else if err != nil {
 			return nil, err
 		}
 		extension, err := catalog.Parse(path, []byte(description))
