@@ -81,6 +81,6 @@ func TestAThemeOfOnesOwnColoursTheScreen(t *testing.T) {
 	term.mu.Lock()
 	u.sees(svg(80, 24, term.screen.CellAt), `fill="#ff00ff"`)
 	term.mu.Unlock()
-	_, stderr := u.run(2, "explain", "--theme", u.write("bare.yaml", "colours:\n  blue: #ff00ff\n"))
+	_, stderr := u.run(2, "explain", "--theme", u.write("bare.yaml", "colors:\n  blue: #ff00ff\n"))
 	u.sees(stderr, "bare.yaml", "in quotes")
 }

@@ -52,7 +52,7 @@ func TestCompletions(t *testing.T) {
 	u.run(0, "demo")
 	for line, want := range map[string]string{
 		"open ": "-weather.jsonl", "wrap ": "forecasts", "call --server f": "forecasts", "check --ignore ui-no": "ui-no-fallback",
-		"--with t": "tasks", "explain sk": "skills", "log --theme s": "sepia",
+		"--with t": "tasks", "--with ui,t": "ui,tasks", "explain sk": "skills", "log --theme s": "sepia",
 		"call --elicit d": "decline", "proxy --auth e": "enterprise", "replay ": "-weather.jsonl", "unwrap f": "forecasts",
 	} {
 		stdout, _ := u.run(0, append([]string{"__complete"}, strings.Split(line, " ")...)...)

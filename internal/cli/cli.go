@@ -79,6 +79,7 @@ func rootCommand() *cobra.Command {
 	root.Flags().Bool("version", false, "print the version") // Cobra's own would take -v, which people type for verbose.
 	root.SetFlagErrorFunc(flagError)
 	root.SetUsageFunc(usage)
+	root.SetHelpFunc(help)
 	a.register(root.PersistentFlags())
 	for _, command := range commands {
 		root.AddCommand(command(a))

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,12 +30,16 @@ func (a *app) completeFlags(cmd *cobra.Command) {
 	}
 }
 
-// offer leaves out any choice that a terminal would act on, since some come from files.
+// offer completes the last of a list's items. It leaves out any choice that a terminal would act on, since some come from files.
 func offer(choices func() []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return slices.DeleteFunc(slices.Clone(choices()), func(choice string) bool {
-			return !strings.HasPrefix(choice, typed) || sanitize.Line(choice) != choice
-		}), cobra.ShellCompDirectiveNoFileComp
+	return func(_ *cobra.Command, _ []string, typed string) (offered []string, _ cobra.ShellCompDirective) {
+		earlier := typed[:strings.LastIndex(typed, ",")+1]
+		for _, choice := range choices() {
+			if strings.HasPrefix(earlier+choice, typed) && sanitize.Line(choice) == choice {
+				offered = append(offered, earlier+choice)
+			}
+		}
+		return offered, cobra.ShellCompDirectiveNoFileComp
 	}
 }
 

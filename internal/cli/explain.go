@@ -66,8 +66,10 @@ func writeIndex(page *text.Page, known *catalog.Catalog) {
 
 func writeExplanation(page *text.Page, explanation explain.Page) {
 	page.Line(0, text.In(page.Theme.Title, explanation.Title), text.In(page.Theme.Muted, "  "+explanation.Tag))
-	page.Line(0)
-	page.Paragraph(0, text.Plain(explanation.Summary))
+	if explanation.Summary != "" {
+		page.Line(0)
+		page.Paragraph(0, text.Plain(explanation.Summary))
+	}
 	for _, fact := range explanation.Facts {
 		page.Line(0)
 		page.Paragraph(0, text.In(page.Theme.Accent, fact.Label+": "), text.Plain(fact.Text))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,7 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/mcparley/mcparley/internal/text"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/themes"
 )
 
 // signInFlag is the annotation of the flags for signing in. They are many and seldom needed, so help lists them apart.
@@ -27,6 +30,18 @@ func flagGroups(cmd *cobra.Command) (usual, signIn *pflag.FlagSet) {
 		}
 	})
 	return usual, signIn
+}
+
+// help wraps a command's description to the terminal, and adds its usage.
+func help(cmd *cobra.Command, _ []string) {
+	width, _, _ := term.GetSize(os.Stdout.Fd())
+	page := text.NewPage(cmd.OutOrStdout(), themes.Theme{}, width)
+	for line := range strings.Lines(strings.TrimSpace(cmp.Or(cmd.Long, cmd.Short))) {
+		page.Paragraph(len(line)-len(strings.TrimLeft(line, " \t")), text.Plain(strings.TrimSpace(line)))
+	}
+	page.Line(0)
+	page.Document(cmd.UsageString())
+	_ = page.Flush()
 }
 
 // usage is the part of a command's help below its description.
@@ -65,8 +80,8 @@ func useLine(cmd *cobra.Command) string {
 func addCobrasCommands(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
-	help, _, _ := root.Find([]string{"help"})
-	help.Args = func(_ *cobra.Command, args []string) error {
+	helpCommand, _, _ := root.Find([]string{"help"})
+	helpCommand.Args = func(_ *cobra.Command, args []string) error {
 		if found, _, _ := root.Find(args); found == root && len(args) > 0 {
 			return unknownCommand(root, args)
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,11 +23,15 @@ func (a *app) theme() (themes.Theme, error) {
 	var file struct {
 		Base    string            `yaml:"base"`
 		Colours map[string]string `yaml:"colours"`
+		Colors  map[string]string `yaml:"colors"`
 	}
 	if err := readYAML(path, &file); err != nil {
 		return themes.Theme{}, err
 	}
-	theme, err := themes.Custom(file.Base, file.Colours)
+	colours := map[string]string{}
+	maps.Copy(colours, file.Colors)
+	maps.Copy(colours, file.Colours)
+	theme, err := themes.Custom(file.Base, colours)
 	if err != nil {
 		return theme, fmt.Errorf("%s: %w", path, err)
 	}
