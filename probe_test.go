@@ -50,7 +50,7 @@ func TestProbeSeesAFallback(t *testing.T) {
 	cells, _ := u.matrix(0, "--call", "chart", "--call", "build", "--require", "ui,tasks", testserver.URL(t, testserver.Interactive))
 	u.hasCells(cells, "modern, without tasks: falls back", "modern, without ui: works", "modern, no extensions: falls back")
 	stdout, _ := u.run(0, append([]string{"probe", "--call", "build"}, spawn(testserver.Interactive)...)...)
-	u.sees(stdout, "tools/call build is answered inline, not as a task. (#")
+	u.sees(stdout, "tools/call build is answered inline, not as a task.\n  modern, no extensions (#", "; modern, without tasks (#")
 }
 
 func TestProbeOfAServerWithOneEra(t *testing.T) {
@@ -121,23 +121,23 @@ func TestProbeAllowsToolsToVaryByCapability(t *testing.T) {
 	u := newUser(t)
 	cells, report := u.matrix(0, "--call", "zoom", testserver.Listen(t, http.HandlerFunc(brittle)))
 	u.hasCells(cells, "modern, without ui: falls back", "modern, no extensions: falls back")
-	u.sees(string(report.Get("matrix")), "This client's tools lack zoom.", "The server was not reached in the legacy era.")
+	u.sees(string(report.Get("matrix")), "This client's tools lack zoom.", "The legacy era was not tried, or the server does not speak it.")
 }
 
 func TestProbeLearnsNothingFromARefusalThatEveryClientGets(t *testing.T) {
 	u := newUser(t)
-	cells, report := u.matrix(0, "--call", "ask", testserver.Listen(t, http.HandlerFunc(brittle)))
+	cells, report := u.matrix(2, "--call", "ask", testserver.Listen(t, http.HandlerFunc(brittle)))
 	u.hasCells(cells, "modern, all extensions: not tested", "modern, without tasks: not tested")
 	u.sees(string(report.Get("matrix")), "--like")
 }
 
-// brittleBut is brittle, except where refuse gives an error for a request.
-func brittleBut(t *testing.T, refuse func(request rawjson.Value) string) (url string) {
+// brittleBut is brittle, except where answer gives the error or the result for a request.
+func brittleBut(t *testing.T, answer func(request rawjson.Value) string) (url string) {
 	return testserver.Listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if refusal := refuse(rawjson.Value(body)); refusal != "" {
+		if reply := answer(rawjson.Value(body)); reply != "" {
 			w.Header().Set("Content-Type", "application/json")
-			fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"error":%s}`, rawjson.Value(body).Get("id"), refusal)
+			fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,%s}`, rawjson.Value(body).Get("id"), reply)
 			return
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
@@ -149,7 +149,7 @@ func TestProbeDoesNotBlameAClientForACallThatWorksOnce(t *testing.T) {
 	var created atomic.Bool
 	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
 		if request.Get("method").Text() == protocol.CallTool && created.Swap(true) {
-			return `{"code":-32602,"message":"it exists already"}`
+			return `"error":{"code":-32602,"message":"it exists already"}`
 		}
 		return ""
 	})
@@ -161,7 +161,7 @@ func TestProbeDoesNotBlameAClientForACallThatWorksOnce(t *testing.T) {
 func TestProbeOfAServerThatNeedsAnExtensionToOpen(t *testing.T) {
 	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
 		if declared := request.Get("params", "_meta", protocol.MetaCapabilities); declared.Exists() && !declared.Get("extensions", protocol.UI).Exists() {
-			return `{"code":-32021,"message":"no","data":{"requiredCapabilities":{"extensions":{"` + protocol.UI + `":{}}}}}`
+			return `"error":{"code":-32021,"message":"no","data":{"requiredCapabilities":{"extensions":{"` + protocol.UI + `":{}}}}}`
 		}
 		return ""
 	})
@@ -225,4 +225,65 @@ func TestProbeBlamesNoClientForAServerThatHasGone(t *testing.T) {
 	if findings := string(report.Get("findings")); strings.Contains(findings, "handshake") || strings.Contains(findings, "tools/call add works") {
 		t.Errorf("got %s", findings)
 	}
+}
+
+func TestAFallbacksEvidenceIsThatClientsOwnAnswer(t *testing.T) {
+	u := newUser(t)
+	_, report := u.matrix(0, append([]string{"-o", "p.jsonl", "--call", "build"}, spawn(testserver.Interactive)...)...)
+	u.sees(string(report.At("/matrix/cells/0").Compact()), `"kind":"none"`)
+	u.sees(strings.Split(u.read("p.jsonl"), "\n")[report.At("/matrix/cells/0/evidence/0/frame").Int()], "built inline")
+}
+
+func TestAProbesRecordingKeepsItsVerdict(t *testing.T) {
+	u := newUser(t)
+	_, probed := u.matrix(1, "-o", "p.jsonl", "--call", "draw", testserver.Listen(t, http.HandlerFunc(brittle)))
+	if checked, _ := u.run(1, "check", "--format", "json", "p.jsonl"); checked != string(probed) {
+		t.Errorf("probe said %s\nand check says %s", probed, checked)
+	}
+	stdout, _ := u.run(0, "export", "--format", "markdown", "p.jsonl")
+	u.sees(stdout, "fallback-broken")
+
+	whole := u.read("p.jsonl")
+	cut := whole[:strings.LastIndex(whole, `"method":"server/discover"`)]
+	stdout, _ = u.run(1, "check", u.write("cut.jsonl", cut[:strings.LastIndex(cut, "\n")+1]))
+	u.sees(stdout, "The probe had not run to its end.", "1 error in")
+}
+
+func TestProbeFailsIfANamedToolNeverWorks(t *testing.T) {
+	u := newUser(t)
+	stdout, stderr := u.run(2, append([]string{"probe", "--format", "json", "--call", "chrt", "--call", "chart"}, spawn(testserver.Interactive)...)...)
+	u.sees(stderr, "--call chrt: did you mean chart?")
+	u.sees(string(rawjson.Value(stdout).Compact()), `"passed":false`, `"never_worked":["chrt"]`, `/ui","era":"modern","outcome":"works"`)
+}
+
+func TestProbeOverTheOldTransport(t *testing.T) {
+	u := newUser(t)
+	cells, _ := u.matrix(0, "--fail-on", "note", testserver.URL(t, testserver.OldSSE))
+	u.hasCells(cells, "legacy, all extensions: works", "legacy, all and an unknown one: works")
+}
+
+func TestProbeDeclinesInputOnce(t *testing.T) {
+	var calls atomic.Int32
+	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
+		if request.Get("method").Text() != protocol.CallTool {
+			return ""
+		}
+		calls.Add(1)
+		return `"result":{"resultType":"input_required","inputRequests":{"a":{"method":"elicitation/create","params":{"message":"?"}}}}`
+	})
+	u.matrix(1, "-o", "p.jsonl", "--call", "draw", url)
+	if scenarios := strings.Count(u.read("p.jsonl"), `"method":"server/discover"`); int(calls.Load()) != 2*scenarios {
+		t.Errorf("%d calls in %d scenarios", calls.Load(), scenarios)
+	}
+}
+
+func TestProbeTakesNoFailedHandshakeForAnEra(t *testing.T) {
+	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
+		if request.Get("method").Text() == protocol.Initialize {
+			return `"result":{"protocolVersion":"1999-01-01","capabilities":{}}`
+		}
+		return ""
+	})
+	cells, _ := u.matrix(0, url)
+	u.hasCells(cells, "legacy, no extensions: not tested")
 }

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/testcapture"
 	"github.com/mcparley/mcparley/internal/testserver"
 )
@@ -104,8 +106,10 @@ func TestReplaySkipsWhatItCannotSend(t *testing.T) {
 	u := newUser(t)
 	u.env = append(u.env, "API_TOKEN=not-for-the-file")
 	u.run(0, append([]string{"call", "-o", "c.jsonl", "route", "region=not-for-the-file"}, spawn(testserver.Interactive)...)...)
-	stdout, _ := u.run(0, append([]string{"replay", "c.jsonl"}, spawn(testserver.Interactive)...)...)
-	u.sees(stdout, "Skipped #", "tools/call route: a secret in it was masked", "0 calls compared")
+	stdout, stderr := u.run(2, append([]string{"replay", "c.jsonl"}, spawn(testserver.Interactive)...)...)
+	u.sees(stdout+stderr, "Skipped #", "tools/call route: a secret in it was masked", "0 calls compared", "only the handshake was compared")
+	stdout, _ = u.run(2, append([]string{"replay", "--format", "json", "c.jsonl"}, spawn(testserver.Interactive)...)...)
+	u.sees(string(rawjson.Value(stdout).Get("skipped").Compact()), `"call":"tools/call route","reason":"a secret in it was masked"`)
 }
 
 func TestReplayRefusesAFilterThatPicksNothing(t *testing.T) {
@@ -186,4 +190,53 @@ func TestReplayWaitsForACallThatCrashedTheRecordedServer(t *testing.T) {
 	mended := u.write("mended", testcapture.Text(call+strings.Repeat(`{"from":"stderr","text":"busy"}`+"\n", 120)+`< "id":1,"result":{$done,"content":[]}`))
 	stdout, _ := u.run(1, "replay", "--yes", crash, "--", binary, "mock", "--timing", mended)
 	u.sees(stdout, "tools/call build  changed")
+}
+
+func TestACallThatIsSentAgainAfterSigningInIsOneCall(t *testing.T) {
+	u, server := newUser(t), testserver.Handler(testserver.Interactive)
+	var calls atomic.Int32
+	url := testserver.Listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Name") == "add" {
+			calls.Add(1)
+		}
+		server.ServeHTTP(w, r)
+	}))
+	u.run(0, "call", "-o", "plain.jsonl", "add", "a:=1", "b:=2", url)
+	var steppedUp string
+	for line := range strings.Lines(u.read("plain.jsonl")) {
+		if record := rawjson.Value(line); record.Get("msg", "method").Text() == protocol.CallTool {
+			steppedUp += string(record.Object().With("http", `{"exchange":99,"method":"POST"}`).Value()) + "\n" +
+				`{"from":"server","http":{"exchange":99,"status":403}}` + "\n"
+		}
+		steppedUp += line
+	}
+	file := u.write("stepped-up.jsonl", steppedUp)
+	stdout, _ := u.run(0, "check", "--fail-on", "never", "--format", "json", file)
+	u.sees(string(rawjson.Value(stdout).Get("tools").Compact()), `"calls":1,"failures":0`)
+	u.run(0, "replay", "--yes", file, url)
+	if calls.Load() != 2 {
+		t.Errorf("a call and its replay made %d calls", calls.Load())
+	}
+}
+
+func TestReplayRepeatsALaterDiscoverAndARefusedHandshake(t *testing.T) {
+	u, url := newUser(t), testserver.Listen(t, http.HandlerFunc(brittle))
+	u.run(0, "check", "-o", "first.jsonl", url)
+	u.run(2, "check", "-o", "refused.jsonl", "--protocol", protocol.Legacy, url)
+	_, opening, _ := strings.Cut(u.read("first.jsonl"), "\n")
+	_, refused, _ := strings.Cut(u.read("refused.jsonl"), "\n")
+	rediscovery := strings.Join(strings.SplitAfter(opening, "\n")[:2], "")
+	closing := strings.LastIndex(u.read("first.jsonl"), `{"t":`)
+	file := u.write("both.jsonl", u.read("first.jsonl")[:closing]+rediscovery+u.read("first.jsonl")[closing:]+refused)
+	u.run(0, "replay", "-o", "again.jsonl", file, url)
+	if again := u.read("again.jsonl"); strings.Count(again, `"method":"server/discover"`) != 2 || !strings.Contains(again, `"method":"initialize"`) {
+		t.Error(again)
+	}
+}
+
+func TestAServersRequestAfterTheClientHasLeftIsNoFault(t *testing.T) {
+	u := newUser(t)
+	late := fragile + `; sleep 0.2; echo '{"jsonrpc":"2.0","id":0,"method":"ping"}'`
+	u.run(0, "check", "-o", "c.jsonl", "--fail-on", "warning", "--protocol", protocol.Legacy, "--", "sh", "-c", late)
+	u.sees(u.read("c.jsonl"), `"method":"ping"`)
 }

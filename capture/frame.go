@@ -20,6 +20,7 @@ type Header struct {
 	Label     string    `json:"label,omitempty"`
 	Command   []string  `json:"command,omitempty"`
 	URL       string    `json:"url,omitempty"`
+	By        string    `json:"by,omitempty"` // the command that played the client, where mcparley did
 }
 
 // Source is where a frame came from.
@@ -73,6 +74,8 @@ type Frame struct {
 	Code    int    // the exit status; 128 plus the number of a fatal signal
 	Signal  string // the signal that ended the process
 	Stopped bool   // mcparley ended the process
+	// Outlived is how long the process ran on after the client had closed its input.
+	Outlived time.Duration
 
 	Damage string // why the record could not be read; set on reading
 }

@@ -34,6 +34,9 @@ func (f Frame) AppendRecord(line []byte) []byte {
 	}
 	text("signal", f.Signal)
 	flag("stopped", f.Stopped)
+	if f.Outlived != 0 {
+		member("outlived", rawjson.Marshal(f.Outlived.Microseconds()))
+	}
 	if f.HTTP != nil {
 		member("http", rawjson.Marshal(f.HTTP))
 	}

@@ -3,11 +3,10 @@ package decode
 import (
 	"container/list"
 	"strings"
+	"time"
 
-	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 )
 
@@ -35,9 +34,11 @@ type Connection struct {
 	Resumed  bool   // its client went on to get through on a later connection
 	Revision int    // grows whenever something is learnt of it, even from a later connection
 
+	Deserted time.Duration // when the client closed the input of a server that ran on; else 0
+
 	Era            protocol.Era
 	Version        string
-	Client, Server string // names and versions, as each reports itself
+	Client, Server Party
 
 	Probe        *Call    // the latest server/discover
 	Handshake    *Call    // the latest initialize
@@ -57,7 +58,6 @@ type Connection struct {
 	stories
 	pending        pending
 	exchanges      map[int]*exchange
-	names          map[capture.Source]string
 	sessionVersion string
 	usage          map[string]*Usage
 	previous       *Connection // the one before it in the capture
@@ -67,7 +67,7 @@ func newConnection(number int, extensions *catalog.Catalog) *Connection {
 	return &Connection{
 		Number: number, Catalog: extensions, Era: protocol.EraUnknown,
 		Tools: map[string]Tool{}, Views: map[string]bool{}, usage: map[string]*Usage{},
-		pending: pending{queues: map[callKey]*list.List{}}, exchanges: map[int]*exchange{}, names: map[capture.Source]string{},
+		pending: pending{queues: map[callKey]*list.List{}}, exchanges: map[int]*exchange{},
 		declarations: declarations{
 			known: map[declarationKey]*Declaration{}, advertised: map[string][]Advertisement{}, firstSaid: map[Advertisement]*Advertisement{},
 		},
@@ -88,29 +88,6 @@ func (c *Connection) predecessors(yield func(*Connection) bool) {
 	for earlier, n := c.previous, 0; earlier != nil && n < maxLookBack && yield(earlier); n++ {
 		earlier = earlier.previous
 	}
-}
-
-// identify notes the names that the parties give.
-func (c *Connection) identify(m *Message) {
-	party, key := &c.Client, protocol.MetaClientInfo
-	if m.From == capture.Server {
-		party, key = &c.Server, protocol.MetaServerInfo
-	}
-	var info rawjson.Value
-	if m.Method == protocol.Initialize {
-		info = m.Body.Get(string(m.From) + "Info")
-	} else if *party == "" {
-		info = m.Meta.Get(key)
-	}
-	if info.IsObject() {
-		name := info.Get("name").Text()
-		*party, c.names[m.From] = keep(strings.TrimSpace(name+" "+info.Get("version").Text())), keep(name)
-	}
-}
-
-// shares reports whether another connection may have the same program on a side, in whatever version.
-func (c *Connection) shares(other *Connection, side capture.Source) bool {
-	return c.names[side] == other.names[side] || c.names[side] == "" || other.names[side] == ""
 }
 
 // keep returns a copy of a name that is safe to remember: bounded, and not holding its message in memory.

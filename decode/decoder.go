@@ -45,6 +45,7 @@ func (d *Decoder) Interpret(m *Message) {
 		c.readTools(m)
 	}
 	c.follow(m)
+	c.noteResend(m)
 	d.mark(m)
 	c.noteState(m)
 }
@@ -56,6 +57,9 @@ func (c *Connection) noteState(m *Message) {
 	c.OnSSE = c.OnSSE || frame.HTTP != nil && frame.HTTP.Event == "endpoint"
 	c.Ended = c.Ended || frame.Event == capture.Exit || frame.Event == capture.Close
 	c.Damaged = c.Damaged || m.Kind == Unreadable || frame.Event == capture.Gap
+	if frame.Outlived > 0 {
+		c.Deserted = frame.Time - frame.Outlived
+	}
 }
 
 // connection finds a message's connection. A file without conn fields starts one at each restart.

@@ -59,6 +59,7 @@ type Message struct {
 
 	Conn     *Connection
 	Call     *Call // what this request opens, or what this response, status or event ends
+	Resends  *Call // the request that HTTP turned away, and that this one sends again
 	Concerns *Call // the request that this notification reports on, or whose id this request takes again
 	Story    int   // the entry that began the call which this message carries on; else its own
 

@@ -15,6 +15,8 @@ type stories struct {
 	tasks    map[string]*Task
 	tokens   map[callKey]*Call // by progressToken
 	awaiting []awaiting
+
+	turnedAway []*Call // by HTTP, and not yet sent again
 }
 
 // awaiting is a call that was answered with input_required, and may be retried.

@@ -54,6 +54,7 @@ type entry struct {
 	kind                        decode.Kind
 	status                      Status
 	news, continued, rewritten  bool
+	resent                      bool
 }
 
 // total returns the time until the latest message of the entry, or of the story that it begins.
@@ -91,6 +92,9 @@ func (x *index) add(m *decode.Message, status Status, outcome string) {
 	if m.Story != m.Entry {
 		e.story = int32(m.Story)
 		x.carryOn(x.entries.at(m.Story), m, status, outcome)
+	}
+	if m.Resends != nil {
+		x.entries.at(m.Resends.Entry).resent = true
 	}
 	if call := m.Concerns; call != nil && call.Cancelled != nil && x.entries.at(call.Entry).status == Pending {
 		cancelled := x.entries.at(call.Entry)

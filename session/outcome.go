@@ -29,7 +29,7 @@ func title(m *decode.Message) (method, name string) {
 	case decode.Unreadable:
 		return "unreadable", ""
 	case decode.Event:
-		return cmp.Or(string(m.Record.Event), "unknown record"), words.Clip(m.Record.Text, maxLabel)
+		return cmp.Or(string(m.Record.Event), "unknown record"), words.Clip(m.Record.Content(), maxLabel)
 	}
 	switch web := m.Record.HTTP; {
 	case web == nil:

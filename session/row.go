@@ -45,6 +45,7 @@ type Row struct {
 	Uses       []string      // the extensions that it has a footprint of
 	Story      int           // the row that began the call which it carries on; else Index
 	Continued  bool          // later rows carry it on
+	Resent     bool          // HTTP turned it away, and a later row sends it again
 
 	Parts []decode.Place // its messages in order: the first, any HTTP status, the reply
 
@@ -84,7 +85,7 @@ func (s *Session) row(index int) Row {
 		Index: index, Connection: int(e.conn), Kind: e.kind, From: capture.Source(text[e.from]), Method: text[e.method], Name: text[e.name],
 		Status: e.status, Outcome: text[e.outcome], Time: e.time, News: e.news, Rewritten: e.rewritten,
 		Uses: s.index.items(e.uses), brings: s.index.items(e.brings), Story: int(e.story), Continued: e.continued,
-		Took: max(0, e.end-e.time), Total: e.total(),
+		Resent: e.resent, Took: max(0, e.end-e.time), Total: e.total(),
 	}
 	if s.index.unanswered(e) {
 		row.Status, row.Outcome = Unanswered, "unanswered"

@@ -16,7 +16,7 @@ type Summary struct {
 type Connection struct {
 	rules.Review
 	Number         int
-	Client, Server string // names and versions, as each reports itself
+	Client, Server decode.Party
 	Messages       int
 	Ended          bool
 }

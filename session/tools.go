@@ -26,7 +26,7 @@ func (s *Session) Tools() []ToolSummary {
 	for i := range s.index.entries.len {
 		e := s.index.entries.at(i)
 		root := s.index.entries.at(int(e.story))
-		if root.kind != decode.Request || s.index.words[root.method] != protocol.CallTool {
+		if root.kind != decode.Request || root.resent || s.index.words[root.method] != protocol.CallTool {
 			continue
 		}
 		name := s.index.words[root.name]

@@ -41,7 +41,7 @@ func TestATaskThatCannotBePolledCanBeRepeated(t *testing.T) {
 	}})
 	u.relists("3", "home", "t").awaits("Tasks is on").calls("build").awaits("failed")
 	u.presses("/", "method:tools/call", "enter").awaits("poll failed", " 1 of ")
-	u.presses("3", "w").awaits("now without tasks", "there is no result", `"resultType": "complete"`)
+	u.presses("3", "w").awaits("now without tasks", "there is no result", "built inline")
 }
 
 func TestTogglingReconnectsInTheLegacyEra(t *testing.T) {

@@ -56,9 +56,17 @@ func (a *app) advertise(extensions rawjson.Object) {
 	})
 }
 
+// offered returns the extensions that the server advertised last, which a later server/discover may have changed.
+func (a *app) offered() rawjson.Value {
+	if all := a.summary.Connections; len(all) > 0 && all[len(all)-1].Negotiation.Server != nil && !a.playback.active {
+		return all[len(all)-1].Negotiation.Server.Capabilities.Get("extensions")
+	}
+	return a.drive.state.Capabilities.Get("extensions")
+}
+
 // workingSettings returns the catalogue's for a client, or else the server's own.
 func (a *app) workingSettings(id string) rawjson.Value {
-	offered := a.drive.state.Capabilities.Get("extensions", id)
+	offered := a.offered().Get(id)
 	if !offered.IsObject() {
 		offered = "{}"
 	}
@@ -82,7 +90,7 @@ func (a *app) toggleExtension(id string) { a.advertise(a.flipped(a.drive.state.E
 func (a *app) editSettings(id string) {
 	a.openForm("Settings", formSpec{
 		caption: "our client's", verb: "advertise", schema: a.session.Catalog.Get(id).Client.Settings.JSON(), values: a.settingsFor(id),
-		intro:  a.introduce(id, "The server advertises "+string(cmp.Or(a.drive.state.Capabilities.Get("extensions", id).Compact(), "nothing for it"))+"."),
+		intro:  a.introduce(id, "The server advertises "+string(cmp.Or(a.offered().Get(id).Compact(), "nothing for it"))+"."),
 		submit: func(settings rawjson.Value) { a.advertise(a.drive.state.Extensions.With(id, settings)) },
 	})
 }
@@ -90,7 +98,7 @@ func (a *app) editSettings(id string) {
 // mirror takes in what the server shows only by using it, as the official Apps servers do.
 func (a *app) mirror() {
 	var extensions rawjson.Object
-	for id := range a.drive.state.Capabilities.Get("extensions").Members() {
+	for id := range a.offered().Members() {
 		extensions = extensions.With(id, a.workingSettings(id))
 	}
 	for _, e := range a.scope.connection.Negotiation.Extensions {

@@ -8,6 +8,7 @@ import (
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/client"
+	"github.com/mcparley/mcparley/session/compare"
 	"github.com/mcparley/mcparley/tui/internal/ink"
 	"github.com/mcparley/mcparley/tui/internal/prose"
 )
@@ -67,7 +68,7 @@ func (c *contrast) column() int { return (c.viewWidth - gutter) / 2 }
 func (c *contrast) sync() {
 	if before, after, width := c.before, c.call.reply, c.column(); after != nil {
 		c.job.load(c.app, width, func(context.Context) followUp {
-			pairs, differences := prose.Beside(before.value(), after.value(), width)
+			pairs, differences := prose.Beside(compare.Substance(before.value()), compare.Substance(after.value()), width)
 			return func() { c.pairs, c.differences = pairs, differences }
 		})
 	}

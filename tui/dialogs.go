@@ -35,8 +35,8 @@ func (a *app) openDialog(in *input) {
 // asks says who asks, and for what.
 func (a *app) asks(in *input, width int) []ink.Line {
 	var itself ink.Line
-	if all := a.summary.Connections; len(all) > 0 && all[len(all)-1].Server != "" {
-		itself = a.muted("(" + all[len(all)-1].Server + ")")
+	if all := a.summary.Connections; len(all) > 0 && all[len(all)-1].Server.String() != "" {
+		itself = a.muted("(" + all[len(all)-1].Server.String() + ")")
 	}
 	return append([]ink.Line{ink.Words(a.server(a.asker()).On(a.title), itself, a.title("asks"))}, a.text.Wrap(in.summary(), width)...)
 }

@@ -113,7 +113,7 @@ func (u *user) handle(message tea.Msg) {
 
 func (u *user) catchUp() *user {
 	_ = u.session.Load(u.Context()) // A failure is in the state.
-	return u.send(snapshotOf(u.session))
+	return u.send(snapshotOf(u.ctx, u.session))
 }
 
 func (u *user) resize(width, height int) *user {

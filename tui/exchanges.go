@@ -81,7 +81,7 @@ func (e *exchanges) status() ink.Line {
 		return e.warning("the filter would hide this row")
 	case !t.following && t.unseen() > 0:
 		return e.accent(fmt.Sprintf("%s %d new, G to follow", e.Below, t.unseen()))
-	case e.isProbe():
+	case e.matrix != nil:
 		return e.accent("M for the probe's matrix")
 	case !e.state.Live:
 		return nil

@@ -15,8 +15,8 @@ func (a *app) header(width int) ink.Line {
 	const leastName = 8
 	c := a.connection()
 	var parties, number ink.Line
-	if c.Client+c.Server != "" {
-		parties = ink.Words(a.client(cmp.Or(c.Client, "client")), a.muted(a.Both), a.server(cmp.Or(c.Server, "server")))
+	if client, server := c.Client.String(), c.Server.String(); client+server != "" {
+		parties = ink.Words(a.client(cmp.Or(client, "client")), a.muted(a.Both), a.server(cmp.Or(server, "server")))
 	}
 	if count := len(a.summary.Connections); count > 1 {
 		number = a.text(fmt.Sprintf("connection %d of %d", c.Number, count))
@@ -31,7 +31,7 @@ func (a *app) header(width int) ink.Line {
 		return ink.Spread(describe(label.Cut(max(width/10, label.Width()-excess)), nil), standing, width)
 	}
 	if a.dotted(about, parties).Width()+standing.Width() >= width {
-		parties = a.server(c.Server)
+		parties = a.server(c.Server.String())
 	}
 	if about.Width()+standing.Width()+leastName >= width {
 		parties = nil

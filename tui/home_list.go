@@ -40,8 +40,12 @@ func (h *homeScreen) entries() []homeEntry {
 	return slices.Concat(live, servers, past)
 }
 
+// cursor starts on the latest recording, since opening one has no effects.
 func (h *homeScreen) cursor(entries []homeEntry) int {
-	return max(0, slices.IndexFunc(entries, func(e homeEntry) bool { return e.Choice == h.selected }))
+	if row := slices.IndexFunc(entries, func(e homeEntry) bool { return e.Choice == h.selected }); row >= 0 {
+		return row
+	}
+	return max(0, slices.IndexFunc(entries, func(e homeEntry) bool { return e.recording != nil }))
 }
 
 func (h *homeScreen) pick(row int) {
@@ -100,7 +104,11 @@ func (h *homeScreen) cells(e homeEntry) []ink.Line {
 	if findings == nil && r.Summary.Era != protocol.EraUnknown {
 		findings = h.good(h.Good)
 	}
-	return []ink.Line{age, h.title(cmp.Or(r.Label, r.Summary.Server)), h.text(r.Summary.Client), h.muted(string(r.Summary.Era)), findings}
+	client := r.Summary.Client
+	if r.By != "" {
+		client = "mcparley " + r.By
+	}
+	return []ink.Line{age, h.title(cmp.Or(r.Label, r.Summary.Server)), h.text(client), h.muted(string(r.Summary.Era)), findings}
 }
 
 // about says more of the selected entry.

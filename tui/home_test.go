@@ -10,6 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/mcparley/mcparley/internal/hosts"
 	"github.com/mcparley/mcparley/internal/recordings"
 	"github.com/mcparley/mcparley/themes"
 )
@@ -64,5 +65,19 @@ func TestAPanicLeavesTheHomeScreenUsable(t *testing.T) {
 		if _, quit := h.Update(keyNamed("D")); quit == nil || !h.choice.Demo {
 			t.Errorf("after a panic in %s, keys do nothing", where)
 		}
+	}
+}
+
+func TestHomeStartsOnTheLatestRecording(t *testing.T) {
+	t.Parallel()
+	h := newHome(themes.Theme{}, "")
+	h.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	h.Update(homeNews{
+		recordings: []recordings.Summarized{{Recording: recordings.Recording{Path: "a", By: "probe"}, Summary: &recordings.Summary{}}},
+		config:     hosts.Config{Servers: []hosts.Server{{Name: "weather"}}},
+	})
+	h.Update(keyNamed("enter"))
+	if h.choice != (Choice{Recording: "a"}) || !strings.Contains(h.View(), "mcparley probe") {
+		t.Errorf("chose %+v on:\n%s", h.choice, h.View())
 	}
 }

@@ -1,38 +1,26 @@
 package tui
 
 import (
-	"context"
 	"slices"
 
-	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
-	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/probe"
 	"github.com/mcparley/mcparley/tui/internal/ink"
 )
 
 // matrixView shows how a server took each of a probe's clients.
 type matrixView struct {
+	inert
 	*app
-	matrix      *probe.Matrix
-	err         error
 	cursor, era int
-	job         loader[session.State]
 }
 
-func newMatrix(a *app) pane { return &matrixView{app: a} }
-
-func (m *matrixView) sync() {
-	source := m.session
-	m.job.load(m.app, m.state, func(ctx context.Context) followUp {
-		matrix, err := probe.Read(ctx, source)
-		return func() {
-			if m.matrix == nil && matrix != nil {
-				m.era = firstTested(matrix)
-			}
-			m.matrix, m.err = matrix, err
-		}
-	})
+func newMatrix(a *app) pane {
+	view := &matrixView{app: a}
+	if a.matrix != nil {
+		view.era = firstTested(a.matrix)
+	}
+	return view
 }
 
 // firstTested returns the column to start in.
@@ -40,11 +28,6 @@ func firstTested(matrix *probe.Matrix) int {
 	return max(0, slices.IndexFunc(probe.Eras, func(era protocol.Era) bool {
 		return slices.ContainsFunc(matrix.Cells, func(c probe.Cell) bool { return c.Era == era && c.Outcome != probe.NotTested })
 	}))
-}
-
-// isProbe reports whether the capture begins as a probe's does.
-func (a *app) isProbe() bool {
-	return a.state.Rows > 0 && a.row(0).Kind == decode.Event && a.row(0).Method == "scenario"
 }
 
 func (m *matrixView) pick(row int) { m.cursor = row }
@@ -66,10 +49,8 @@ func (m *matrixView) selected() probe.Cell {
 }
 
 func (m *matrixView) content(width int) content {
-	if m.err != nil {
-		return m.advice(width, m.err.Error())
-	} else if m.matrix == nil || len(m.matrix.Cells) == 0 {
-		return m.advice(width, "Reading the probe…")
+	if m.matrix == nil {
+		return m.advice(width, "This capture holds no probe. Make one with `mcparley probe TARGET`.")
 	}
 	rows := len(m.matrix.Scenarios())
 	m.cursor = clamp(m.cursor, rows)

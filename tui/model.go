@@ -25,7 +25,7 @@ type tick struct{}
 
 func newModel(ctx context.Context, s *session.Session, options Options) (*model, error) {
 	a := &app{
-		look: newLook(options.Theme), snapshot: snapshotOf(s), session: s,
+		look: newLook(options.Theme), snapshot: snapshotOf(ctx, s), session: s,
 		ctx: ctx, rowCache: map[int]session.Row{}, now: time.Now, clipboard: toClipboard, browser: browser.Open,
 		autoplay: options.Play, replayer: options.Replayer,
 		omissions: omissions{byFrame: map[int]string{}},

@@ -126,7 +126,7 @@ func (r *replayView) preview(width int) content {
 		lines = append(lines, r.warning(effect))
 	}
 	for _, skipped := range r.plan.Skipped {
-		lines = append(lines, r.muted(skipped))
+		lines = append(lines, r.muted(skipped.String()))
 	}
 	return page(lines)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/client"
+	"github.com/mcparley/mcparley/session/probe"
 	"github.com/mcparley/mcparley/themes"
 )
 
@@ -39,11 +40,13 @@ type Notice struct {
 type snapshot struct {
 	state   session.State
 	summary *session.Summary
+	matrix  *probe.Matrix // if the session is a probe's
 }
 
-func snapshotOf(s *session.Session) snapshot {
+func snapshotOf(ctx context.Context, s *session.Session) snapshot {
 	state := s.State() // Taken first, so that the summary covers all its rows.
-	return snapshot{state, s.Summary()}
+	summary, matrix := probe.Judge(ctx, s)
+	return snapshot{state, summary, matrix}
 }
 
 // Run shows a session, and follows it, until the user quits or ctx ends.
@@ -57,7 +60,7 @@ func Run(ctx context.Context, s *session.Session, options Options) error {
 	}
 	follow := func(ctx context.Context, send func(tea.Msg)) {
 		for range s.Follow(ctx) {
-			send(snapshotOf(s))
+			send(snapshotOf(ctx, s))
 			time.Sleep(refresh)
 		}
 	}

@@ -117,7 +117,7 @@ func TestTheMatrixOpensOnAnEraThatWasReached(t *testing.T) {
 	t.Parallel()
 	u := open(t, probed(t, testserver.LegacyOnly), 120, 40).presses("M").sees("no extensions · legacy")
 	u.presses("left").sees("no extensions · modern")
-	if strings.Count(u.plainScreen(), "not reached") != 1 {
+	if strings.Count(u.plainScreen(), "does not speak") != 1 {
 		t.Errorf("the reason is not given just once:\n%s", u.plainScreen())
 	}
 }

@@ -10,7 +10,7 @@ import (
 var requestUnanswered = Rule{
 	ID:       "request-unanswered",
 	Severity: Warning,
-	When:     "The conversation ended with a request neither answered nor cancelled. A subscription does not count, nor a probe that was followed by a good initialize.",
+	When:     "The conversation ended with a request neither answered nor cancelled. A subscription does not count, nor a probe that was followed by a good initialize, nor what a server asks after its client has left.",
 	Fix:      "Answer every request, with an error if need be, and flush the output after each message.",
 	Link:     spec + "basic#responses",
 	start: stateless(check{review: func(c *decode.Connection, _ decode.Negotiation, report report) {
@@ -19,7 +19,8 @@ var requestUnanswered = Rule{
 		}
 		for _, call := range c.Pending() {
 			outgrown := call.Method == protocol.Discover && (c.Accepted != nil || c.Resumed)
-			if call.Cancelled == nil && !call.Streams() && !outgrown {
+			tooLate := call.From == server && c.Deserted > 0 && call.Time >= c.Deserted
+			if call.Cancelled == nil && !call.Streams() && !outgrown && !tooLate {
 				report(sighting{at: call.Place, side: call.From.Peer(), subject: call.Method,
 					message: fmt.Sprintf("The %s never answered %s, so the %s was left waiting.", call.From.Peer(), clip(call.Title()), call.From)})
 			}

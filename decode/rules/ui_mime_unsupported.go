@@ -11,7 +11,7 @@ var uiMIMEUnsupported = Rule{
 	ID:       "ui-mime-unsupported",
 	Severity: Warning,
 	When:     "The client's mimeTypes lacks the exact string " + protocol.AppMIME + ". Servers compare it letter for letter, so Apps show as text.",
-	Fix:      `Put "` + protocol.AppMIME + `" in the client's mimeTypes, with no space after the semicolon.`,
+	Fix:      `Put "` + protocol.AppMIME + `" in the client's mimeTypes, exactly so, without any space.`,
 	Link:     appsSpec + "#client-host-capabilities",
 	replaces: []*Rule{&settingsDisjoint},
 	start: stateless(check{advertisement: func(m *decode.Message, a decode.Advertisement, report report) {

@@ -49,7 +49,7 @@ func callCommand(a *app) *cobra.Command {
 		if err := cmp.Or(err, f.answers.parse(cmd.Flags())); err != nil {
 			return err
 		}
-		d, err := f.prepare(a, target, say)
+		d, err := f.prepare(a, "call", target, say)
 		if err != nil {
 			return err
 		}

@@ -74,7 +74,7 @@ func (a *app) checkFile(ctx context.Context, files []string, serverFlag string, 
 }
 
 func (a *app) checkServer(ctx context.Context, flags *clientFlags, target transport.Target, policy report.Policy, format report.Format) error {
-	d, err := flags.prepare(a, target, say)
+	d, err := flags.prepare(a, "check", target, say)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (a *app) checkServer(ctx context.Context, flags *clientFlags, target transp
 			missing = append(missing, "--with "+shellWord(catalog.Short(id)))
 		}
 	}
-	if missing != nil {
+	if missing != nil && (len(policy.Require) == 0 || !r.Passed) {
 		say("the client here is mcparley, which advertises no extension unasked; to try the server's, add " + sanitize.Line(strings.Join(missing, " ")))
 	}
 	return err

@@ -45,7 +45,7 @@ func (f *clientFlags) changes(known *catalog.Catalog) (_ rawjson.Object, err err
 }
 
 // prepare checks the flags and starts the recording, which the caller must close. Notify tells the user about signing in.
-func (f *clientFlags) prepare(a *app, target transport.Target, notify func(string)) (*dialing, error) {
+func (f *clientFlags) prepare(a *app, command string, target transport.Target, notify func(string)) (*dialing, error) {
 	known, err := a.catalog()
 	if err != nil {
 		return nil, err
@@ -62,6 +62,8 @@ func (f *clientFlags) prepare(a *app, target transport.Target, notify func(strin
 	if err := f.auth.apply(&d.target, notify); err != nil {
 		return nil, err
 	}
-	d.recording, err = f.record(target.Describe())
+	header := target.Describe()
+	header.By = command
+	d.recording, err = f.record(header)
 	return d, err
 }

@@ -63,7 +63,7 @@ func (a *app) inspect(ctx context.Context, flags *clientFlags, target transport.
 		default:
 		}
 	}
-	d, err := flags.prepare(a, target, func(text string) { notify(tui.Notice{Text: text}) })
+	d, err := flags.prepare(a, "inspector", target, func(text string) { notify(tui.Notice{Text: text}) })
 	if err != nil {
 		return err
 	}

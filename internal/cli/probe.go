@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcparley/mcparley/internal/rawjson"
-	"github.com/mcparley/mcparley/internal/report"
 	"github.com/mcparley/mcparley/internal/sanitize"
 	"github.com/mcparley/mcparley/session/probe"
 	"github.com/mcparley/mcparley/session/transport"
@@ -48,16 +48,11 @@ func probeCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		s, err := a.load(cmd.Context(), path)
+		r, err := a.judge(cmd.Context(), path, policy)
 		if err != nil {
 			return err
 		}
-		defer s.Close()
-		matrix, err := probe.Read(cmd.Context(), s)
-		if err != nil {
-			return err
-		}
-		return a.printReport(report.NewProbe(s, matrix, policy), judging.format())
+		return a.printReport(r, judging.format())
 	}
 	return cmd
 }
@@ -68,7 +63,7 @@ func (f *probeFlags) run(ctx context.Context, a *app, target transport.Target) (
 	if err != nil {
 		return "", err
 	}
-	d, err := f.prepare(a, target, say)
+	d, err := f.prepare(a, "probe", target, say)
 	if err != nil {
 		return "", err
 	}
@@ -113,4 +108,13 @@ func (f *probeFlags) options(ctx context.Context, a *app) (options probe.Options
 		return options, fmt.Errorf("--like: %s does not show the host's capabilities; record its start with `mcparley proxy`", host.Name)
 	}
 	return options, nil
+}
+
+// futility explains a probe that was to try a tool which never worked.
+func futility(matrix *probe.Matrix) error {
+	tool := matrix.NeverWorked[0]
+	if !slices.Contains(matrix.Listed, tool) {
+		return fmt.Errorf("--call %s: %sthe server lists no such tool, and it worked for no client", tool, perhaps(namesLike(tool, matrix.Listed)))
+	}
+	return fmt.Errorf(`--call %s: it worked for no client, so the probe shows nothing of it; any arguments go as in --call '%[1]s={"key":"value"}'`, tool)
 }

@@ -67,7 +67,11 @@ func replayCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printComparison(report.Comparison{Comparison: comparison, Findings: live.Findings}, format)
+		err = a.printComparison(report.Comparison{Comparison: comparison, Findings: live.Findings, Skipped: append([]replay.Skip{}, plan.Skipped...)}, format)
+		if err == nil && comparison.Calls == 0 && len(plan.Skipped) > 0 {
+			return errors.New("every call was skipped, so only the handshake was compared")
+		}
+		return err
 	}
 	return cmd
 }
@@ -96,7 +100,7 @@ func (f *replayFlags) approve(ctx context.Context, plan *replay.Plan) error {
 }
 
 func (f *replayFlags) run(ctx context.Context, a *app, plan *replay.Plan, target transport.Target, notify func(string)) (*compare.Comparison, error) {
-	d, err := f.prepare(a, target, notify)
+	d, err := f.prepare(a, "replay", target, notify)
 	if err != nil {
 		return nil, err
 	}

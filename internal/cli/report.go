@@ -65,7 +65,7 @@ func (a *app) judge(ctx context.Context, file string, policy report.Policy) (*re
 		return nil, err
 	}
 	defer s.Close()
-	return report.New(s, policy), nil
+	return report.New(ctx, s, policy), nil
 }
 
 // printReport prints a report, and returns the exit status that it earns.
@@ -78,6 +78,8 @@ func (a *app) printReport(r *report.Report, format report.Format) error {
 	switch {
 	case r.Messages == 0:
 		return fmt.Errorf("%s holds no JSON-RPC message, so there is nothing to judge", r.File)
+	case r.Futile():
+		return futility(r.Matrix)
 	case !r.Passed:
 		return exitStatus(exitFindings)
 	}

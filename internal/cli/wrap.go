@@ -32,7 +32,7 @@ func wrapCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		advice := []string{fmt.Sprintf("Restart %s, use the server, and run `mcparley open`. `mcparley unwrap` undoes this.", server.Host)}
+		advice := []string{fmt.Sprintf("Restart %s, use the server, and run `mcparley open`. `mcparley unwrap %s` undoes this.", server.Host, shellWord(server.Name))}
 		if server.Disabled {
 			advice = append(advice, "The entry is disabled, so the host will not start it.")
 		}
@@ -40,7 +40,7 @@ func wrapCommand(a *app) *cobra.Command {
 			advice = append(advice, "Its headers are now on the proxy's command line, where other users of this machine can see them.")
 		}
 		if home.Confined() {
-			advice = append(advice, "The host must have your MCPARLEY_HOME too, or its recordings go to the usual folder.")
+			advice = append(advice, "Hosts seldom pass MCPARLEY_HOME on: add it to the entry's env, or its recordings go to the usual folder.")
 		}
 		return flags.apply(a, server, change, "is wrapped already", advice...)
 	})

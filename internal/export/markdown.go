@@ -19,6 +19,7 @@ import (
 	"github.com/mcparley/mcparley/internal/sanitize"
 	"github.com/mcparley/mcparley/internal/text"
 	"github.com/mcparley/mcparley/internal/words"
+	"github.com/mcparley/mcparley/session/probe"
 	"github.com/mcparley/mcparley/themes"
 )
 
@@ -31,10 +32,10 @@ const (
 // writeMarkdown writes check's report, and then the frames that it rests on.
 func writeMarkdown(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 	page := text.NewPage(out, themes.Theme{}, 0)
-	report.WriteMarkdown(page, report.New(e.Session, report.Policy{}))
+	report.WriteMarkdown(page, report.New(ctx, e.Session, report.Policy{}))
 
 	shown, size := map[int]string{}, 0
-	cited := evidence(e)
+	cited := evidence(ctx, e)
 	for _, place := range cited {
 		frame, err := e.Frame(place.Frame)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -61,7 +62,7 @@ func writeMarkdown(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 }
 
 // evidence lists a place in each frame worth showing, those that matter most first.
-func evidence(e *Excerpt) (places []decode.Place) {
+func evidence(ctx context.Context, e *Excerpt) (places []decode.Place) {
 	listed := map[int]bool{0: true}
 	cite := func(place decode.Place) {
 		if listed[place.Frame] {
@@ -73,7 +74,7 @@ func evidence(e *Excerpt) (places []decode.Place) {
 			}
 		}
 	}
-	summary := e.Summary()
+	summary, _ := probe.Judge(ctx, e.Session)
 	for _, finding := range summary.Findings {
 		cite(finding.Place)
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"strconv"
-	"strings"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/rawjson"
@@ -96,7 +95,7 @@ func writeOTLP(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 // eachBatch makes a span of every request and notification, and returns how many were delivered.
 func eachBatch(ctx context.Context, e *Excerpt, deliver func(request rawjson.Value) error) (delivered int, err error) {
 	var batch otlpRequest
-	spans, held, places := newSpanMaker(e), 0, map[string]int{}
+	spans, held, places := newSpanMaker(e), 0, map[decode.Party]int{}
 	flush := func() error {
 		if err := deliver(rawjson.Marshal(batch)); err != nil {
 			return err
@@ -132,13 +131,9 @@ func eachBatch(ctx context.Context, e *Excerpt, deliver func(request rawjson.Val
 }
 
 // newResource names the service after the server, which reports itself as "name version".
-func newResource(e *Excerpt, server string) resourceSpans {
-	name, version := server, ""
-	if space := strings.LastIndexByte(server, ' '); space > 0 && strings.ContainsAny(server[space:], "0123456789") {
-		name, version = server[:space], server[space+1:]
-	}
+func newResource(e *Excerpt, server decode.Party) resourceSpans {
 	var about attributes
-	about.add("service.name", cmp.Or(name, e.Header.Label, "mcp-server"))
-	about.add("service.version", version)
+	about.add("service.name", cmp.Or(server.Name, e.Header.Label, "mcp-server"))
+	about.add("service.version", server.Version)
 	return resourceSpans{resource{about}, []scopeSpans{{Scope: scope{"mcparley", e.Version}}}}
 }

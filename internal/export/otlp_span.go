@@ -114,6 +114,9 @@ func (s *spanMaker) describe(made *span, row session.Row, m *decode.Message) {
 		about.add("mcp.resource.uri", clipped(m.Body.Get("uri")))
 	}
 	about.add("mcparley.extensions", strings.Join(row.Uses, ","))
+	if row.Rewritten {
+		about.add("mcparley.rewritten", "true")
+	}
 }
 
 func (s *spanMaker) locate(about *attributes, web *capture.HTTP) {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -32,6 +33,7 @@ type Process struct {
 	outputs   [2]*output
 	terminate func()
 	signalled bool
+	stopped   atomic.Pointer[time.Time] // when Stop was first called
 	exit      capture.Frame
 	dead      chan struct{} // closed when the tree has ended
 	drained   chan struct{} // closed when the sinks are
@@ -108,6 +110,7 @@ func outlives(family tree, limit time.Duration) bool {
 // Stop closes the server's stdin, and returns. A server still running after grace is terminated, then killed.
 // Of several calls, the earliest deadline counts.
 func (p *Process) Stop(grace time.Duration) {
+	p.stopped.CompareAndSwap(nil, new(time.Now()))
 	p.Stdin.Close()
 	time.AfterFunc(grace, p.terminate)
 }
@@ -122,5 +125,8 @@ func (p *Process) Wait(ctx context.Context) capture.Frame {
 	}
 	exit := p.exit
 	exit.Event, exit.Stopped = capture.Exit, p.signalled
+	if stopped := p.stopped.Load(); stopped != nil {
+		exit.Outlived = time.Since(*stopped)
+	}
 	return exit
 }

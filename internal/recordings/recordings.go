@@ -17,9 +17,9 @@ import (
 	"github.com/mcparley/mcparley/session"
 )
 
-// Recording is one conversation. Its Label comes from a file: sanitise it before showing it.
+// Recording is one conversation. Its Label and By come from a file: sanitise them before showing them.
 type Recording struct {
-	Path, Label      string
+	Path, Label, By  string
 	Started, Written time.Time
 	Live             bool
 	Size             int64
@@ -98,7 +98,7 @@ func (f *Folder) read(entry fs.DirEntry) (l listed, isCapture bool) {
 		return l, false
 	}
 	defer reader.Close()
-	r := Recording{Path: path, Label: reader.Header.Label, Started: reader.Header.Started, Written: info.ModTime(), Live: reader.Live(), Size: info.Size()}
+	r := Recording{Path: path, Label: reader.Header.Label, By: reader.Header.By, Started: reader.Header.Started, Written: info.ModTime(), Live: reader.Live(), Size: info.Size()}
 	return listed{r, companion.Read(path)}, true
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/probe"
 )
 
 // Summary is a recording in one line. The names come from the peers: sanitise them before showing them.
@@ -34,10 +35,10 @@ func (r Recording) Summarize(ctx context.Context, extensions *catalog.Catalog) (
 			summary = probed
 		}
 	}
-	judged := s.Summary()
+	judged, _ := probe.Judge(ctx, s)
 	summary.Errors, summary.Warnings, summary.Notes = judged.Count(rules.Error), judged.Count(rules.Warning), judged.Count(rules.Note)
 	for _, c := range judged.Connections {
-		summary.Server, summary.Client = cmp.Or(c.Server, summary.Server), cmp.Or(c.Client, summary.Client)
+		summary.Server, summary.Client = cmp.Or(c.Server.String(), summary.Server), cmp.Or(c.Client.String(), summary.Client)
 		if c.Negotiation.Era != protocol.EraUnknown {
 			summary.Era, summary.Version = c.Negotiation.Era, c.Negotiation.Version
 		}

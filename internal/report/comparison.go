@@ -5,12 +5,14 @@ import (
 
 	"github.com/mcparley/mcparley/internal/text"
 	"github.com/mcparley/mcparley/session/compare"
+	"github.com/mcparley/mcparley/session/replay"
 )
 
-// Comparison is what changed between two captures. A replay adds the findings of its new run.
+// Comparison is what changed between two captures. A replay adds the findings of its new run, and what it skipped.
 type Comparison struct {
 	*compare.Comparison
-	Findings []Finding `json:"findings,omitzero"`
+	Findings []Finding     `json:"findings,omitzero"`
+	Skipped  []replay.Skip `json:"skipped,omitzero"`
 }
 
 // WriteComparison prints what changed between two captures.

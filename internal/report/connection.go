@@ -30,6 +30,7 @@ type Connection struct {
 // Party is one side, with the names of what it declares besides extensions.
 type Party struct {
 	Name         string   `json:"name"`
+	Version      string   `json:"version"`
 	Capabilities []string `json:"capabilities"`
 	Experimental []string `json:"experimental"`
 }
@@ -77,8 +78,8 @@ func newConnection(c session.Connection) Connection {
 	return connection
 }
 
-func newParty(name string, d *decode.Declaration) Party {
-	party := Party{name, []string{}, []string{}}
+func newParty(who decode.Party, d *decode.Declaration) Party {
+	party := Party{who.Name, who.Version, []string{}, []string{}}
 	if d != nil {
 		for key := range d.Capabilities.Members() {
 			if key != "extensions" && key != "experimental" {
@@ -92,8 +93,12 @@ func newParty(name string, d *decode.Declaration) Party {
 	return party
 }
 
+func (p Party) or(nameless string) string {
+	return cmp.Or(decode.Party{Name: p.Name, Version: p.Version}.String(), nameless)
+}
+
 func (c Connection) title(between string) string {
-	parties := fmt.Sprintf("%s %s %s", cmp.Or(c.Client.Name, "a client"), between, cmp.Or(c.Server.Name, "a server"))
+	parties := fmt.Sprintf("%s %s %s", c.Client.or("a client"), between, c.Server.or("a server"))
 	return fmt.Sprintf("%s, %s", parties, strings.TrimSpace(string(c.Era)+" era "+c.Version))
 }
 

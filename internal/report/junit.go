@@ -23,6 +23,7 @@ type junitSuite struct {
 	Errors   int         `xml:"errors,attr"`
 	Skipped  int         `xml:"skipped,attr"`
 	Cases    []junitCase `xml:"testcase"`
+	Output   string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -41,6 +42,9 @@ type junitProblem struct {
 // writeJUnit makes a test of each rule, requirement and cell, so that a dashboard sees the same tests pass and fail over time.
 func writeJUnit(page *text.Page, r *Report) {
 	suite := junitSuite{Name: "mcparley " + cmp.Or(r.Label, r.File)}
+	if r.Rewritten > 0 {
+		suite.Output = r.conclusion()
+	}
 	for _, rule := range rules.All() {
 		suite.add(r.ruleCase(rule))
 	}

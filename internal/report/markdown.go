@@ -69,11 +69,8 @@ func WriteMarkdown(page *text.Page, r *Report) {
 
 func (d *markdownDocument) matrix(m *probe.Matrix) {
 	d.table(matrixRows(m))
-	for title, lines := range evidence(m) {
-		d.paragraph("**%s**", title)
-		for _, line := range lines {
-			d.paragraph("- %s", line)
-		}
+	for seen, where := range evidence(m) {
+		d.paragraph("- %s", seen+" Seen in: "+where)
 	}
 	for _, line := range m.Untested {
 		d.paragraph("%s", line)

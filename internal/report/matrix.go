@@ -3,20 +3,13 @@ package report
 import (
 	"fmt"
 	"iter"
+	"strings"
 
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/mcparley/mcparley/internal/text"
-	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/probe"
 )
-
-// NewProbe is New for a probe's session: it has the matrix, and only the server's faults.
-func NewProbe(s *session.Session, matrix *probe.Matrix, policy Policy) *Report {
-	r := newReport(s, matrix.Findings, matrix.Baseline, policy)
-	r.Matrix, r.Tools = matrix, []Tool{}
-	return r
-}
 
 // matrixRows returns the matrix as a table, under its heading.
 func matrixRows(m *probe.Matrix) (heading []string, rows [][]string) {
@@ -34,18 +27,39 @@ func matrixRows(m *probe.Matrix) (heading []string, rows [][]string) {
 	return heading, rows
 }
 
-// evidence returns what the cells that were tried have to show, each under its title.
-func evidence(m *probe.Matrix) iter.Seq2[string, []string] {
-	return func(yield func(string, []string) bool) {
-		for _, cell := range m.Cells {
-			var lines []string
-			for _, e := range cell.Evidence {
-				lines = append(lines, fmt.Sprintf("%s (#%d)", e.Text, e.Frame))
+// evidence returns each thing that was seen once, with the cells that it was seen in.
+func evidence(m *probe.Matrix) iter.Seq2[string, string] {
+	var order []string
+	cells := map[string][]string{}
+	for _, cell := range m.Cells {
+		for _, e := range cell.Evidence {
+			if cell.Connection == 0 { // It was not tried, and Untested says why.
+				continue
 			}
-			if cell.Connection != 0 && lines != nil && !yield(fmt.Sprintf("%s, %s: %s", cell.Era, cell.Scenario, cell.Outcome), lines) {
+			if cells[e.Text] == nil {
+				order = append(order, e.Text)
+			}
+			cells[e.Text] = append(cells[e.Text], fmt.Sprintf("%s, %s (#%d)", cell.Era, cell.Scenario, e.Frame))
+		}
+	}
+	return func(yield func(string, string) bool) {
+		for _, seen := range order {
+			if !yield(seen, strings.Join(cells[seen], "; ")) {
 				return
 			}
 		}
+	}
+}
+
+func writeEvidence(page *text.Page, m *probe.Matrix) {
+	for seen, where := range evidence(m) {
+		page.Line(0)
+		page.Paragraph(0, text.Plain(seen))
+		page.Paragraph(2, text.In(page.Theme.Muted, where))
+	}
+	for _, line := range m.Untested {
+		page.Line(0)
+		page.Paragraph(0, text.In(page.Theme.Muted, line))
 	}
 }
 
@@ -63,15 +77,4 @@ func writeMatrix(page *text.Page, m *probe.Matrix) {
 	}
 	page.Line(0)
 	page.Table(2, rows)
-	for title, lines := range evidence(m) {
-		page.Line(0)
-		page.Line(0, text.In(theme.Title, title))
-		for _, line := range lines {
-			page.Paragraph(2, text.Plain(line))
-		}
-	}
-	for _, line := range m.Untested {
-		page.Line(0)
-		page.Paragraph(0, text.In(theme.Muted, line))
-	}
 }

@@ -2,6 +2,8 @@
 package report
 
 import (
+	"context"
+	"fmt"
 	"slices"
 
 	"github.com/mcparley/mcparley/capture"
@@ -55,7 +57,11 @@ type Report struct {
 	Matrix       *probe.Matrix `json:"matrix,omitempty"`
 
 	policy Policy
+	futile bool
 }
+
+// Futile reports whether a probe fails only because a tool that it was to try never worked.
+func (r *Report) Futile() bool { return r.futile }
 
 // Finding is one cause.
 type Finding struct {
@@ -90,18 +96,14 @@ type Tool struct {
 	Bytes    int    `json:"bytes"`
 }
 
-// New judges a loaded session.
-func New(s *session.Session, policy Policy) *Report {
-	return newReport(s, s.Summary().Findings, 0, policy)
-}
-
-// newReport holds requirements against the deciding connection, or with 0 the last.
-func newReport(s *session.Session, findings []rules.Finding, deciding int, policy Policy) *Report {
-	state, summary := s.State(), s.Summary()
+// New judges a loaded session. A probe's has the matrix, and only the server's faults.
+func New(ctx context.Context, s *session.Session, policy Policy) *Report {
+	state := s.State()
+	summary, matrix := probe.Judge(ctx, s)
 	r := &Report{
 		File: s.Name, Label: s.Header.Label, Transport: state.Transport, Frames: state.Frames, Messages: state.Messages,
 		Borrowed: state.Borrowed, Lender: state.Lender,
-		Rewritten: state.Rewritten, Judged: state.Bodies > 0, Passed: state.Messages > 0, policy: policy,
+		Rewritten: state.Rewritten, Judged: state.Bodies > 0, Passed: state.Messages > 0, Matrix: matrix, policy: policy,
 		Connections: []Connection{}, Findings: []Finding{}, Requirements: []Requirement{}, Tools: []Tool{},
 	}
 	for _, c := range summary.Connections {
@@ -109,7 +111,7 @@ func newReport(s *session.Session, findings []rules.Finding, deciding int, polic
 			r.Connections = append(r.Connections, newConnection(c))
 		}
 	}
-	for _, f := range findings {
+	for _, f := range summary.Findings {
 		if slices.Contains(policy.Ignore, f.Rule) {
 			r.Ignored++
 			continue
@@ -122,8 +124,13 @@ func newReport(s *session.Session, findings []rules.Finding, deciding int, polic
 		r.Passed = r.Passed && !fails
 	}
 	for _, id := range policy.Require {
-		requirement := r.require(id, deciding)
+		requirement := r.require(id)
 		r.Requirements, r.Passed = append(r.Requirements, requirement), r.Passed && requirement.Met
+	}
+	if matrix != nil {
+		r.futile = r.Passed && len(matrix.NeverWorked) > 0
+		r.Passed = r.Passed && !r.futile
+		return r
 	}
 	for _, tool := range s.Tools() {
 		r.Tools = append(r.Tools, Tool{
@@ -133,18 +140,21 @@ func newReport(s *session.Session, findings []rules.Finding, deciding int, polic
 	return r
 }
 
-func (r *Report) require(id string, deciding int) Requirement {
+// require judges by the last connection, or by a probe's that advertised the most.
+func (r *Report) require(id string) Requirement {
 	if !r.Judged {
 		return Requirement{ID: id, Reason: "The capture has no message bodies to tell by."}
 	}
-	index := slices.IndexFunc(r.Connections, func(c Connection) bool { return c.Number == deciding })
-	if index < 0 {
-		index = len(r.Connections) - 1
+	deciding := r.Connections[len(r.Connections)-1]
+	if i := slices.IndexFunc(r.Connections, func(c Connection) bool { return r.Matrix != nil && c.Number == r.Matrix.Baseline }); i >= 0 {
+		deciding = r.Connections[i]
 	}
-	for _, e := range r.Connections[index].Extensions {
-		if e.ID == id {
-			return Requirement{id, e.Effect == decode.On, e.Reason}
-		}
+	requirement := Requirement{ID: id, Reason: "Neither side was seen to advertise or use it."}
+	if i := slices.IndexFunc(deciding.Extensions, func(e Extension) bool { return e.ID == id }); i >= 0 {
+		requirement = Requirement{id, deciding.Extensions[i].Effect == decode.On, deciding.Extensions[i].Reason}
 	}
-	return Requirement{ID: id, Reason: "Neither side was seen to advertise or use it."}
+	if len(r.Connections) > 1 {
+		requirement.Reason += fmt.Sprintf(" Connection %d decides, of %d.", deciding.Number, len(r.Connections))
+	}
+	return requirement
 }

@@ -39,7 +39,7 @@ func TestBorrowedFramesAreSaidToBe(t *testing.T) {
 	}
 	outputs := map[string]string{}
 	for _, format := range Formats {
-		outputs[format.Name] = printed(func(page *text.Page) { format.Write(page, New(s, Policy{})) })
+		outputs[format.Name] = printed(func(page *text.Page) { format.Write(page, New(t.Context(), s, Policy{})) })
 	}
 	for name, log := range map[string]*Log{"log": {Session: s}, "records": {Session: s, JSON: true}} {
 		outputs[name] = printed(func(page *text.Page) { _ = log.WriteNew(t.Context(), page) })
@@ -69,7 +69,7 @@ func TestAReportClaimsNothingThatALogDoesNotShow(t *testing.T) {
 	if err := os.WriteFile(path, []byte(`{"jsonrpc":"2.0","id":1,"method":"ping"}`+"\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	r := New(testcapture.Load(t, path), Policy{Require: []string{"com.example/a"}})
+	r := New(t.Context(), testcapture.Load(t, path), Policy{Require: []string{"com.example/a"}})
 	if got := printed(func(page *text.Page) { writeText(page, r) }); !strings.Contains(got, "Both advertise: unknown") {
 		t.Error(got)
 	}

@@ -85,6 +85,8 @@ func writeSARIF(page *text.Page, r *Report) {
 	}
 	if !r.Judged {
 		run.Invocations[0].Notifications = []sarifResult{{Level: "warning", Message: sarifText{notJudged}}}
+	} else if r.Rewritten > 0 {
+		run.Invocations[0].Notifications = []sarifResult{{Level: "note", Message: sarifText{r.conclusion()}}}
 	}
 	page.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }

@@ -25,7 +25,7 @@ func writeText(page *text.Page, r *Report) {
 		page.Paragraph(0, text.In(theme.Muted, borrowing(r.Borrowed, r.Lender)))
 	}
 	if r.Matrix != nil {
-		writeMatrix(page, r.Matrix)
+		writeEvidence(page, r.Matrix)
 	}
 	for _, c := range r.shown() {
 		page.Line(0)
@@ -42,6 +42,9 @@ func writeText(page *text.Page, r *Report) {
 		page.Paragraph(2, text.Plain(f.Message))
 		page.Paragraph(2, text.In(theme.Accent, "Fix: "), text.Plain(f.Fix))
 		page.Line(2, text.In(theme.Muted, f.Link))
+	}
+	if r.Matrix != nil { // It comes last, to stay on the screen.
+		writeMatrix(page, r.Matrix)
 	}
 	page.Line(0)
 	for _, q := range r.Requirements {
@@ -110,7 +113,12 @@ func writeConnection(page *text.Page, c Connection, numbered bool) {
 }
 
 func (t Tool) cells() []string {
-	micros := func(n int64) string { return words.Duration(time.Duration(n) * time.Microsecond) }
+	micros := func(n int64) string {
+		if n == 0 { // No call was answered, or the log has no times.
+			return "-"
+		}
+		return words.Duration(time.Duration(n) * time.Microsecond)
+	}
 	return []string{cmp.Or(t.Name, "(unknown)"), strconv.Itoa(t.Calls), strconv.Itoa(t.Failures), micros(t.P50), micros(t.P95), words.Size(t.Bytes)}
 }
 

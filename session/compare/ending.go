@@ -15,7 +15,7 @@ type ending struct {
 	status          session.Status
 	task            rawjson.Value // its id, if the call became one
 	failure, result rawjson.Value
-	at              decode.Place
+	at, handle      decode.Place
 	unknown         bool // the capture does not show it
 }
 
@@ -62,6 +62,7 @@ func (e *ending) read(root, row session.Row, m *decode.Message) {
 		}
 	case m.ResultType() == protocol.TaskHandle || m.Body.Get("task", "taskId").Exists():
 		e.task = cmp.Or(m.Body.Get("taskId"), m.Body.Get("task", "taskId"), "null")
+		e.handle = m.InBody()
 	case m.Kind == decode.Result:
 		e.result, e.failure, e.at = m.Body.Value(), "", m.Place
 	case m.Kind == decode.Error:
@@ -84,5 +85,5 @@ func (e ending) verbatim() rawjson.Value {
 func (e ending) fact(ignored paths) fact {
 	e.result = stable(e.result, ignored.under("result"), e.task.Text())
 	e.failure = stable(e.failure, ignored.under("error"), e.task.Text())
-	return fact{value: e.verbatim(), at: e.at}
+	return fact{value: e.verbatim(), at: e.at, parts: map[rawjson.Pointer]decode.Place{"/task": e.handle}}
 }

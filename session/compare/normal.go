@@ -108,7 +108,7 @@ var defaults = map[string]rawjson.Value{"_meta": "{}", "isError": "false"}
 func stable(result rawjson.Value, ignored paths, taskID string) rawjson.Value {
 	return rewrite(result, nil, func(path []string, v rawjson.Value) rawjson.Value {
 		switch {
-		case ignored.match(path), len(path) == 1 && defaults[path[0]] == v:
+		case idle(path, v, ignored):
 			return ""
 		case !v.IsString():
 			return v
@@ -123,4 +123,19 @@ func stable(result rawjson.Value, ignored paths, taskID string) rawjson.Value {
 		}
 		return rawjson.Quote(text)
 	})
+}
+
+// Substance returns a result without its envelope, and without members that say nothing.
+func Substance(result rawjson.Value) rawjson.Value {
+	ignored := envelope.under("result")
+	return rewrite(result, nil, func(path []string, v rawjson.Value) rawjson.Value {
+		if idle(path, v, ignored) {
+			return ""
+		}
+		return v
+	})
+}
+
+func idle(path []string, v rawjson.Value, ignored paths) bool {
+	return ignored.match(path) || len(path) == 1 && defaults[path[0]] == v
 }

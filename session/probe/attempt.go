@@ -3,14 +3,13 @@ package probe
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 
-	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/internal/recorded"
 )
 
 // attempt is a scenario with what came of it.
@@ -21,6 +20,7 @@ type attempt struct {
 	rows        []session.Row        // the client's requests
 	start       decode.Place
 	least       rawjson.Value // the smallest part of its capabilities that was refused too
+	initialized bool          // the client took the server's answer to initialize
 	unreached   bool          // its last request did not get to the server
 }
 
@@ -38,7 +38,7 @@ func (a *attempt) served() []int {
 // accepted reports whether the handshake went through in the era that was meant.
 func (a *attempt) accepted() bool {
 	n := a.last().Negotiation
-	return n.Server != nil && (a.Era == protocol.EraUnknown || a.Era == n.Era)
+	return n.Server != nil && (a.Era == protocol.EraUnknown || a.Era == n.Era) && (a.initialized || n.Era != protocol.EraLegacy)
 }
 
 // missed takes back the last request, which did not get to the server.
@@ -61,8 +61,11 @@ func (a *attempt) outcomeOf(like session.Row) (status session.Status) {
 }
 
 // readAttempts returns the scenarios of a capture in order, with what trials, scouts and restarts found folded into those that they serve.
-func readAttempts(s *session.Session) (attempts []*attempt, err error) {
-	all, err := readScenarios(s)
+func readAttempts(s *session.Session) (attempts []*attempt, finished bool, err error) {
+	all, finished, err := readScenarios(s)
+	if !finished { // What the last one lacks is no fault of the server's.
+		all = all[:max(0, len(all)-1)]
+	}
 	for _, a := range all {
 		if a.connections == nil {
 			continue
@@ -84,25 +87,25 @@ func readAttempts(s *session.Session) (attempts []*attempt, err error) {
 			attempts[previous].rows = append(attempts[previous].rows, a.rows...)
 		}
 	}
-	if err == nil && attempts == nil {
-		err = errors.New("this capture holds no probe; make one with `mcparley probe TARGET`")
-	}
-	return attempts, err
+	return attempts, finished, err
 }
 
-func readScenarios(s *session.Session) (all []*attempt, err error) {
+func readScenarios(s *session.Session) (all []*attempt, finished bool, err error) {
 	connections, owner := s.Summary().Connections, map[int]*attempt{}
 	for index := range s.State().Rows {
 		row := s.Row(index)
-		if row.Kind == decode.Event && row.Method == string(scenarioEvent) {
+		if isScenario(row) {
 			a := &attempt{start: row.Parts[0]}
 			frame, err := s.Frame(a.start.Frame)
 			if err := cmp.Or(err, json.Unmarshal([]byte(frame.Msg), &a.scenario)); err != nil {
-				return nil, fmt.Errorf("the scenario in record %d cannot be read: %w", a.start.Frame, err)
+				return nil, false, fmt.Errorf("the scenario in record %d cannot be read: %w", a.start.Frame, err)
 			}
-			if a.Kind != unreached {
+			switch {
+			case a.Kind == done:
+				return all, true, nil
+			case a.Kind != unreached:
 				all = append(all, a)
-			} else if len(all) > 0 {
+			case len(all) > 0:
 				all[len(all)-1].missed()
 			}
 		}
@@ -110,9 +113,20 @@ func readScenarios(s *session.Session) (all []*attempt, err error) {
 			a := all[len(all)-1]
 			owner[row.Connection], a.connections = a, append(a.connections, connections[row.Connection-1])
 		}
-		if a := owner[row.Connection]; a != nil && row.Kind == decode.Request && row.From == capture.Client && row.Story == index {
-			a.rows = append(a.rows, row)
+		if a := owner[row.Connection]; a != nil {
+			a.take(row)
 		}
 	}
-	return all, nil
+	return all, false, nil
+}
+
+func (a *attempt) take(row session.Row) {
+	a.initialized = a.initialized || row.Method == protocol.Initialized
+	if recorded.BeginsCall(row) {
+		a.rows = append(a.rows, row)
+	}
+}
+
+func isScenario(row session.Row) bool {
+	return row.Kind == decode.Event && row.Method == string(scenarioEvent)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/compare"
@@ -40,10 +41,17 @@ func (v *verdict) differences(ctx context.Context) error {
 		}
 	}
 	for _, t := range order {
-		first := topics[t][0]
-		v.add(FallsBack, cmp.Or(first.B, first.A).Place, t.sentence(topics[t]))
+		v.add(FallsBack, v.showing(t, topics[t][0]), t.sentence(topics[t]))
 	}
 	return nil
+}
+
+// showing returns where a difference shows in this client's traffic; a definition that it lacks shows only in the other's.
+func (v *verdict) showing(t topic, d compare.Difference) decode.Place {
+	if i := slices.IndexFunc(v.tried.rows, func(row session.Row) bool { return recorded.Title(row) == t.call }); d.B == nil && i >= 0 {
+		return recorded.Last(v.tried.rows[i])
+	}
+	return cmp.Or(d.B, d.A).Place
 }
 
 // topic is what one sentence covers: a call, or a change to definitions of one kind.

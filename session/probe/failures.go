@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/internal/rawjson"
@@ -44,24 +45,34 @@ func (v *verdict) failures() error {
 }
 
 func (v *verdict) failure(row session.Row, m *decode.Message) {
-	what, said, isCall := recorded.Title(row), complaint(row, m), row.Method == protocol.CallTool
+	whole := complaint(row, m)
+	what, said, isCall := recorded.Title(row), words.Clip(whole, 160), row.Method == protocol.CallTool
 	switch repeated := v.again.outcomeOf(row); {
 	case isCall && m.IsResponse() && v.offers(v.full, row.Name) && !v.offers(v.tried, row.Name):
 		// A server may vary its tools by capability, and no host calls one that it was not offered.
 	case v.bare.outcomeOf(row) == session.OK && repeated != session.OK && repeated != session.NoStatus:
-		v.add(NotTested, m.Place, fmt.Sprintf("%s worked at first, and later failed for the same client too (%s), so it shows nothing.", what, said))
+		v.inconclusive(m.Place, fmt.Sprintf("%s worked at first, and later failed for the same client too (%s), so it shows nothing.", what, said))
+	case v.tried.Era == protocol.EraLegacy && v.namesWhatIsMissing(whole): // That era has no code for it.
+		v.add(Refuses, m.Place, fmt.Sprintf("%s is refused: %s", what, said))
 	case v.reference.outcomeOf(row) != session.OK:
 		if isCall {
-			v.add(NotTested, m.Place, fmt.Sprintf("%s fails here (%s), and did not work for %s either, so it shows nothing.", what, said, v.reference.client()))
+			v.inconclusive(m.Place, fmt.Sprintf("%s fails in this era whatever the extensions: %s", what, said))
 		}
-	case v.tried.Era == protocol.EraLegacy && v.namesWhatIsMissing(said): // That era has no code for it.
-		v.add(Refuses, m.Place, fmt.Sprintf("%s is refused: %s", what, said))
 	case !v.explained(row):
 		fix := fallbackBroken.Fix
 		if v.tried.Kind == strange || v.tried.Kind == full {
 			fix = ignoreUnknown
 		}
 		v.broken(m.Place, what, fmt.Sprintf("%s works for %s, but fails for %s: %s", what, v.reference.client(), v.tried.client(), said), fix)
+	}
+}
+
+// inconclusive notes a call that says nothing of extensions. It does not hide what the client's other calls showed.
+func (v *verdict) inconclusive(at decode.Place, text string) {
+	if slices.ContainsFunc(v.tried.rows, worked) {
+		v.add(Works, at, text)
+	} else {
+		v.add(NotTested, at, text)
 	}
 }
 
@@ -83,12 +94,12 @@ func (v *verdict) refusal(what string, m *decode.Message) bool {
 	if demanded.Get("extensions").Len() > 0 {
 		v.add(Refuses, m.Place, text)
 	} else {
-		v.add(NotTested, m.Place, text+" That is no extension; --like adds the capabilities of a host.")
+		v.inconclusive(m.Place, text+" That is no extension; --like adds the capabilities of a host.")
 	}
 	return true
 }
 
-// complaint puts a failure in a few words.
+// complaint puts a failure in words.
 func complaint(row session.Row, m *decode.Message) string {
 	switch {
 	case row.Status == session.Unanswered:
@@ -96,7 +107,7 @@ func complaint(row session.Row, m *decode.Message) string {
 	case row.Status == session.Cancelled && m.Body.Get("status").Text() != decode.TaskCancelled:
 		return "it did not finish in time"
 	}
-	return words.Clip(cmp.Or(m.Body.Get("message"), m.Body.Get("content", "0", "text"), m.Body.Get("error", "message"), rawjson.Quote(row.Outcome)).Text(), 120)
+	return cmp.Or(m.Body.Get("message"), m.Body.Get("content", "0", "text"), m.Body.Get("error", "message"), rawjson.Quote(row.Outcome)).Text()
 }
 
 func (v *verdict) namesWhatIsMissing(refusal string) bool {
@@ -107,5 +118,8 @@ func (v *verdict) namesWhatIsMissing(refusal string) bool {
 			return true
 		}
 	}
-	return false
+	// One that has no part in this era is not among those tried.
+	return slices.ContainsFunc(v.session.Catalog.All(), func(e *catalog.Extension) bool {
+		return !e.DefinedFor(v.tried.Era) && strings.Contains(refusal, e.ID)
+	})
 }

@@ -57,7 +57,7 @@ type verdict struct {
 
 func (j *judge) cell(ctx context.Context, a *attempt) (Cell, []rules.Finding, error) {
 	v := &verdict{judge: j, tried: a, reference: j.full}
-	v.cell = Cell{Scenario: a.name(), Era: a.Era, Outcome: Works, Connection: a.last().Number, Evidence: []Evidence{}}
+	v.cell = Cell{Scenario: a.name(), Kind: a.Kind, Extension: a.Extension, Era: a.Era, Outcome: Works, Connection: a.last().Number, Evidence: []Evidence{}}
 	if a == j.full {
 		v.reference = j.bare
 	}
@@ -118,13 +118,14 @@ func (v *verdict) handshake() error {
 	return nil
 }
 
-// faults takes over the rules' findings. The client's faults are the probe's own doing, as is an extension that only it advertises.
+// faults takes over the rules' findings. The client's faults are the probe's own doing, as are an extension that only it advertises,
+// and one that is idle in the era which it chose.
 func (v *verdict) faults() {
 	served := v.tried.served()
 	for _, c := range slices.Concat(v.tried.connections, v.tried.restarts) {
 		for _, f := range c.Findings {
 			counts := slices.Contains(served, c.Number) || f.Rule.ID == "probe-killed-server"
-			if !counts || f.Side != capture.Server || f.Rule.ID == "one-sided" {
+			if !counts || f.Side != capture.Server || f.Rule.ID == "one-sided" || f.Rule.ID == "extension-wrong-era" {
 				continue
 			}
 			v.findings = append(v.findings, f)

@@ -27,14 +27,19 @@ const (
 type Matrix struct {
 	Cells    []Cell   `json:"cells"`
 	Untested []string `json:"untested"`
+	// NeverWorked are the named tools whose calls failed for every client, and so show nothing.
+	NeverWorked []string `json:"never_worked"`
 
 	Findings []rules.Finding `json:"-"` // the server's faults, without what the probe provoked
 	Baseline int             `json:"-"` // the connection that advertised the most, in the newest era
+	Listed   []string        `json:"-"` // the tools that it was offered
 }
 
 // Cell is one scenario in one era.
 type Cell struct {
-	Scenario   string       `json:"scenario"`
+	Scenario   string       `json:"scenario"` // Kind and Extension in words
+	Kind       kind         `json:"kind"`
+	Extension  string       `json:"extension,omitempty"`
 	Era        protocol.Era `json:"era"`
 	Outcome    Outcome      `json:"outcome"`
 	Connection int          `json:"connection,omitempty"`
@@ -70,13 +75,22 @@ func (m *Matrix) Cell(scenario string, era protocol.Era) Cell {
 	return Cell{}
 }
 
-// Read works out the matrix of a loaded session.
-func Read(ctx context.Context, s *session.Session) (*Matrix, error) {
-	attempts, err := readAttempts(s)
+// Judge returns a session's summary. For a probe's it also returns the matrix, whose findings then stand for the session's.
+func Judge(ctx context.Context, s *session.Session) (*session.Summary, *Matrix) {
+	if s.State().Rows > 0 && isScenario(s.Row(0)) {
+		if matrix, err := read(ctx, s); err == nil && len(matrix.Cells) > 0 {
+			return &session.Summary{Connections: s.Summary().Connections, Findings: matrix.Findings}, matrix
+		}
+	}
+	return s.Summary(), nil
+}
+
+func read(ctx context.Context, s *session.Session) (*Matrix, error) {
+	attempts, finished, err := readAttempts(s)
 	if err != nil {
 		return nil, err
 	}
-	m := &Matrix{Cells: []Cell{}, Untested: []string{}}
+	m := &Matrix{Cells: []Cell{}, Untested: []string{}, NeverWorked: neverWorked(attempts)}
 	for _, era := range Eras {
 		inEra := slices.DeleteFunc(slices.Clone(attempts), func(a *attempt) bool { return a.Era != era })
 		if !slices.ContainsFunc(inEra, (*attempt).accepted) {
@@ -87,7 +101,7 @@ func Read(ctx context.Context, s *session.Session) (*Matrix, error) {
 			return nil, err
 		}
 		if m.Baseline == 0 {
-			m.Baseline, m.Untested = j.full.last().Number, j.untested()
+			m.Baseline, m.Untested, m.Listed = j.full.last().Number, j.untested(), j.toolNames(j.full)
 		}
 		for _, a := range inEra {
 			if a.Kind == again {
@@ -101,7 +115,7 @@ func Read(ctx context.Context, s *session.Session) (*Matrix, error) {
 		}
 	}
 	m.Findings = rules.Merge(sharpest(m.Findings))
-	m.fill()
+	m.fill(finished)
 	return m, nil
 }
 
@@ -115,21 +129,33 @@ func sharpest(findings []rules.Finding) []rules.Finding {
 }
 
 // fill adds the cells that were not tried, and says why.
-func (m *Matrix) fill() {
+func (m *Matrix) fill(finished bool) {
+	tried := slices.Clone(m.Cells)
 	for _, era := range Eras {
-		reached := slices.ContainsFunc(m.Cells, func(c Cell) bool { return c.Era == era })
-		for _, name := range m.Scenarios() {
-			if m.Cell(name, era).Outcome != "" {
+		reached := slices.ContainsFunc(tried, func(c Cell) bool { return c.Era == era })
+		for _, like := range tried {
+			if m.Cell(like.Scenario, era).Outcome != "" {
 				continue
 			}
-			why := fmt.Sprintf("The server was not reached in the %s era.", era)
-			if reached {
-				why = fmt.Sprintf("A client %s is not tried in the %s era, where that extension has no part.", name, era)
+			why := fmt.Sprintf("The %s era was not tried, or the server does not speak it.", era)
+			if !finished {
+				why = unfinished
+			} else if reached {
+				why = fmt.Sprintf("The %s era has nothing to try for %s.", era, scenario{Kind: like.Kind, Extension: like.Extension}.client())
 			}
-			m.Cells = append(m.Cells, Cell{Scenario: name, Era: era, Outcome: NotTested, Evidence: []Evidence{{Text: why}}})
-			if !slices.Contains(m.Untested, why) {
-				m.Untested = append(m.Untested, why)
-			}
+			m.Cells = append(m.Cells, Cell{Scenario: like.Scenario, Kind: like.Kind, Extension: like.Extension, Era: era, Outcome: NotTested, Evidence: []Evidence{{Text: why}}})
+			m.omit(why)
 		}
+	}
+	if !finished {
+		m.omit(unfinished)
+	}
+}
+
+const unfinished = "The probe had not run to its end."
+
+func (m *Matrix) omit(why string) {
+	if !slices.Contains(m.Untested, why) {
+		m.Untested = append(m.Untested, why)
 	}
 }

@@ -1,5 +1,5 @@
 // Package probe tries a server as several clients, to see whether it degrades gracefully.
-// Run only records; Read works the matrix out from the capture.
+// Run only records; Judge works the matrix out from the capture.
 package probe
 
 import (
@@ -39,6 +39,7 @@ type prober struct {
 	client    *client.Client
 	recording *capture.Writer
 	session   *session.Session
+	decliner  decliner
 
 	callFailed bool // in this era
 }
@@ -50,9 +51,13 @@ func Run(ctx context.Context, target transport.Target, recording *capture.Writer
 		return err
 	}
 	defer s.Close()
-	options.Client.Answerer = decliner{}
-	p := &prober{Options: options, client: client.New(target, recording, options.Client), recording: recording, session: s}
-	return cmp.Or(p.eras(ctx), p.client.Close(), ctx.Err())
+	p := &prober{Options: options, recording: recording, session: s}
+	options.Client.Answerer = &p.decliner
+	p.client = client.New(target, recording, options.Client)
+	if err := cmp.Or(p.eras(ctx), p.client.Close(), ctx.Err()); err != nil {
+		return err
+	}
+	return p.announce(ctx, scenario{Era: protocol.EraUnknown, Kind: done})
 }
 
 func (p *prober) eras(ctx context.Context) error {

@@ -23,27 +23,35 @@ type scenario struct {
 	Capabilities rawjson.Value `json:"capabilities,omitempty"`
 }
 
+// kind is stored in captures, and printed in a matrix's JSON.
 type kind string
 
 const (
-	bare    kind = "no extensions"
-	alike   kind = "like the host"
-	full    kind = "all extensions"
+	bare    kind = "none"
+	alike   kind = "like"
+	full    kind = "all"
 	lacking kind = "without"
-	strange kind = "all and an unknown one"
+	strange kind = "unknown"
 
 	// These only inform the others, and have no cell.
-	trial   kind = "part of a refused handshake"
-	scout   kind = "whether the server needs an extension"
-	again   kind = "no extensions, again"
-	restart kind = "the same client, after a crash"
+	trial   kind = "trial"
+	scout   kind = "scout"
+	again   kind = "again"
+	restart kind = "restart"
 
-	// This opens nothing: it follows a request that did not get to the server.
-	unreached kind = "the server cannot be reached"
+	// These open nothing.
+	unreached kind = "unreached" // the request before it did not get to the server
+	done      kind = "done"      // the probe ran to its end
 )
 
+var kindNames = map[kind]string{
+	bare: "no extensions", alike: "like the host", full: "all extensions", lacking: "without", strange: "all and an unknown one",
+	trial: "part of a refused handshake", scout: "whether the server needs an extension",
+	again: "no extensions, again", restart: "the same client, after a crash",
+}
+
 func (s scenario) name() string {
-	return strings.TrimSpace(string(s.Kind) + " " + catalog.Short(s.Extension))
+	return strings.TrimSpace(kindNames[s.Kind] + " " + catalog.Short(s.Extension))
 }
 
 // client describes the scenario's client for a sentence.

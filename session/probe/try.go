@@ -35,6 +35,7 @@ func (p *prober) try(ctx context.Context, s scenario) error {
 				_ = p.client.Survey(ctx)
 			}
 		}
+		p.decliner.asked.Clear()
 		params := rawjson.Object{}.With("name", rawjson.Quote(call.Tool)).With("arguments", call.Arguments).Value()
 		result, err := p.client.Run(ctx, client.Request{Method: protocol.CallTool, Params: params, TaskLimit: cmp.Or(p.Client.Timeout, taskLimit)})
 		if unreachable(err) {
@@ -68,7 +69,7 @@ func (p *prober) announce(ctx context.Context, s scenario) error {
 		return err
 	}
 	conn := len(p.session.Summary().Connections)
-	if s.Kind == unreached {
+	if s.Kind == unreached || s.Kind == done {
 		conn--
 	}
 	return p.recording.Append(capture.Frame{Conn: conn, Event: scenarioEvent, Msg: rawjson.Marshal(s)})
@@ -76,18 +77,3 @@ func (p *prober) announce(ctx context.Context, s scenario) error {
 
 // unreachable reports whether a request never got to the server, and so says nothing of how that takes it.
 func unreachable(err error) bool { return errors.Is(err, transport.ErrUnreachable) }
-
-// decliner turns down forms, where a host's capabilities invite them.
-type decliner struct{}
-
-func (decliner) Serves() []client.InputKind { return nil }
-
-func (decliner) Answer(_ context.Context, input client.Input) (rawjson.Value, error) {
-	switch input.Kind {
-	case client.RootsInput:
-		return client.Roots(), nil
-	case client.SamplingInput:
-		return "", errors.New("a probe has no model to sample")
-	}
-	return client.Declined, nil
-}

@@ -41,7 +41,7 @@ func (v *verdict) sameness() {
 // exercised reports whether a call used an extension. Any call may have, if its description gives no way to tell.
 func (j *judge) exercised(extension *catalog.Extension) bool {
 	return slices.ContainsFunc(j.full.rows, func(row session.Row) bool {
-		return row.Method == protocol.CallTool && (len(extension.Footprint.Fields) == 0 || slices.Contains(row.Uses, extension.ID))
+		return worked(row) && (len(extension.Footprint.Fields) == 0 || slices.Contains(row.Uses, extension.ID))
 	})
 }
 
@@ -60,8 +60,29 @@ func (j *judge) tools(a *attempt) (tools []rawjson.Value) {
 	return tools
 }
 
-func (j *judge) offers(a *attempt, name string) bool {
-	return slices.ContainsFunc(j.tools(a), func(tool rawjson.Value) bool { return tool.Get("name").Text() == name })
+func (j *judge) toolNames(a *attempt) (names []string) {
+	for _, tool := range j.tools(a) {
+		names = append(names, tool.Get("name").Text())
+	}
+	return names
+}
+
+func (j *judge) offers(a *attempt, name string) bool { return slices.Contains(j.toolNames(a), name) }
+
+// worked reports whether a row is a call of a tool that went well.
+func worked(row session.Row) bool { return row.Method == protocol.CallTool && row.Status == session.OK }
+
+func neverWorked(attempts []*attempt) []string {
+	tools, once := []string{}, map[string]bool{}
+	for _, a := range attempts {
+		for _, row := range a.rows {
+			if row.Method == protocol.CallTool && !slices.Contains(tools, row.Name) {
+				tools = append(tools, row.Name)
+			}
+			once[row.Name] = once[row.Name] || worked(row)
+		}
+	}
+	return slices.DeleteFunc(tools, func(name string) bool { return once[name] })
 }
 
 // untested says what went unseen because tools were not called.

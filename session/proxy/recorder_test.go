@@ -48,9 +48,12 @@ func (r *recorder) all() []capture.Frame {
 	return slices.Clone(r.frames)
 }
 
+// last returns the latest frame, without the one field that depends on timing.
 func (r *recorder) last() capture.Frame {
 	frames := r.all()
-	return frames[len(frames)-1]
+	last := frames[len(frames)-1]
+	last.Outlived = 0
+	return last
 }
 
 // outline gives each HTTP frame's connection and gist, as in "0 client POST ping, 0 server 200 result, 0 close".

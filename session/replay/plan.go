@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -31,7 +32,7 @@ type Options struct {
 // Plan is a replay that has been read from a capture, and not yet run.
 type Plan struct {
 	Effects []string // the calls that may change something, in words
-	Skipped []string // the requests that cannot be replayed, each with the reason
+	Skipped []Skip
 
 	source    *session.Session
 	changes   rawjson.Object
@@ -40,11 +41,20 @@ type Plan struct {
 	comparing compare.Options
 }
 
+// Skip is a request that cannot be replayed. Its JSON is public.
+type Skip struct {
+	Frame  int    `json:"frame"`
+	Call   string `json:"call"`
+	Reason string `json:"reason"`
+}
+
+func (s Skip) String() string { return fmt.Sprintf("Skipped #%d %s: %s.", s.Frame, s.Call, s.Reason) }
+
 // harmless methods change nothing on a server.
-var harmless = []string{protocol.Ping, protocol.Listen, protocol.SetLogLevel, protocol.ReadResource, protocol.GetPrompt,
+var harmless = []string{protocol.Discover, protocol.Ping, protocol.Listen, protocol.SetLogLevel, protocol.ReadResource, protocol.GetPrompt,
 	"completion/complete", "resources/subscribe", "resources/unsubscribe", "tasks/list", "skills/list", "skills/get", "resources/directory/read"}
 
-// automatic messages are those that the client makes for itself.
+// automatic messages are those that the client makes for itself, but for a server/discover in mid-conversation.
 var automatic = []string{protocol.Discover, protocol.Initialize, protocol.Initialized, protocol.Cancelled, protocol.Progress}
 
 // NewPlan reads a loaded session.
@@ -71,6 +81,8 @@ func NewPlan(source *session.Session, options Options) (*Plan, error) {
 		p.inputs.learn(row, first, reply)
 		switch v := visits[row.Connection-1]; {
 		case row.From != capture.Client:
+		case row.Resent:
+			p.comparing.LeftOut[index] = true
 		case row.Story != index:
 			p.comparing.LeftOut[index] = p.comparing.LeftOut[row.Story]
 			if root := steps[row.Story]; root != nil {
@@ -97,14 +109,14 @@ func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Messag
 	_, lists := protocol.ListingOf(row.Method)
 	readsView := row.Method == protocol.ReadResource && strings.HasPrefix(row.Name, "ui://")
 	s, cursor := &step{row: row}, request.Body.Get("cursor")
-	switch reason := obstacle(request); {
-	case slices.Contains(automatic, row.Method):
+	switch reason := p.obstacle(row, request); {
+	case slices.Contains(automatic, row.Method) && (row.Method != protocol.Discover || v.steps == nil):
 		return nil
 	case v.cursors[rawjson.Quote(row.Method)+cursor] != nil:
 		s = v.cursors[rawjson.Quote(row.Method)+cursor]
 	case reason != "":
 		p.comparing.LeftOut[row.Index] = true
-		p.Skipped = append(p.Skipped, fmt.Sprintf("Skipped #%d %s: %s.", request.Frame, recorded.Title(row), reason))
+		p.Skipped = append(p.Skipped, Skip{request.Frame, recorded.Title(row), reason})
 		return nil
 	case !picked && !lists && !readsView:
 		p.comparing.LeftOut[row.Index] = true
@@ -142,8 +154,10 @@ func (p *Plan) crashed(connection int) bool {
 }
 
 // obstacle says why a request that begins a story cannot be sent again, or returns "".
-func obstacle(request *decode.Message) string {
+func (p *Plan) obstacle(row session.Row, request *decode.Message) string {
 	switch {
+	case row.Status == session.Failed && p.expired(row, request):
+		return "its sign-in or its session had expired, so the server did not act on it"
 	case request.Record.Bodiless:
 		return "its body was not recorded"
 	case request.Record.Redacted:
@@ -152,4 +166,14 @@ func obstacle(request *decode.Message) string {
 		return "it goes on from something that the server gave out before the recording began"
 	}
 	return ""
+}
+
+// expired reports whether HTTP turned a request away for a reason that a replay does not share.
+func (p *Plan) expired(row session.Row, request *decode.Message) bool {
+	refusal, err := p.source.Message(recorded.Last(row))
+	if err != nil || request.Record.HTTP == nil {
+		return false
+	}
+	_, inSession := request.Record.HTTP.Header(protocol.HeaderSession)
+	return refusal.Status() == http.StatusUnauthorized || refusal.Status() == http.StatusNotFound && inSession
 }

@@ -51,7 +51,11 @@ func (r *run) conclude(ctx context.Context, replayed *session.Session, failure e
 	if err != nil {
 		return nil, err
 	}
-	comparison.Remarks = slices.Insert(comparison.Remarks, 0, slices.Concat(r.Skipped, r.remarks)...)
+	var skipped []string
+	for _, skip := range r.Skipped {
+		skipped = append(skipped, skip.String())
+	}
+	comparison.Remarks = slices.Insert(comparison.Remarks, 0, append(skipped, r.remarks...)...)
 	if failure == nil {
 		return comparison, nil
 	}
@@ -82,7 +86,8 @@ func (r *run) visitAll(ctx context.Context) error {
 		r.progress.Steps += len(v.steps)
 	}
 	for _, v := range r.visits {
-		if err := r.visit(ctx, v); err != nil {
+		// How a mere handshake went is for the comparison to say.
+		if err := r.visit(ctx, v); err != nil && (v.steps != nil || len(r.visits) == 1) {
 			return err
 		}
 	}

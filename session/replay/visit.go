@@ -32,13 +32,13 @@ func (v *visit) observe(request *decode.Message) {
 	persona.Discovers = persona.Discovers || request.Method == protocol.Discover
 }
 
-// keep drops the connections that only opened. Their probe was the opening of the next.
+// keep drops the connections that only probed. That was the opening of the next.
 func (p *Plan) keep(visits []*visit) {
 	probed := false
 	for i, v := range visits {
 		v.persona.Discovers = v.persona.Discovers || probed
 		probed = v.persona.Discovers && v.steps == nil
-		onlyHandshake := i == len(visits)-1 && p.visits == nil && v.persona.Capabilities.Exists()
+		onlyHandshake := v.persona.Capabilities.Exists() && (i == len(visits)-1 || !v.persona.Discovers)
 		if v.steps != nil || onlyHandshake {
 			v.persona.Capabilities = recorded.Amend(cmp.Or(v.persona.Capabilities, "{}"), p.changes)
 			p.visits = append(p.visits, v)

@@ -19,11 +19,16 @@ func Calls(s *session.Session) (calls [][]int) {
 		row := s.Row(index)
 		if at, known := position[row.Story]; known {
 			calls[at] = append(calls[at], index)
-		} else if row.Kind == decode.Request && row.From == capture.Client && row.Story == index {
+		} else if BeginsCall(row) {
 			position[index], calls = len(calls), append(calls, []int{index})
 		}
 	}
 	return calls
+}
+
+// BeginsCall reports whether a row is a client's request that begins a story. Of one that was sent again, only the last does.
+func BeginsCall(row session.Row) bool {
+	return row.Kind == decode.Request && row.From == capture.Client && row.Story == row.Index && !row.Resent
 }
 
 // Title names a row for a sentence, as in "tools/call chart".

@@ -1,0 +1,42 @@
+package decode
+
+import (
+	"strings"
+
+	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
+)
+
+// Party is a side as it reports itself.
+type Party struct{ Name, Version string }
+
+func (p Party) String() string { return strings.TrimSpace(p.Name + " " + p.Version) }
+
+func (c *Connection) party(side capture.Source) (party *Party, metaKey string) {
+	if side == capture.Server {
+		return &c.Server, protocol.MetaServerInfo
+	}
+	return &c.Client, protocol.MetaClientInfo
+}
+
+// identify notes the names that the parties give.
+func (c *Connection) identify(m *Message) {
+	party, key := c.party(m.From)
+	var info rawjson.Value
+	if m.Method == protocol.Initialize {
+		info = m.Body.Get(string(m.From) + "Info")
+	} else if *party == (Party{}) {
+		info = m.Meta.Get(key)
+	}
+	if info.IsObject() {
+		*party = Party{keep(info.Get("name").Text()), keep(info.Get("version").Text())}
+	}
+}
+
+// shares reports whether another connection may have the same program on a side, in whatever version.
+func (c *Connection) shares(other *Connection, side capture.Source) bool {
+	ours, _ := c.party(side)
+	theirs, _ := other.party(side)
+	return ours.Name == theirs.Name || ours.Name == "" || theirs.Name == ""
+}
