@@ -135,6 +135,10 @@ func TestProbeLearnsNothingFromARefusalThatEveryClientGets(t *testing.T) {
 func brittleBut(t *testing.T, answer func(request rawjson.Value) string) (url string) {
 	return testserver.Listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
+		if !rawjson.Value(body).Get("id").Exists() {
+			w.WriteHeader(http.StatusAccepted)
+			return
+		}
 		if reply := answer(rawjson.Value(body)); reply != "" {
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,%s}`, rawjson.Value(body).Get("id"), reply)
@@ -286,4 +290,22 @@ func TestProbeTakesNoFailedHandshakeForAnEra(t *testing.T) {
 	})
 	cells, _ := u.matrix(0, url)
 	u.hasCells(cells, "legacy, no extensions: not tested")
+}
+
+func TestProbeSeesAToolThatFailsInOneEra(t *testing.T) {
+	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
+		switch method := request.Get("method").Text(); {
+		case request.Get("params", "_meta", protocol.MetaCapabilities).Exists():
+			return ""
+		case method == protocol.Initialize:
+			return `"result":{"protocolVersion":"2025-11-25","capabilities":{"tools":{}}}`
+		case method == protocol.ListTools:
+			return `"result":{"tools":[{"name":"add"}]}`
+		}
+		return ""
+	})
+	cells, report := u.matrix(1, "--call", "add", url)
+	u.hasCells(cells, "modern, all extensions: works", "legacy, all extensions: broken")
+	u.sees(report.At("/findings/0/message").Text(), "add works in the modern era, but fails in the legacy one")
+	u.matrix(0, "--call", "unlisted", url)
 }

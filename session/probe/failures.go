@@ -54,6 +54,8 @@ func (v *verdict) failure(row session.Row, m *decode.Message) {
 		v.inconclusive(m.Place, fmt.Sprintf("%s worked at first, and later failed for the same client too (%s), so it shows nothing.", what, said))
 	case v.tried.Era == protocol.EraLegacy && v.namesWhatIsMissing(whole): // That era has no code for it.
 		v.add(Refuses, m.Place, fmt.Sprintf("%s is refused: %s", what, said))
+	case v.reference.outcomeOf(row) != session.OK && isCall && v.alwaysWorkedInModern(row) && v.offers(v.tried, row.Name):
+		v.broken(m.Place, "", what, fmt.Sprintf("%s works in the modern era, but fails in the legacy one whatever the extensions: %s", what, said), serveLegacy)
 	case v.reference.outcomeOf(row) != session.OK:
 		if isCall {
 			v.inconclusive(m.Place, fmt.Sprintf("%s fails in this era whatever the extensions: %s", what, said))
@@ -63,8 +65,13 @@ func (v *verdict) failure(row session.Row, m *decode.Message) {
 		if v.tried.Kind == strange || v.tried.Kind == full {
 			fix = ignoreUnknown
 		}
-		v.broken(m.Place, what, fmt.Sprintf("%s works for %s, but fails for %s: %s", what, v.reference.client(), v.tried.client(), said), fix)
+		v.broken(m.Place, v.tried.Extension, what, fmt.Sprintf("%s works for %s, but fails for %s: %s", what, v.reference.client(), v.tried.client(), said), fix)
 	}
+}
+
+// alwaysWorkedInModern reports whether a call needs no extension, and bears repeating.
+func (j *judge) alwaysWorkedInModern(row session.Row) bool {
+	return j.modern != nil && !slices.ContainsFunc(j.modern, func(a *attempt) bool { return a.outcomeOf(row) != session.OK })
 }
 
 // inconclusive notes a call that says nothing of extensions. It does not hide what the client's other calls showed.

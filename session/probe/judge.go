@@ -21,12 +21,13 @@ type judge struct {
 	session    *session.Session
 	bare, full *attempt
 	again      *attempt        // the bare one repeated; it has no rows if that was not needed
+	modern     []*attempt      // that era's, if this is the legacy one
 	volatile   map[string]bool // places in results that differ between two clients which the server cannot tell apart
 }
 
 // newJudge takes an era's attempts, of which the first is the bare one.
-func newJudge(ctx context.Context, s *session.Session, attempts []*attempt) (*judge, error) {
-	j := &judge{session: s, bare: attempts[0], full: attempts[0], again: &attempt{}, volatile: map[string]bool{}}
+func newJudge(ctx context.Context, s *session.Session, attempts []*attempt, modern []*attempt) (*judge, error) {
+	j := &judge{session: s, bare: attempts[0], full: attempts[0], again: &attempt{}, modern: modern, volatile: map[string]bool{}}
 	for _, a := range attempts {
 		switch {
 		case !a.accepted():
@@ -88,13 +89,16 @@ func (v *verdict) add(outcome Outcome, at decode.Place, text string) {
 }
 
 // broken adds a failure that no rule of the wire explains.
-func (v *verdict) broken(at decode.Place, subject, message, fix string) {
+func (v *verdict) broken(at decode.Place, extension, subject, message, fix string) {
 	v.add(Broken, at, message)
-	v.findings = append(v.findings, rules.Finding{Place: at, Rule: fallbackBroken, Side: capture.Server, Extension: v.tried.Extension,
+	v.findings = append(v.findings, rules.Finding{Place: at, Rule: fallbackBroken, Side: capture.Server, Extension: extension,
 		Subject: subject, Message: message, Fix: fix, Count: 1, Entries: []int32{int32(at.Entry)}})
 }
 
-const ignoreUnknown = "Have the server ignore capabilities that it does not know or cannot read; an old SDK is the usual cause."
+const (
+	ignoreUnknown = "Have the server ignore capabilities that it does not know or cannot read; an old SDK is the usual cause."
+	serveLegacy   = "Make the tool work for a legacy client too, or leave it out of that client's list."
+)
 
 // handshake judges a client that the server turned away.
 func (v *verdict) handshake() error {
@@ -111,9 +115,9 @@ func (v *verdict) handshake() error {
 	}
 	if v.bare.accepted() {
 		message := fmt.Sprintf("The server refuses the handshake of a client that declares %s, and accepts one that does not.", a.least.Compact())
-		v.broken(at, string(a.least), message, ignoreUnknown)
+		v.broken(at, a.Extension, string(a.least), message, ignoreUnknown)
 	} else {
-		v.broken(at, "handshake", fmt.Sprintf("The server refuses the handshake of %s, and does not say what it needs.", a.client()), fallbackBroken.Fix)
+		v.broken(at, a.Extension, "handshake", fmt.Sprintf("The server refuses the handshake of %s, and does not say what it needs.", a.client()), fallbackBroken.Fix)
 	}
 	return nil
 }

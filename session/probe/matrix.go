@@ -91,15 +91,17 @@ func read(ctx context.Context, s *session.Session) (*Matrix, error) {
 		return nil, err
 	}
 	m := &Matrix{Cells: []Cell{}, Untested: []string{}, NeverWorked: neverWorked(attempts)}
+	var earlier []*attempt
 	for _, era := range Eras {
 		inEra := slices.DeleteFunc(slices.Clone(attempts), func(a *attempt) bool { return a.Era != era })
 		if !slices.ContainsFunc(inEra, (*attempt).accepted) {
 			continue
 		}
-		j, err := newJudge(ctx, s, inEra)
+		j, err := newJudge(ctx, s, inEra, earlier)
 		if err != nil {
 			return nil, err
 		}
+		earlier = inEra
 		if m.Baseline == 0 {
 			m.Baseline, m.Untested, m.Listed = j.full.last().Number, j.untested(), j.toolNames(j.full)
 		}
