@@ -18,9 +18,13 @@ import (
 // binary is the program under test, built once.
 var binary string
 
+// linked keeps the program in the test binary, or go test would reuse a result after the program had changed.
+var linked func()
+
 func TestMain(m *testing.M) {
 	testserver.Main()
 	echoMain()
+	linked = main
 	folder, err := os.MkdirTemp("", "mcparley-test")
 	if err != nil {
 		log.Fatal(err)
