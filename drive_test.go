@@ -3,10 +3,15 @@
 package main
 
 import (
+	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/mcparley/mcparley/internal/protocol"
+	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/testserver"
 )
 
@@ -74,4 +79,30 @@ func TestTogglingAnExtension(t *testing.T) {
 	term.types("q")
 	term.exits(0)
 	u.sees(u.check(0).outline(), "tasks=partial")
+}
+
+func TestAProbesRecordingOpensOnItsMatrix(t *testing.T) {
+	u := newUser(t)
+	u.run(1, "probe", "--call", "draw", testserver.Listen(t, http.HandlerFunc(brittle)))
+	term := u.start(80, 24, "open")
+	term.shows("Matrix", "broken")
+	term.types("M")
+	term.shows("fallback-broken", "1 finding")
+}
+
+func TestMirroringFollowsALaterDiscover(t *testing.T) {
+	var discoveries atomic.Int32
+	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
+		if request.Get("method").Text() != protocol.Discover {
+			return ""
+		}
+		return fmt.Sprintf(`"result":{"resultType":"complete","supportedVersions":["2026-07-28"],"capabilities":{"extensions":{"com.example/a":{"limit":%d}}}}`,
+			1000+min(2, discoveries.Add(1)))
+	})
+	term := u.start(160, 50, url)
+	term.shows("com.example/a", "1001")
+	term.types("3m") // With nothing to list, this discovers again.
+	term.shows("1002")
+	term.types("E")
+	term.shows(`The server advertises {"limit":1002}`)
 }

@@ -57,8 +57,12 @@ func (a *app) receive(next snapshot) {
 	} else if !slices.EqualFunc(a.summary.Findings, next.summary.Findings, sameFinding) {
 		a.timeline.filter.rescan() // A finding may be about rows that were judged long ago.
 	}
+	probed := a.matrix == nil && next.matrix != nil
 	a.snapshot = next
 	clear(a.rowCache)
+	if probed && a.lastKey.IsZero() && !a.autoplay { // A probe's recording opens on its result.
+		a.toggle(matrixKind)
+	}
 }
 
 // sameFinding overlooks how often each was seen.

@@ -8,6 +8,8 @@ import (
 	"github.com/mcparley/mcparley/tui/internal/ink"
 )
 
+var matrixKind = viewKind{"Matrix", "M", "how the server took each client of a probe", "", newMatrix}
+
 // matrixView shows how a server took each of a probe's clients.
 type matrixView struct {
 	inert

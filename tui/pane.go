@@ -22,7 +22,7 @@ var views = []viewKind{
 	{"Tools", "T", "calls, failures and times for each tool", "tools", newTools},
 	{"Compare", "d", "what changed from another capture to this one", "", newCompare},
 	{"Replay", "P", "play this capture's client against a server", "", newReplay},
-	{"Matrix", "M", "how the server took each client of a probe", "", newMatrix},
+	matrixKind,
 	{"Help", "?", "keys and filters", "help", newHelp},
 }
 

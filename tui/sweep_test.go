@@ -81,5 +81,5 @@ func TestCompareAndReplayFitEveryScreen(t *testing.T) {
 
 func TestTheMatrixFitsEveryScreen(t *testing.T) {
 	t.Parallel()
-	open(t, poisoned(t, probed(t), "build", "chart", testserver.Vendor), 200, 60).presses("M").sees("without tasks", `\u001b`).sweeps(moving).sees("Matrix")
+	open(t, poisoned(t, probed(t), "build", "chart", testserver.Vendor), 200, 60).sees("without tasks", `\u001b`).sweeps(moving).sees("Matrix")
 }
