@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/words"
 )
 
 var settingsInvalid = Rule{
@@ -26,6 +27,7 @@ var settingsInvalid = Rule{
 		s := sighting{at: a.Join(violations[0].Pointer), side: a.Side, extension: a.ID, byItsText: true,
 			message: fmt.Sprintf("The %s's settings for %s are invalid (%s), so the %s may take it for unsupported.",
 				a.Side, short(a.ID), strings.Join(problems, "; "), a.Side.Peer())}
+		s.fix = "Give settings that fit the schema " + words.Clip(string(role.Settings.JSON().Compact()), 200) + "."
 		if role.Default.Exists() {
 			s.fix = fmt.Sprintf("Give settings such as %s.", role.Default.Canonical())
 		}

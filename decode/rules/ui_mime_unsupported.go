@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -16,8 +18,11 @@ var uiMIMEUnsupported = Rule{
 	replaces: []*Rule{&settingsDisjoint},
 	start: stateless(check{advertisement: func(m *decode.Message, a decode.Advertisement, report report) {
 		if at, _ := unmet(m, a); at != "" && a.ID == protocol.UI {
-			report(sighting{at: a.Join(at), side: a.Side, extension: a.ID,
-				message: fmt.Sprintf("Apps show as text, because the client's mimeTypes is %s and lacks %s.", clip(a.Settings.At(at)), protocol.AppMIME)})
+			message := fmt.Sprintf("Apps show as text, because the client's mimeTypes is %s and lacks %s.", clip(a.Settings.At(at)), protocol.AppMIME)
+			if slices.ContainsFunc(a.Settings.At(at).Texts(), func(entry string) bool { return strings.ReplaceAll(entry, " ", "") == protocol.AppMIME }) {
+				message += " The only difference is a space." // It is easily missed, above all where the line wraps on it.
+			}
+			report(sighting{at: a.Join(at), side: a.Side, extension: a.ID, message: message})
 		}
 	}}),
 }
