@@ -244,13 +244,24 @@ func TestAProbesRecordingKeepsItsVerdict(t *testing.T) {
 	if checked, _ := u.run(1, "check", "--format", "json", "p.jsonl"); checked != string(probed) {
 		t.Errorf("probe said %s\nand check says %s", probed, checked)
 	}
-	stdout, _ := u.run(0, "export", "--format", "markdown", "p.jsonl")
-	u.sees(stdout, "fallback-broken")
+	for _, format := range []string{"markdown", "otlp"} {
+		stdout, _ := u.run(0, "export", "--format", format, "p.jsonl")
+		u.sees(stdout, "fallback-broken")
+	}
+	for i, filter := range []string{"tool:draw", "-status:error", "rule:fallback-broken"} {
+		u.run(0, "export", "--filter="+filter, "-o", fmt.Sprint(i), "p.jsonl")
+		stdout, _ := u.run(1, "check", fmt.Sprint(i))
+		u.sees(stdout, "1 error in")
+	}
+	stdout, _ := u.run(0, "log", "--filter", "rule:error", "p.jsonl")
+	u.sees(stdout, "undefined has no mimeTypes")
 
 	whole := u.read("p.jsonl")
 	cut := whole[:strings.LastIndex(whole, `"method":"server/discover"`)]
 	stdout, _ = u.run(1, "check", u.write("cut.jsonl", cut[:strings.LastIndex(cut, "\n")+1]))
 	u.sees(stdout, "The probe had not run to its end.", "1 error in")
+	early := strings.Join(strings.SplitAfter(whole, `"event":"scenario"`)[:2], "") + `,"msg":{"kind":"all"}}` + "\n"
+	u.run(0, "check", "--fail-on", "note", u.write("early.jsonl", early))
 }
 
 func TestProbeFailsIfANamedToolNeverWorks(t *testing.T) {
@@ -292,20 +303,53 @@ func TestProbeTakesNoFailedHandshakeForAnEra(t *testing.T) {
 	u.hasCells(cells, "legacy, no extensions: not tested")
 }
 
-func TestProbeSeesAToolThatFailsInOneEra(t *testing.T) {
-	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
+// dual is brittle with a legacy era, which has one tool. Only call can make that work there.
+func dual(t *testing.T, call func(modern bool) string) (url string) {
+	return brittleBut(t, func(request rawjson.Value) string {
+		modern := request.Get("params", "_meta", protocol.MetaCapabilities).Exists()
 		switch method := request.Get("method").Text(); {
-		case request.Get("params", "_meta", protocol.MetaCapabilities).Exists():
-			return ""
+		case method == protocol.CallTool:
+			return call(modern)
 		case method == protocol.Initialize:
 			return `"result":{"protocolVersion":"2025-11-25","capabilities":{"tools":{}}}`
-		case method == protocol.ListTools:
+		case method == protocol.ListTools && !modern:
 			return `"result":{"tools":[{"name":"add"}]}`
 		}
 		return ""
 	})
+}
+
+func TestProbeSeesAToolThatFailsInOneEra(t *testing.T) {
+	u, url := newUser(t), dual(t, func(bool) string { return "" })
 	cells, report := u.matrix(1, "--call", "add", url)
 	u.hasCells(cells, "modern, all extensions: works", "legacy, all extensions: broken")
 	u.sees(report.At("/findings/0/message").Text(), "add works in the modern era, but fails in the legacy one")
 	u.matrix(0, "--call", "unlisted", url)
+}
+
+func TestProbeBlamesNoEraForAQuota(t *testing.T) {
+	var spent atomic.Bool
+	u, url := newUser(t), dual(t, func(modern bool) string {
+		if !modern {
+			spent.Store(true)
+		}
+		if spent.Load() {
+			return `"error":{"code":-32603,"message":"rate limit"}`
+		}
+		return ""
+	})
+	cells, _ := u.matrix(0, "--call", "add", url)
+	u.hasCells(cells, "legacy, all extensions: not tested")
+}
+
+func TestProbeBlamesNoExtensionForAHostsCoreCapability(t *testing.T) {
+	u, url := newUser(t), brittleBut(t, func(request rawjson.Value) string {
+		if request.Get("method").Text() == protocol.CallTool && !request.Get("params", "_meta", protocol.MetaCapabilities, "roots").Exists() {
+			return `"error":{"code":-32603,"message":"no roots"}`
+		}
+		return ""
+	})
+	host := u.write("host", testcapture.Text(`> "id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{"roots":{}}}`))
+	cells, _ := u.matrix(0, "--like", host, "--call", "add", url)
+	u.hasCells(cells, "modern, no extensions: falls back", "modern, all extensions: works")
 }

@@ -107,7 +107,7 @@ func TestReplaySkipsWhatItCannotSend(t *testing.T) {
 	u.env = append(u.env, "API_TOKEN=not-for-the-file")
 	u.run(0, append([]string{"call", "-o", "c.jsonl", "route", "region=not-for-the-file"}, spawn(testserver.Interactive)...)...)
 	stdout, stderr := u.run(2, append([]string{"replay", "c.jsonl"}, spawn(testserver.Interactive)...)...)
-	u.sees(stdout+stderr, "Skipped #", "tools/call route: a secret in it was masked", "0 calls compared", "only the handshake was compared")
+	u.sees(stdout+stderr, "Skipped #", "tools/call route: a secret in it was masked", "0 calls compared", "every call was skipped")
 	stdout, _ = u.run(2, append([]string{"replay", "--format", "json", "c.jsonl"}, spawn(testserver.Interactive)...)...)
 	u.sees(string(rawjson.Value(stdout).Get("skipped").Compact()), `"call":"tools/call route","reason":"a secret in it was masked"`)
 }
@@ -205,7 +205,7 @@ func TestACallThatIsSentAgainAfterSigningInIsOneCall(t *testing.T) {
 	var steppedUp string
 	for line := range strings.Lines(u.read("plain.jsonl")) {
 		if record := rawjson.Value(line); record.Get("msg", "method").Text() == protocol.CallTool {
-			steppedUp += string(record.Object().With("http", `{"exchange":99,"method":"POST"}`).Value()) + "\n" +
+			steppedUp += string(record.Object().With("msg", record.Get("msg").Object().With("id", "99").Value()).With("http", `{"exchange":99,"method":"POST"}`).Value()) + "\n" +
 				`{"from":"server","http":{"exchange":99,"status":403}}` + "\n"
 		}
 		steppedUp += line
@@ -232,6 +232,8 @@ func TestReplayRepeatsALaterDiscoverAndARefusedHandshake(t *testing.T) {
 	if again := u.read("again.jsonl"); strings.Count(again, `"method":"server/discover"`) != 2 || !strings.Contains(again, `"method":"initialize"`) {
 		t.Error(again)
 	}
+	_, stderr := u.run(2, "replay", u.write("twice.jsonl", u.read("refused.jsonl")+refused), "--", "/no/such/server")
+	u.sees(stderr, "/no/such/server")
 }
 
 func TestAServersRequestAfterTheClientHasLeftIsNoFault(t *testing.T) {
@@ -239,4 +241,25 @@ func TestAServersRequestAfterTheClientHasLeftIsNoFault(t *testing.T) {
 	late := fragile + `; sleep 0.2; echo '{"jsonrpc":"2.0","id":0,"method":"ping"}'`
 	u.run(0, "check", "-o", "c.jsonl", "--fail-on", "warning", "--protocol", protocol.Legacy, "--", "sh", "-c", late)
 	u.sees(u.read("c.jsonl"), `"method":"ping"`)
+}
+
+// expiring is a legacy client that lists, and then calls in a session that has expired.
+const expiring = `
+	> "id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}
+	< "id":1,"result":{"protocolVersion":"2025-11-25","capabilities":{"tools":{}}}
+	> "method":"notifications/initialized"
+	> "id":2,"method":"tools/list"
+	< "id":2,"result":{"tools":[{"name":"add"}]}
+	{"from":"client","http":{"exchange":1,"headers":{"Mcp-Session-Id":"old"}},"msg":{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"add"}}}
+	{"from":"server","http":{"exchange":1,"status":404},"msg":{"jsonrpc":"2.0","id":3,"error":{"code":-32001,"message":"no session"}}}
+`
+
+func TestAnExpiredSessionIsNeitherReplayedNorServed(t *testing.T) {
+	u := newUser(t)
+	file := u.write("c.jsonl", testcapture.Text(expiring+`> "id":4,"method":"tools/call","params":{"name":"add"}
+		< "id":4,"result":{"content":[]}`))
+	stdout, _ := u.run(0, "replay", "--yes", file, "--", binary, "mock", file)
+	u.sees(stdout, "its session had expired", "no differences; 2 calls compared")
+	_, stderr := u.run(2, "replay", "--yes", u.write("hollow.jsonl", testcapture.Text(expiring)), "--", binary, "mock", file)
+	u.sees(stderr, "every call was skipped")
 }

@@ -28,7 +28,8 @@ type Call struct {
 	Cancelled *Place // the message or event that cancelled it
 	Reply     Reply
 
-	story    int // see Message.Story
+	story    int    // see Message.Story
+	question uint64 // over HTTP, a digest of what it asks
 	key      callKey
 	token    callKey       // its progressToken
 	web      *exchange     // the HTTP request that carried it

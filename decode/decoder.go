@@ -45,7 +45,6 @@ func (d *Decoder) Interpret(m *Message) {
 		c.readTools(m)
 	}
 	c.follow(m)
-	c.noteResend(m)
 	d.mark(m)
 	c.noteState(m)
 }

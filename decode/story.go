@@ -42,6 +42,7 @@ func (c *Connection) follow(m *Message) {
 			c.awaiting = append(c.awaiting, awaiting{m.Call, keep(m.Body.Get("requestState").Text())})
 		}
 	}
+	c.followResend(m)
 	if m.IsRPC() {
 		c.followTask(m)
 	}

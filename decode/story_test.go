@@ -49,6 +49,15 @@ func TestStories(t *testing.T) {
 			< notifications/tools/list_changed {"_meta":{"~/subscriptionId":7}}
 			< notifications/tools/list_changed
 			< notifications/cancelled {"requestId":7}`, []int{1, 1, 3, 1}},
+		"a retry that is sent again after signing in": {`
+			http
+			client
+			> tools/call {"name":"a"}
+			< {"resultType":"input_required","requestState":"s"}
+			> tools/call {"name":"a","requestState":"s"}
+			< status=401 error -1
+			> tools/call {"name":"a","requestState":"other"}
+			> tools/call {"name":"a","requestState":"s"}`, []int{1, 1, 1, 1, 5, 1}},
 		"requests with one id are answered in order": {`
 			> id=1 ping
 			> id=1 ping

@@ -50,8 +50,7 @@ func ParseFilter(text string) (Filter, error) {
 func (f Filter) IsZero() bool { return len(f.terms) == 0 }
 
 // Select returns the rows from first up to but not including end that a filter picks. It may read bodies.
-func (s *Session) Select(ctx context.Context, filter Filter, first, end int) (rows []int, err error) {
-	summary := s.Summary()
+func (s *Session) Select(ctx context.Context, filter Filter, summary *Summary, first, end int) (rows []int, err error) {
 	for index := first; index < end && ctx.Err() == nil; index++ {
 		if s.Picks(filter, summary, index, "") {
 			rows = append(rows, index)

@@ -38,7 +38,7 @@ func FuzzAnyCaptureIsJudged(f *testing.F) {
 			}
 		}
 		filter, _ := session.ParseFilter(terms)
-		rows, _ := s.Select(t.Context(), filter, 0, s.State().Rows)
+		rows, _ := s.Select(t.Context(), filter, s.Summary(), 0, s.State().Rows)
 		for _, row := range rows {
 			s.NegotiationAt(row)
 			s.Story(row)

@@ -141,6 +141,8 @@ func storyOutcome(m *decode.Message, before, own Status, ownOutcome string) (sta
 	case m.TaskReport != nil:
 		status, outcome = taskOutcome(m)
 		return status, outcome, true
+	case m.Resends != nil && before == Failed:
+		return Waiting, "sent again", true
 	case before != Waiting || !m.IsResponse():
 	case m.Method == protocol.CancelTask && m.Kind == decode.Result:
 		return Cancelled, "task cancelled", true

@@ -133,7 +133,7 @@ func TestFilters(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, _ := s.Select(t.Context(), filter, 0, s.State().Rows); !slices.Equal(got, want) {
+		if got, _ := s.Select(t.Context(), filter, s.Summary(), 0, s.State().Rows); !slices.Equal(got, want) {
 			t.Errorf("%s picks %v, want %v", terms, got, want)
 		}
 	}

@@ -48,6 +48,7 @@ func (f *filter) sync(a *app) {
 		return
 	}
 	s, parsed, earlier := a.session, f.parsed, f.open
+	summary := a.summary
 	first, end := f.judged, min(a.state.Rows, f.judged+filterStride)
 	f.job.load(a, filterKey{first, a.state}, func(ctx context.Context) followUp {
 		open := slices.Clone(earlier)
@@ -60,9 +61,9 @@ func (f *filter) sync(a *app) {
 		})
 		again := make([][]int, len(earlier))
 		for i, row := range earlier {
-			again[i], _ = s.Select(ctx, parsed, row, row+1)
+			again[i], _ = s.Select(ctx, parsed, summary, row, row+1)
 		}
-		picks, _ := s.Select(ctx, parsed, first, end)
+		picks, _ := s.Select(ctx, parsed, summary, first, end)
 		return func() {
 			if f.stale {
 				f.picks, f.stale = nil, false

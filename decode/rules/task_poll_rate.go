@@ -19,7 +19,7 @@ var taskPollRate = Rule{
 	start: func() check {
 		polled := map[*decode.Task]time.Duration{}
 		return check{request: func(m *decode.Message, report report) {
-			if m.Task == nil || m.Task.ID == "" || m.Conn.Overflow != "" {
+			if m.Task == nil || m.Task.ID == "" || m.Conn.Overflow != "" || m.Resends != nil {
 				return
 			}
 			last, again := polled[m.Task]

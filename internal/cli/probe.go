@@ -116,5 +116,5 @@ func futility(matrix *probe.Matrix) error {
 	if !slices.Contains(matrix.Listed, tool) {
 		return fmt.Errorf("--call %s: %sthe server lists no such tool, and it worked for no client", tool, perhaps(namesLike(tool, matrix.Listed)))
 	}
-	return fmt.Errorf(`--call %s: it worked for no client, so the probe shows nothing of it; any arguments go as in --call '%[1]s={"key":"value"}'`, tool)
+	return fmt.Errorf(`--call %s: it worked for no client, so the probe shows nothing of it; if it lacks arguments, they go as in --call '%[1]s={"key":"value"}'`, tool)
 }

@@ -68,8 +68,8 @@ func replayCommand(a *app) *cobra.Command {
 			return err
 		}
 		err = a.printComparison(report.Comparison{Comparison: comparison, Findings: live.Findings, Skipped: append([]replay.Skip{}, plan.Skipped...)}, format)
-		if err == nil && comparison.Calls == 0 && len(plan.Skipped) > 0 {
-			return errors.New("every call was skipped, so only the handshake was compared")
+		if err == nil && plan.Hollow() {
+			return errors.New("every call was skipped, so only the handshake and any lists were compared")
 		}
 		return err
 	}

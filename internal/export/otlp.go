@@ -95,7 +95,7 @@ func writeOTLP(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 // eachBatch makes a span of every request and notification, and returns how many were delivered.
 func eachBatch(ctx context.Context, e *Excerpt, deliver func(request rawjson.Value) error) (delivered int, err error) {
 	var batch otlpRequest
-	spans, held, places := newSpanMaker(e), 0, map[decode.Party]int{}
+	spans, held, places := newSpanMaker(ctx, e), 0, map[decode.Party]int{}
 	flush := func() error {
 		if err := deliver(rawjson.Marshal(batch)); err != nil {
 			return err

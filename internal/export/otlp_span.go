@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"github.com/mcparley/mcparley/internal/rawjson"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/probe"
 )
 
 const longestAttribute = 1000
@@ -35,7 +37,10 @@ type spanMaker struct {
 
 type spanContext struct{ trace, span string }
 
-func newSpanMaker(e *Excerpt) *spanMaker { return &spanMaker{e, e.Summary(), map[int]spanContext{}} }
+func newSpanMaker(ctx context.Context, e *Excerpt) *spanMaker {
+	summary, _ := probe.Judge(ctx, e.Session)
+	return &spanMaker{e, summary, map[int]spanContext{}}
+}
 
 func (s *spanMaker) of(row session.Row) (span, error) {
 	m, err := s.Message(row.Parts[0])

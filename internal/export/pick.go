@@ -10,6 +10,7 @@ import (
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/protocol"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/probe"
 )
 
 // listingOf gives the listing that a request cannot be judged without.
@@ -32,11 +33,14 @@ func pick(ctx context.Context, s *session.Session, filter session.Filter) ([]boo
 		return nil, nil
 	}
 	state := s.State()
-	matches, err := s.Select(ctx, filter, 0, state.Rows)
+	summary, matrix := probe.Judge(ctx, s)
+	matches, err := s.Select(ctx, filter, summary, 0, state.Rows)
 	if err != nil {
 		return nil, err
 	} else if len(matches) == 0 {
 		return nil, errors.New("nothing matches the filter")
+	} else if matrix != nil {
+		return framesOf(s, probeRows(s, matches)), ctx.Err()
 	}
 	stories, connections := map[int]bool{}, map[int]*needs{}
 	for _, index := range matches {
@@ -55,6 +59,21 @@ func pick(ctx context.Context, s *session.Session, filter session.Filter) ([]boo
 		rows[index] = stories[row.Story] || n != nil && n.takesIn(row)
 	}
 	return framesOf(s, rows), ctx.Err()
+}
+
+// probeRows leaves out only the tools of which no call matched: a probe's verdict on a tool rests on all its calls.
+func probeRows(s *session.Session, matches []int) []bool {
+	tools, rows := map[string]bool{}, make([]bool, s.State().Rows)
+	for _, index := range matches {
+		if call := s.Row(s.Row(index).Story); call.Method == protocol.CallTool {
+			tools[call.Name] = true
+		}
+	}
+	for index := range rows {
+		call := s.Row(s.Row(index).Story)
+		rows[index] = call.Method != protocol.CallTool || tools[call.Name]
+	}
+	return rows
 }
 
 func (n *needs) takesIn(row session.Row) bool {

@@ -59,6 +59,9 @@ func writeJUnit(page *text.Page, r *Report) {
 		for _, cell := range r.Matrix.Cells {
 			suite.add(r.cellCase(cell))
 		}
+		for _, tool := range r.Matrix.NeverWorked {
+			suite.add(junitCase{Class: "mcparley.probe.call", Name: tool, Failure: &junitProblem{Message: "it worked for no client"}})
+		}
 	}
 	document, _ := xml.MarshalIndent(junitSuites{Suite: suite}, "", "  ")
 	page.Document(xml.Header + string(document) + "\n")

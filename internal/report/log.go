@@ -13,6 +13,7 @@ import (
 	"github.com/mcparley/mcparley/internal/text"
 	"github.com/mcparley/mcparley/internal/words"
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/probe"
 )
 
 // Log prints a session's frames as they come.
@@ -28,7 +29,8 @@ type Log struct {
 
 // WriteNew prints the frames that have come since it was last called.
 func (l *Log) WriteNew(ctx context.Context, page *text.Page) error {
-	state, summary := l.Session.State(), l.Session.Summary()
+	state := l.Session.State()
+	summary, _ := probe.Judge(ctx, l.Session)
 	if state.Generation != l.generation && len(l.printed) > 0 {
 		l.printed = l.printed[:len(l.printed)-1] // The last line was cut, and has grown since.
 	}

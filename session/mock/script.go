@@ -88,6 +88,7 @@ func (s *Server) read() error {
 		case err != nil:
 			return err
 		case first.Record.Bodiless || reply != nil && reply.Record.Bodiless:
+		case row.Resent || recorded.Expired(s.source, row, first):
 		case row.From == capture.Client:
 			r.addTake(row, first, reply)
 		default:

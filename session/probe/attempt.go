@@ -63,8 +63,8 @@ func (a *attempt) outcomeOf(like session.Row) (status session.Status) {
 // readAttempts returns the scenarios of a capture in order, with what trials, scouts and restarts found folded into those that they serve.
 func readAttempts(s *session.Session) (attempts []*attempt, finished bool, err error) {
 	all, finished, err := readScenarios(s)
-	if !finished { // What the last one lacks is no fault of the server's.
-		all = all[:max(0, len(all)-1)]
+	if !finished && len(all) > 0 { // What the last one lacks is no fault of the server's.
+		all = all[:len(all)-1]
 	}
 	for _, a := range all {
 		if a.connections == nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/decode/rules"
@@ -60,6 +61,8 @@ func (v *verdict) failure(row session.Row, m *decode.Message) {
 		if isCall {
 			v.inconclusive(m.Place, fmt.Sprintf("%s fails in this era whatever the extensions: %s", what, said))
 		}
+	case v.tried == v.bare && v.full.Capabilities.Object().With("extensions", "").Value().Len() > 0:
+		v.inconclusive(m.Place, fmt.Sprintf("%s fails for a client that lacks the host's core capabilities too, which may be why: %s", what, said))
 	case !v.explained(row):
 		fix := fallbackBroken.Fix
 		if v.tried.Kind == strange || v.tried.Kind == full {
@@ -114,7 +117,11 @@ func complaint(row session.Row, m *decode.Message) string {
 	case row.Status == session.Cancelled && m.Body.Get("status").Text() != decode.TaskCancelled:
 		return "it did not finish in time"
 	}
-	return cmp.Or(m.Body.Get("message"), m.Body.Get("content", "0", "text"), m.Body.Get("error", "message"), rawjson.Quote(row.Outcome)).Text()
+	var failure string
+	if m.Record.Event == capture.Fail {
+		failure = m.Record.Text
+	}
+	return cmp.Or(m.Body.Get("message"), m.Body.Get("content", "0", "text"), m.Body.Get("error", "message"), rawjson.Quote(cmp.Or(failure, row.Outcome))).Text()
 }
 
 func (v *verdict) namesWhatIsMissing(refusal string) bool {

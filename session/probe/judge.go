@@ -122,14 +122,19 @@ func (v *verdict) handshake() error {
 	return nil
 }
 
-// faults takes over the rules' findings. The client's faults are the probe's own doing, as are an extension that only it advertises,
-// and one that is idle in the era which it chose.
+// provoked reports whether a finding is the probe's own doing: a fault of the client, an extension that only it advertises,
+// or one that is idle in the era which it chose.
+func provoked(f rules.Finding) bool {
+	return f.Side == capture.Client || f.Rule.ID == "one-sided" || f.Rule.ID == "extension-wrong-era"
+}
+
+// faults takes over the rules' findings.
 func (v *verdict) faults() {
 	served := v.tried.served()
 	for _, c := range slices.Concat(v.tried.connections, v.tried.restarts) {
 		for _, f := range c.Findings {
 			counts := slices.Contains(served, c.Number) || f.Rule.ID == "probe-killed-server"
-			if !counts || f.Side != capture.Server || f.Rule.ID == "one-sided" || f.Rule.ID == "extension-wrong-era" {
+			if !counts || f.Side == "" || provoked(f) {
 				continue
 			}
 			v.findings = append(v.findings, f)

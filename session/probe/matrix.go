@@ -77,12 +77,14 @@ func (m *Matrix) Cell(scenario string, era protocol.Era) Cell {
 
 // Judge returns a session's summary. For a probe's it also returns the matrix, whose findings then stand for the session's.
 func Judge(ctx context.Context, s *session.Session) (*session.Summary, *Matrix) {
-	if s.State().Rows > 0 && isScenario(s.Row(0)) {
-		if matrix, err := read(ctx, s); err == nil && len(matrix.Cells) > 0 {
-			return &session.Summary{Connections: s.Summary().Connections, Findings: matrix.Findings}, matrix
-		}
+	summary := s.Summary()
+	if s.State().Rows == 0 || !isScenario(s.Row(0)) {
+		return summary, nil
 	}
-	return s.Summary(), nil
+	if matrix, err := read(ctx, s); err == nil && len(matrix.Cells) > 0 {
+		return &session.Summary{Connections: summary.Connections, Findings: matrix.Findings}, matrix
+	}
+	return &session.Summary{Connections: summary.Connections, Findings: slices.DeleteFunc(slices.Clone(summary.Findings), provoked)}, nil
 }
 
 func read(ctx context.Context, s *session.Session) (*Matrix, error) {
@@ -90,11 +92,16 @@ func read(ctx context.Context, s *session.Session) (*Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Matrix{Cells: []Cell{}, Untested: []string{}, NeverWorked: neverWorked(attempts)}
+	m := &Matrix{Cells: []Cell{}, Untested: []string{}, NeverWorked: []string{}}
+	if finished {
+		m.NeverWorked = neverWorked(attempts)
+	}
 	var earlier []*attempt
 	for _, era := range Eras {
 		inEra := slices.DeleteFunc(slices.Clone(attempts), func(a *attempt) bool { return a.Era != era })
 		if !slices.ContainsFunc(inEra, (*attempt).accepted) {
+			continue
+		} else if !finished && !slices.ContainsFunc(inEra, func(a *attempt) bool { return a.Kind == full }) { // There is nothing to compare with.
 			continue
 		}
 		j, err := newJudge(ctx, s, inEra, earlier)

@@ -65,6 +65,9 @@ func (p *prober) eras(ctx context.Context) error {
 	era, err := p.column(ctx, protocol.EraUnknown)
 	if era == protocol.EraModern && p.Client.Protocol == "" {
 		_, _ = p.column(ctx, protocol.EraLegacy) // The matrix shows an era that is not spoken.
+		if p.callFailed {                        // It may be a quota that has run out, and not the era.
+			_ = p.try(ctx, scenario{Era: era, Kind: again, Capabilities: "{}"})
+		}
 	}
 	return err
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -39,7 +38,12 @@ type Plan struct {
 	visits    []*visit
 	inputs    inputs
 	comparing compare.Options
+
+	callsKept, callsSkipped int // besides listing, and reading views
 }
+
+// Hollow reports whether there were calls to replay, and all of them had to be skipped.
+func (p *Plan) Hollow() bool { return p.callsSkipped > 0 && p.callsKept == 0 }
 
 // Skip is a request that cannot be replayed. Its JSON is public.
 type Skip struct {
@@ -108,6 +112,7 @@ func NewPlan(source *session.Session, options Options) (*Plan, error) {
 func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Message, picked bool) *step {
 	_, lists := protocol.ListingOf(row.Method)
 	readsView := row.Method == protocol.ReadResource && strings.HasPrefix(row.Name, "ui://")
+	isCall := picked && !lists && !readsView && row.Kind == decode.Request && row.Method != protocol.Ping
 	s, cursor := &step{row: row}, request.Body.Get("cursor")
 	switch reason := p.obstacle(row, request); {
 	case slices.Contains(automatic, row.Method) && (row.Method != protocol.Discover || v.steps == nil):
@@ -117,12 +122,18 @@ func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Messag
 	case reason != "":
 		p.comparing.LeftOut[row.Index] = true
 		p.Skipped = append(p.Skipped, Skip{request.Frame, recorded.Title(row), reason})
+		if isCall {
+			p.callsSkipped++
+		}
 		return nil
 	case !picked && !lists && !readsView:
 		p.comparing.LeftOut[row.Index] = true
 		return nil
 	default:
 		v.steps = append(v.steps, s)
+		if isCall {
+			p.callsKept++
+		}
 		if row.Kind == decode.Request && !lists && !slices.Contains(harmless, row.Method) {
 			arguments := cmp.Or(request.Body.Get("arguments"), request.Body.With("_meta", "").With("name", "").Value())
 			p.Effects = append(p.Effects, fmt.Sprintf("#%d %s %s", request.Frame, recorded.Title(row), words.Clip(string(arguments.Compact()), 200)))
@@ -156,7 +167,7 @@ func (p *Plan) crashed(connection int) bool {
 // obstacle says why a request that begins a story cannot be sent again, or returns "".
 func (p *Plan) obstacle(row session.Row, request *decode.Message) string {
 	switch {
-	case row.Status == session.Failed && p.expired(row, request):
+	case recorded.Expired(p.source, row, request):
 		return "its sign-in or its session had expired, so the server did not act on it"
 	case request.Record.Bodiless:
 		return "its body was not recorded"
@@ -166,14 +177,4 @@ func (p *Plan) obstacle(row session.Row, request *decode.Message) string {
 		return "it goes on from something that the server gave out before the recording began"
 	}
 	return ""
-}
-
-// expired reports whether HTTP turned a request away for a reason that a replay does not share.
-func (p *Plan) expired(row session.Row, request *decode.Message) bool {
-	refusal, err := p.source.Message(recorded.Last(row))
-	if err != nil || request.Record.HTTP == nil {
-		return false
-	}
-	_, inSession := request.Record.HTTP.Header(protocol.HeaderSession)
-	return refusal.Status() == http.StatusUnauthorized || refusal.Status() == http.StatusNotFound && inSession
 }

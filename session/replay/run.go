@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -86,8 +87,8 @@ func (r *run) visitAll(ctx context.Context) error {
 		r.progress.Steps += len(v.steps)
 	}
 	for _, v := range r.visits {
-		// How a mere handshake went is for the comparison to say.
-		if err := r.visit(ctx, v); err != nil && (v.steps != nil || len(r.visits) == 1) {
+		// The refusal of a mere handshake is for the comparison to judge.
+		if err := r.visit(ctx, v); err != nil && (v.steps != nil || !errors.As(err, new(*client.Error))) {
 			return err
 		}
 	}

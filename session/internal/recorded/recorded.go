@@ -3,6 +3,7 @@ package recorded
 
 import (
 	"cmp"
+	"net/http"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
@@ -46,6 +47,16 @@ func Exchange(s *session.Session, row session.Row) (first, reply *decode.Message
 		return first, nil, err
 	}
 	return first, reply, nil
+}
+
+// Expired reports whether HTTP turned a request away for want of a sign-in or a session, which says nothing of the request.
+func Expired(s *session.Session, row session.Row, request *decode.Message) bool {
+	if row.Status != session.Failed || request.Record.HTTP == nil {
+		return false
+	}
+	refusal, err := s.Message(Last(row))
+	_, inSession := request.Record.HTTP.Header(protocol.HeaderSession)
+	return err == nil && (refusal.Status() == http.StatusUnauthorized || refusal.Status() == http.StatusNotFound && inSession)
 }
 
 // Question returns one text for all requests that ask the same, whatever their ids, _meta and spelling.
