@@ -107,7 +107,7 @@ func (f Frame) Masked(secrets *redact.Secrets) Frame {
 		}
 		f.HTTP = &masked
 	}
-	message, text := secrets.JSON(f.Msg), secrets.Text(text)
+	message, text := secrets.JSON(f.Msg), secrets.Line(text)
 	f.Redacted = f.Redacted || message != f.Msg || text != f.Text
 	f.Msg, f.Text, f.Original = message, text, secrets.JSON(f.Original)
 	return f

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,20 +65,30 @@ func (s *Secrets) enter(outer region, object rawjson.Object, key string, value r
 			return inSettings
 		case key == "supported" && value.IsArray(), endsWith(fold(key), placeEndings) && !s.asked(key):
 			return inFixed
-		case key == "properties" && object.Get("type").Text() == "object":
+		case key == "properties" && object.Get("type").Text() == "object" && holdsSchemas(value):
 			return inSchema
 		}
 	default:
 		return outer
 	}
-	if key == "value" && value.IsString() { // As in a list of headers or variables.
-		key = object.Get("name").Text()
+	if strings.EqualFold(key, "value") && value.IsString() { // As in a list of headers or variables.
+		key = cmp.Or(object.Get("name"), object.Get("Name"), object.Get("key"), object.Get("Key")).Text()
 	}
 	// A server names its requests for input as it likes.
 	if (s.asked(key) || s.guesses(key, value.Text())) && (outer == inData || !isInput(value)) {
 		return inSecret
 	}
 	return outer
+}
+
+// holdsSchemas tells a schema's properties from data that only looks like them.
+func holdsSchemas(properties rawjson.Value) bool {
+	for _, property := range properties.Members() {
+		if property.IsString() || property.Kind() == rawjson.KindNumber {
+			return false
+		}
+	}
+	return true
 }
 
 func isInput(value rawjson.Value) bool {
@@ -139,11 +150,13 @@ func (s *Secrets) children(parent rawjson.Value, in region) rawjson.Value {
 	return rawjson.Value(out.String()) + parent[done:]
 }
 
+var tellingKeys = []string{"mimeType", "type", "name", "Name", "key", "Key"}
+
 // telling returns the members of an object that say what its other members are.
 func telling(object rawjson.Value, in region) (members rawjson.Object) {
 	if in == inProtocol || in == inData {
 		for key, value := range object.Members() {
-			if (key == "mimeType" || key == "type" || key == "name") && !members.Get(key).Exists() {
+			if slices.Contains(tellingKeys, key) && !members.Get(key).Exists() {
 				members = append(members, rawjson.Member{Key: key, Value: value})
 			}
 		}
@@ -158,7 +171,7 @@ func (s *Secrets) leaf(text string, in region) string {
 	case in == inData:
 		return s.Text(text)
 	case in == inProtocol:
-		return s.assigned(s.shaped(s.repeated(text, func(secret string) bool { return !isPlainWord(secret) })))
+		return s.found(s.repeated(text, func(secret string) bool { return !isPlainWord(secret) }))
 	}
 	return s.shaped(s.repeated(text, credible))
 }

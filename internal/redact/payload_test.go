@@ -33,6 +33,8 @@ func TestGuessingInText(t *testing.T) {
 		"argv: [ '--api-key', '«k-1»', '--max-tokens', '500', '--token', '--verbose',\n '--password',\n '«a b»' ]",
 		`ran ["x", "--token", "«abc»"]`, `["x","--token","«abc»","--port","80"]`,
 		"curl -s -u bob:«sesame» https://a.example; curl --user 'ann:«x1»'\ndocker run -u 1000:1000",
+		"{b'password': b'«sesame»'} api_key=SecretStr('«k-1»') secret: `«a b»` password:    «sesame»",
+		"\x1b[32mready\x1b[0m",
 		"Cookie: «a=1; b=2»\nnext line",
 		"postgres://ann:«sesame»@db/main https://a.example/x?sig=«0123456789abcdef0123»&page=2&access_token=«abc»",
 		"-----BEGIN RSA PRIVATE KEY-----«\nMIIB\n»-----END RSA PRIVATE KEY-----",
@@ -52,7 +54,34 @@ func TestGuessingInText(t *testing.T) {
 	}
 }
 
+func TestColoursHideNoSecret(t *testing.T) {
+	secrets := Secrets{Rules: Rules{Guess: true}}
+	got := secrets.Text("{ password: \x1b[32m'sesame'\x1b[39m } \x1b[2mtoken\x1b[0m=k-1 \x1b[1m" + hubToken)
+	if got != "{ password: '[redacted]' } token=[redacted] [redacted]" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPrivateKeyOverSeveralLines(t *testing.T) {
+	secrets := Secrets{Rules: Rules{Guess: true}}
+	for _, line := range []string{"MIIB", "key: -----BEGIN PRIVATE KEY-----", "«MIIB+a/1»", "", "«Zg==»", "-----END PRIVATE KEY-----", "ready"} {
+		if before, want := cases(line); secrets.Line(before) != want {
+			t.Errorf("%q does not become %q", before, want)
+		}
+	}
+}
+
+func TestAURLsPasswordIsKnownAsItIsSent(t *testing.T) {
+	var secrets Secrets
+	secrets.URL("http://ann:sesame@a.example/mcp")
+	if got := secrets.Text("got Basic YW5uOnNlc2FtZQ=="); got != "got Basic [redacted]" {
+		t.Errorf("got %q", got)
+	}
+}
+
 var messages = []string{
+	`{"result":{"structuredContent":{"type":"object","properties":{"password":"«sesame»"},"env":[{"Name":"DB_PASSWORD","Value":"«a»"},{"key":"API_TOKEN","value":"«b»"}]}}}`,
+	`{"result":{"structuredContent":{"type":"object","properties":{"password":{"type":"string"}}}}}`,
 	`{"id":1, "params":{"name":"login","arguments":{"user":"ann", "password" : "«sesame»","code":"x = '«` + hubToken + `»'","n":1e400}}}`,
 	`{"params":{"arguments":{"credentials":{"user":"«ann»","keys":["«a»"],"valid":true},"env":[{"name":"API_TOKEN","value":"«abc»"}],"key":"colour"}}}`,
 	`{"result":{"content":[{"type":"text","text":"{\"access_token\":\"«abc»\",\"nested\":\"{\\\"secret\\\":\\\"«de»\\\"}\"}"}]}}`,

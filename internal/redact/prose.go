@@ -8,8 +8,23 @@ import (
 
 const longestName = 100
 
-// The value after a name: quoted, perhaps inside another string, or bare.
-var assignedValue = regexp.MustCompile(`^\s?\s?(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|((?i:(?:bearer|basic|token) +)?[^\s"'\\,;&<>=(){}\[\]][^\s"'\\,;&<>(){}\[\]]*))`)
+// The value after a name: quoted, perhaps inside another string or as in b'…' and Secret('…'), or bare.
+var assignedValue = regexp.MustCompile(`^(?:[ \t]{0,40}|\s\s?)(?:(?:[A-Za-z]+\(|[bru])?(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|\x60([^\x60\n]+))|` +
+	`((?i:(?:bearer|basic|token) +)?[^\s"'\\,;&<>=(){}\[\]][^\s"'\\,;&<>(){}\[\]]*))`)
+
+var colours = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+// found masks what the rules find in free text. Colours would part a name from its value, so text with a secret loses them.
+func (s *Secrets) found(text string) string {
+	plain := text
+	if strings.Contains(text, "\x1b") {
+		plain = colours.ReplaceAllLiteralString(text, "")
+	}
+	if masked := s.assigned(s.shaped(plain)); masked != plain {
+		return masked
+	}
+	return text
+}
 
 var restOfLine = regexp.MustCompile(`^[^\r\n"'\\]*`)
 
@@ -33,8 +48,8 @@ func (s *Secrets) assigned(text string) string {
 		if found == nil {
 			continue
 		}
-		start, end := at+1+max(found[2], found[4], found[6]), at+1+found[1]
-		value, bare := text[start:end], found[6] >= 0
+		start, end := at+1+max(found[2], found[4], found[6], found[8]), at+1+found[1]
+		value, bare := text[start:end], found[8] >= 0
 		onlyScheme := authScheme.FindString(value+" ") == value+" "
 		if bare && separator != '=' && !s.asked(name) && readsOn(name, value) || isMasked(value) || onlyScheme {
 			at = end - 1

@@ -47,6 +47,7 @@ type Secrets struct {
 
 	known    []string
 	settings []string // see numbered
+	inKey    bool     // the latest Line began a private key, or was part of one
 	cleanURL string   // the latest with nothing to mask, which comes again with every request
 }
 
@@ -120,7 +121,7 @@ func (s *Secrets) Text(text string) string {
 			return strings.Replace(text, string(nested), string(s.payload(nested, inData)), 1)
 		}
 	}
-	return s.assigned(s.shaped(s.repeated(text, all)))
+	return s.found(s.repeated(text, all))
 }
 
 // repeated masks those of the known secrets that are safe to look for.

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"encoding/base64"
 	"net/url"
 	"regexp"
 	"strings"
@@ -53,6 +54,9 @@ func (s *Secrets) url(address string) string {
 func (s *Secrets) password(text string) string {
 	return replaceGroups(userInfo, text, func(group []string) string {
 		if user, password, found := strings.Cut(group[2], ":"); found && password != "" && !looksSecret(user) {
+			if plain, err := url.PathUnescape(group[2]); err == nil { // It is sent as Basic authentication.
+				s.hide(base64.StdEncoding.EncodeToString([]byte(plain)))
+			}
 			return group[1] + user + ":" + s.hideEscaped(password) + "@"
 		}
 		return group[1] + s.hideEscaped(strings.TrimSuffix(group[2], ":")) + "@"
