@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/mcparley/mcparley/internal/auth/authtest"
@@ -34,6 +35,21 @@ func (u *user) signedIn(issuer *authtest.Issuer, want string, args ...string) {
 	}
 }
 
+// browses runs a command, and signs in at the URL that it shows.
+func (u *user) browses(args ...string) {
+	u.Helper()
+	cmd := u.command(args...)
+	said, _ := cmd.StderrPipe()
+	if err := cmd.Start(); err != nil {
+		u.Fatal(err)
+	}
+	line, _ := bufio.NewReader(said).ReadString('\n')
+	authtest.Browse(regexp.MustCompile(`http://\S+`).FindString(line))
+	if err := cmd.Wait(); err != nil {
+		u.Fatalf("%v after %s", err, line)
+	}
+}
+
 func TestSignsInByTheURLThatItShows(t *testing.T) {
 	u, issuer, url := newGuest(t)
 	issuer.Change(func() {
@@ -44,16 +60,7 @@ func TestSignsInByTheURLThatItShows(t *testing.T) {
 	stdout, _ := u.run(0, "check")
 	u.sees(strings.Join(strings.Fields(stdout), " "), "auth-required", "offers authorization code and client credentials")
 
-	cmd := u.command("check", "--auth", "browser", url)
-	said, _ := cmd.StderrPipe()
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	line, _ := bufio.NewReader(said).ReadString('\n')
-	authtest.Browse(regexp.MustCompile(`http://\S+`).FindString(line))
-	if err := cmd.Wait(); err != nil {
-		t.Fatalf("%v after %s", err, line)
-	}
+	u.browses("check", "--auth", "browser", url)
 	stdout, _ = u.run(0, "log")
 	u.sees(stdout, "OAuth registration", "OAuth authorization", "OAuth token", "scope=read", "code_verifier=[redacted]")
 
@@ -124,4 +131,23 @@ func TestSignInFlagsAreChecked(t *testing.T) {
 	}
 	_, stderr := u.run(2, append([]string{"check", "--auth", "browser"}, spawn()...)...)
 	u.sees(stderr, "a server that mcparley spawns")
+}
+
+func TestRunsThatStartTogetherShareOneRefresh(t *testing.T) {
+	u, issuer, url := newGuest(t)
+	u.browses("check", "--auth", "browser", url)
+	issuer.Requests()
+	issuer.Revoke("access")
+	var runs sync.WaitGroup
+	for range 6 {
+		runs.Go(func() {
+			if output, err := u.command("check", url).CombinedOutput(); err != nil {
+				t.Errorf("%v: %s", err, output)
+			}
+		})
+	}
+	runs.Wait()
+	if got := issuer.Requests(); got != "refresh_token" {
+		t.Errorf("the issuer was asked: %s", got)
+	}
 }

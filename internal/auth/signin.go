@@ -68,22 +68,33 @@ func (s *signIn) run(ctx context.Context, old *grant, refusal *challenge) (*gran
 		return nil, fmt.Errorf("it refuses the token that %s has just issued; check that it expects that issuer, and the audience %s",
 			s.site.server.Issuer, s.site.resource)
 	}
-	// Another run of mcparley may have refreshed the token, and so spent the refresh token that we hold.
-	latest := cmp.Or(s.recall(), old)
-	if latest == nil {
+	latest, usable, err := s.reuse(ctx, old)
+	switch {
+	case usable || err != nil:
+		return latest, err
+	case latest == nil:
 		return s.obtain(ctx, s.site.scopes, Client{})
-	}
-	if !latest.expired() && (old == nil || latest.Access != old.Access) {
-		return latest, nil
-	}
-	if latest.Refresh != "" && !old.unwelcome(refreshed) {
-		fresh, err := s.refresh(ctx, latest)
-		if _, refused := errors.AsType[*tokenRefusal](err); !refused {
-			return fresh, err
-		}
 	}
 	// The registration goes with the token, since a server that has lost it says so only to the browser.
 	return s.obtain(ctx, union(latest.Scopes, s.site.scopes), Client{})
+}
+
+// reuse returns the latest token, refreshed if need be. Other runs of mcparley share it, and a refresh token may work only once.
+func (s *signIn) reuse(ctx context.Context, old *grant) (latest *grant, usable bool, err error) {
+	if s.options.Flow == Browser {
+		defer s.vault.hold(ctx)()
+	}
+	switch latest = cmp.Or(s.recall(), old); {
+	case latest == nil:
+	case !latest.expired() && (old == nil || latest.Access != old.Access):
+		return latest, true, nil
+	case latest.Refresh != "" && !old.unwelcome(refreshed):
+		fresh, err := s.refresh(ctx, latest)
+		if _, refused := errors.AsType[*tokenRefusal](err); !refused {
+			return fresh, true, err
+		}
+	}
+	return latest, false, nil
 }
 
 // stepUp follows Authorization, "Step-Up Authorization Flow".

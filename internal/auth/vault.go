@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/zalando/go-keyring"
 
 	"github.com/mcparley/mcparley/internal/home"
@@ -53,6 +55,16 @@ func vaultKey(issuer string, details ...string) string {
 
 func (v *vault) path(key string) string {
 	return filepath.Join(v.folder, fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(key))))
+}
+
+// hold keeps other runs waiting until release. If one of them is stuck, this goes on without the lock.
+func (v *vault) hold(ctx context.Context) (release func()) {
+	ctx, cancel := context.WithTimeout(ctx, v.patience)
+	defer cancel()
+	_ = os.MkdirAll(filepath.Dir(v.folder), 0o700)
+	lock := flock.New(v.folder + ".lock")
+	_, _ = lock.TryLockContext(ctx, 10*time.Millisecond)
+	return func() { _ = lock.Unlock() }
 }
 
 // load is read, unless the user wants to start afresh.
