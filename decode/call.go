@@ -34,7 +34,7 @@ type Call struct {
 	token    callKey       // its progressToken
 	web      *exchange     // the HTTP request that carried it
 	queued   *list.Element // its place among the calls that wait with its id
-	dropped  bool          // it is Cancelled only for as long as its stream is not resumed
+	dropped  bool          // it is Cancelled, or has failed, only for as long as its stream is not resumed
 	shadowed bool          // a handshake's result took its id, so no answer is to be expected
 }
 

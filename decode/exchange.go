@@ -67,6 +67,9 @@ func (c *Connection) endExchange(m *Message, web *exchange) {
 		case m.Record.Event == capture.Cancel && call.Era == protocol.EraLegacy:
 			// In that era a dropped stream cancels nothing, and may be resumed (Transports, "Resumability and Redelivery").
 			m.Concerns, call.Cancelled, call.dropped, call.web = call, new(m.Place), true, nil
+		case m.Record.Event == capture.Fail && call.Era == protocol.EraLegacy: // It has failed, unless it is resumed.
+			call.settle(m)
+			call.dropped, call.web = true, nil
 		case m.Record.Event == capture.Cancel:
 			m.Concerns, call.Cancelled = call, new(m.Place)
 			c.forget(call)

@@ -29,7 +29,7 @@ func (c *Connection) open(m *Message, web *exchange) {
 		Name: keep(Subject(m)), Era: c.requestEra(m), story: m.Entry,
 	}
 	call.key, m.Call = keyOf(m.From, call.ID), call
-	if earlier := c.pending.first(call.key); earlier != nil && (earlier.Cancelled != nil || earlier.shadowed) {
+	if earlier := c.pending.first(call.key); earlier != nil && (earlier.Cancelled != nil || earlier.dropped || earlier.shadowed) {
 		c.forget(earlier)
 	}
 	if c.full(c.pending.count, maxPending, "unanswered requests") {
@@ -86,15 +86,25 @@ func (c *Connection) match(m *Message, web *exchange) *Call {
 }
 
 func (c *Connection) end(m *Message, call *Call) {
-	m.Call, m.Entry = call, call.Entry
-	if call.dropped {
-		call.Cancelled = nil
-	}
-	call.Reply = Reply{Place: m.Place, Kind: m.Kind, Code: m.Code(), Status: m.Status()}
-	if m.Kind != Result {
-		call.Reply.Text = keep(cmp.Or(m.Body.Get("message").Text(), m.Record.Content()))
-	}
+	call.resume()
+	call.settle(m)
 	c.forget(call)
+}
+
+// settle makes a message the call's reply.
+func (c *Call) settle(m *Message) {
+	m.Call, m.Entry = c, c.Entry
+	c.Reply = Reply{Place: m.Place, Kind: m.Kind, Code: m.Code(), Status: m.Status()}
+	if m.Kind != Result {
+		c.Reply.Text = keep(cmp.Or(m.Body.Get("message").Text(), m.Record.Content()))
+	}
+}
+
+// resume takes back what a dropped stream had seemed to mean.
+func (c *Call) resume() {
+	if c.dropped {
+		c.Cancelled, c.Reply, c.dropped = nil, Reply{}, false
+	}
 }
 
 func (c *Connection) forget(call *Call) {

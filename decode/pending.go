@@ -77,7 +77,9 @@ func (c *Connection) Pending() []*Call {
 	var open []*Call
 	for _, queue := range c.pending.queues {
 		for item := queue.Front(); item != nil; item = item.Next() {
-			open = append(open, item.Value.(*Call))
+			if call := item.Value.(*Call); !call.Answered() {
+				open = append(open, call)
+			}
 		}
 	}
 	slices.SortFunc(open, func(a, b *Call) int { return a.Entry - b.Entry })

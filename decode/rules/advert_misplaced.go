@@ -27,6 +27,9 @@ var advertMisplaced = Rule{
 				if !handshake && (m.Kind != decode.Request || m.From != client) {
 					return
 				}
+				if m.Declared == nil && m.Conn.Overflow != "" { // Its capabilities may be past a limit, and so unread.
+					return
+				}
 				search := misplacement{m, report, &strays}
 				search.in(m.Body, func() decode.Place { return m.InBody() })
 				search.in(m.Meta, func() decode.Place { return m.InBody("_meta") })

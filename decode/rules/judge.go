@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/redact"
 )
 
 // judge holds the rules' state for one connection.
@@ -13,6 +14,7 @@ type judge struct {
 	// The checks with a hook for a message of each sort, unless it states new capabilities. Most checks have none.
 	onRequest, onResponse, onOther []*running
 
+	current  *decode.Message // while it is observed
 	ledger   ledger
 	review   Review
 	reviewed int // the connection's revision at that review
@@ -30,7 +32,7 @@ func newJudge(rules []*Rule, extensions *catalog.Catalog) *judge {
 		if rule.start == nil {
 			continue
 		}
-		c := &running{rule.start(), rule, j.ledger.reporter(rule)}
+		c := &running{rule.start(), rule, j.unlessMasked(j.ledger.reporter(rule))}
 		j.all = append(j.all, c)
 		if c.message != nil || c.request != nil {
 			j.onRequest = append(j.onRequest, c)
@@ -45,6 +47,15 @@ func newJudge(rules []*Rule, extensions *catalog.Catalog) *judge {
 	return j
 }
 
+// unlessMasked drops a sighting of a value that was masked, since what was sent is unknown.
+func (j *judge) unlessMasked(report report) report {
+	return func(s sighting) {
+		if m := j.current; m == nil || !m.Record.Redacted || s.at.Frame != m.Frame || m.Record.Msg.At(s.at.Pointer).Text() != redact.Mask {
+			report(s)
+		}
+	}
+}
+
 func (j *judge) observe(m *decode.Message) {
 	due := j.onOther
 	switch {
@@ -55,7 +66,9 @@ func (j *judge) observe(m *decode.Message) {
 	case m.IsResponse():
 		due = j.onResponse
 	}
+	j.current = m
 	j.each(due, m.Place, func(c *running) { c.observe(m) })
+	j.current = nil
 }
 
 func (c *running) observe(m *decode.Message) {
