@@ -2,6 +2,9 @@ package main
 
 import (
 	"encoding/xml"
+	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -180,4 +183,33 @@ func TestDiffExitsOneOnADifference(t *testing.T) {
 	if got := rawjson.Value(stdout).At("/differences/0/area").Text(); got != "extensions" {
 		t.Errorf("the first difference is in %q", got)
 	}
+}
+
+func TestOurOwnFailedRunIsNoHostsProbe(t *testing.T) {
+	u := newUser(t)
+	header := `{"mcparley":1,"started":"2026-10-01T10:00:0%dZ","transport":"stdio","command":["server"]%s}` + "\n"
+	request := `{"t":1,"from":"client","msg":{"jsonrpc":"2.0","id":1,"method":"%s"}}` + "\n"
+	file := u.write("session.jsonl", fmt.Sprintf(header+request, 1, "", "ping"))
+	for by, borrowed := range map[string]string{"": `"borrowed": 1`, `,"by":"call"`: `"borrowed": 0`} {
+		u.write("earlier.jsonl", fmt.Sprintf(header+request, 0, by, "server/discover"))
+		stdout, _ := u.run(0, "check", "--fail-on", "never", "--format", "json", file)
+		u.sees(stdout, borrowed)
+	}
+}
+
+func TestCapabilitiesPastTheLimitAreNotMisplaced(t *testing.T) {
+	u := newUser(t)
+	file := u.write("c.jsonl", testcapture.Text(`> "id":1,"method":"server/discover","params":{$plain}
+		< "id":1,"result":{$cached,"supportedVersions":["2026-07-28"],"capabilities":{"extensions":{"~/tasks":{"a":"`+strings.Repeat("a", 1<<20)+`"}}}}`))
+	stdout, _ := u.run(0, "check", "--fail-on", "warning", file)
+	u.sees(stdout, "limit-reached")
+}
+
+func TestADeviceIsNoPlaceToRecord(t *testing.T) {
+	u := newUser(t)
+	if err := os.Symlink(os.DevNull, filepath.Join(u.dir, "device")); err != nil {
+		t.Skip(err)
+	}
+	_, stderr := u.run(2, append([]string{"check", "-o", "device"}, spawn()...)...)
+	u.sees(stderr, "-o takes the name of a file")
 }

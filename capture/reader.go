@@ -38,6 +38,7 @@ type Reader struct {
 
 	file   *os.File
 	lines  *bufio.Reader
+	first  string          // the header's line
 	start  int64           // of the first record
 	offset int64           // of line
 	line   strings.Builder // what has arrived of the next line
@@ -71,6 +72,7 @@ func (r *Reader) readHeader() error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
+	r.first = line
 	header, _ := rawjson.Parse(line)
 	switch version := header.Get("mcparley"); {
 	case version.Int() < 1:
@@ -164,10 +166,17 @@ func (r *Reader) Progress() (float64, error) {
 		return 1, err
 	}
 	read := r.offset + r.length
-	if info.Size() < read {
+	if info.Size() < read || r.refilled() {
 		return 1, fmt.Errorf("%s was truncated while it was open", r.file.Name())
 	}
 	return float64(read) / float64(info.Size()), nil
+}
+
+// refilled reports whether the file has another header by now.
+func (r *Reader) refilled() bool {
+	now := make([]byte, len(r.first))
+	_, _ = r.file.ReadAt(now, r.start-int64(len(now)))
+	return string(now) != r.first
 }
 
 // Close releases the file.

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -25,5 +26,19 @@ func TestARecordPastTheLimitCostsOnlyItself(t *testing.T) {
 		if again, _ := r.At(span); err != nil || frame.Damage+frame.Text != want || again.Damage+again.Text != want {
 			t.Errorf("got %.20q and %q, then %.20q, %v", frame.Text, frame.Damage, again.Text, err)
 		}
+	}
+}
+
+func TestAFileThatIsFilledAnewWasTruncated(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "c.jsonl")
+	_ = os.WriteFile(path, []byte(`{"mcparley":1,"label":"a"}`+"\n"), 0o600)
+	reader, err := Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	_ = os.WriteFile(path, []byte(`{"mcparley":1,"label":"b"}`+"\n{}\n"), 0o600)
+	if _, err := reader.Progress(); err == nil || !strings.Contains(err.Error(), "truncated") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -36,7 +36,7 @@ func createRecording(path string, header capture.Header) (*capture.Writer, error
 	if path == "" {
 		return capture.Record(header)
 	}
-	if info, err := os.Stat(path); path == "-" || err == nil && info.IsDir() {
+	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("cannot record to %s: -o takes the name of a file", path)
 	}
 	if plain, compressed := strings.CutSuffix(path, gzipEnding); compressed {

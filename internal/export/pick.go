@@ -35,11 +35,12 @@ func pick(ctx context.Context, s *session.Session, filter session.Filter) ([]boo
 	state := s.State()
 	summary, matrix := probe.Judge(ctx, s)
 	matches, err := s.Select(ctx, filter, summary, 0, state.Rows)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if len(matches) == 0 {
+	case len(matches) == 0:
 		return nil, errors.New("nothing matches the filter")
-	} else if matrix != nil {
+	case matrix != nil:
 		return framesOf(s, probeRows(s, matches)), ctx.Err()
 	}
 	stories, connections := map[int]bool{}, map[int]*needs{}

@@ -26,7 +26,7 @@ const (
 type role int
 
 const (
-	unrelated role = iota // not a capture, or a session with a discover of its own
+	unrelated role = iota // not a host's capture, or a session with a discover of its own
 	probe                 // its client sent a discover and nothing else
 	session               // its client opened with something else, or has yet to speak
 )
@@ -58,7 +58,7 @@ func Read(path string) Opening {
 	}
 	header, _ := next()
 	o.server = string(header.Get("command") + header.Get("url"))
-	if o.started, err = time.Parse(time.RFC3339, header.Get("started").Text()); err != nil || o.server == "" {
+	if o.started, err = time.Parse(time.RFC3339, header.Get("started").Text()); err != nil || o.server == "" || header.Get("by").Exists() {
 		return o
 	}
 	o.role = session
