@@ -31,3 +31,16 @@ func TestAVersionOneCaptureOpensWhole(t *testing.T) {
 		t.Errorf("%d connections; the last is %s", len(report.Connections), got)
 	}
 }
+
+func TestAVersion1ProbeKeepsItsMatrix(t *testing.T) {
+	u := newUser(t)
+	path, err := filepath.Abs("testdata/version-1-probe.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stdout, _ := u.run(1, "check", path)
+	u.sees(strings.Join(strings.Fields(stdout), " "), "fallback-broken", "all extensions not tested works", "without ui not tested broken")
+	if strings.Contains(stdout, "had not run to its end") {
+		t.Error(stdout)
+	}
+}
