@@ -6,18 +6,32 @@ import (
 )
 
 var (
-	keyBegins = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----\s*$`)
-	keyGoesOn = regexp.MustCompile(`^\s*(?:[A-Za-z0-9+/]+=*|[\w-]+: [\w,-]+)?\s*$`) // base64, or a header of PEM
+	keyBegins  = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----\s*$`)
+	keyHeader  = regexp.MustCompile(`^\s*(Proc-Type|DEK-Info):`)
+	base64Line = regexp.MustCompile(`^\s*[A-Za-z0-9+/]+=*\s*$`)
+)
+
+// keyPart is where the latest line stood in a private key.
+type keyPart int
+
+const (
+	outsideKey keyPart = iota
+	keyHead
+	keyBody
 )
 
 // Line is Text for one line of a stream, in which a private key takes many.
 func (s *Secrets) Line(text string) string {
-	if !s.Guess || strings.TrimSpace(text) == "" {
-		return s.Text(text)
-	}
-	if s.inKey && keyGoesOn.MatchString(text) {
+	const shortestFirstLine = 40
+	switch {
+	case !s.Guess, strings.TrimSpace(text) == "", s.key == keyHead && keyHeader.MatchString(text):
+	case (s.key == keyBody || s.key == keyHead && len(text) >= shortestFirstLine) && base64Line.MatchString(text):
+		s.key = keyBody
 		return Mask
+	case strings.Contains(text, "PRIVATE KEY") && keyBegins.MatchString(text):
+		s.key = keyHead
+	default:
+		s.key = outsideKey
 	}
-	s.inKey = strings.Contains(text, "PRIVATE KEY") && keyBegins.MatchString(text)
 	return s.Text(text)
 }

@@ -34,6 +34,7 @@ func TestGuessingInText(t *testing.T) {
 		`ran ["x", "--token", "«abc»"]`, `["x","--token","«abc»","--port","80"]`,
 		"curl -s -u bob:«sesame» https://a.example; curl --user 'ann:«x1»'\ndocker run -u 1000:1000",
 		"{b'password': b'«sesame»'} api_key=SecretStr('«k-1»') secret: `«a b»` password:    «sesame»",
+		`failed to refresh token: Error("connection refused"); token = getenv('repository'); password: undefined`,
 		"\x1b[32mready\x1b[0m",
 		"Cookie: «a=1; b=2»\nnext line",
 		"postgres://ann:«sesame»@db/main https://a.example/x?sig=«0123456789abcdef0123»&page=2&access_token=«abc»",
@@ -64,7 +65,8 @@ func TestColoursHideNoSecret(t *testing.T) {
 
 func TestAPrivateKeyOverSeveralLines(t *testing.T) {
 	secrets := Secrets{Rules: Rules{Guess: true}}
-	for _, line := range []string{"MIIB", "key: -----BEGIN PRIVATE KEY-----", "«MIIB+a/1»", "", "«Zg==»", "-----END PRIVATE KEY-----", "ready"} {
+	for _, line := range []string{"MIIB", "key: -----BEGIN PRIVATE KEY-----", "«" + strings.Repeat("MIIB+a/1", 8) + "»", "", "«Zg==»",
+		"-----END PRIVATE KEY-----", "ready", "expected -----BEGIN PRIVATE KEY-----", "done"} {
 		if before, want := cases(line); secrets.Line(before) != want {
 			t.Errorf("%q does not become %q", before, want)
 		}

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -9,7 +10,7 @@ import (
 const longestName = 100
 
 // The value after a name: quoted, perhaps inside another string or as in b'…' and Secret('…'), or bare.
-var assignedValue = regexp.MustCompile(`^(?:[ \t]{0,40}|\s\s?)(?:(?:[A-Za-z]+\(|[bru])?(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|\x60([^\x60\n]+))|` +
+var assignedValue = regexp.MustCompile(`^(?:[ \t]{0,40}|\s\s?)(?:(?:Secret[A-Za-z]*\(|[bru])?(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|\x60([^\x60\n]+))|` +
 	`((?i:(?:bearer|basic|token) +)?[^\s"'\\,;&<>=(){}\[\]][^\s"'\\,;&<>(){}\[\]]*))`)
 
 var colours = regexp.MustCompile(`\x1b\[[0-9;]*m`)
@@ -25,6 +26,9 @@ func (s *Secrets) found(text string) string {
 	}
 	return text
 }
+
+// nothings say that a setting is missing, which is a cause worth seeing.
+var nothings = []string{"undefined", "null", "None", "nil"}
 
 var restOfLine = regexp.MustCompile(`^[^\r\n"'\\]*`)
 
@@ -51,7 +55,8 @@ func (s *Secrets) assigned(text string) string {
 		start, end := at+1+max(found[2], found[4], found[6], found[8]), at+1+found[1]
 		value, bare := text[start:end], found[8] >= 0
 		onlyScheme := authScheme.FindString(value+" ") == value+" "
-		if bare && separator != '=' && !s.asked(name) && readsOn(name, value) || isMasked(value) || onlyScheme {
+		noValue := bare && (slices.Contains(nothings, value) || strings.HasPrefix(text[end:], `("`) || strings.HasPrefix(text[end:], `('`)) // or a call, in code
+		if bare && separator != '=' && !s.asked(name) && readsOn(name, value) || isMasked(value) || onlyScheme || noValue {
 			at = end - 1
 			continue
 		}

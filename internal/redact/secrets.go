@@ -47,8 +47,8 @@ type Secrets struct {
 
 	known    []string
 	settings []string // see numbered
-	inKey    bool     // the latest Line began a private key, or was part of one
-	cleanURL string   // the latest with nothing to mask, which comes again with every request
+	key      keyPart
+	cleanURL string // the latest with nothing to mask, which comes again with every request
 }
 
 // Include takes on the rules of other, and what it has met.
