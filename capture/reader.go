@@ -19,6 +19,9 @@ var ErrNotCapture = errors.New(`not a mcparley capture: the first line should st
 // ErrRewind means that a line which Next took as cut has since grown: read the file again from its start.
 var ErrRewind = errors.New("the capture's last line has grown")
 
+// ErrTruncated means that what was read last may not belong with what was read before.
+var ErrTruncated = errors.New("truncated while it was open")
+
 const (
 	bufferSize    = 64 << 10
 	maxHeaderSize = 4 << 20
@@ -167,7 +170,7 @@ func (r *Reader) Progress() (float64, error) {
 	}
 	read := r.offset + r.length
 	if info.Size() < read || r.refilled() {
-		return 1, fmt.Errorf("%s was truncated while it was open", r.file.Name())
+		return 1, fmt.Errorf("%s was %w", r.file.Name(), ErrTruncated)
 	}
 	return float64(read) / float64(info.Size()), nil
 }

@@ -103,6 +103,9 @@ func (s *Session) read(count int) (b batch) {
 		b.frames, size = append(b.frames, next), size+next.span.Length
 	}
 	progress, gone := s.reader.Progress()
+	if errors.Is(gone, capture.ErrTruncated) {
+		return batch{progress: 1, err: gone}
+	}
 	b.progress = max(progress, float64(count)/float64(max(1, horizon)))
 	if errors.Is(b.err, io.EOF) {
 		b.progress, b.err = 1, cmp.Or(gone, b.err)

@@ -315,3 +315,12 @@ func TestAnyPrefixOpens(t *testing.T) {
 		_ = s.Close()
 	}
 }
+
+func TestNothingOfAFileThatReplacedTheCaptureIsRead(t *testing.T) {
+	path := testcapture.File(t, `{"from":"stderr","text":"old"}`)
+	s := testcapture.Load(t, path)
+	_ = os.WriteFile(path, []byte(strings.Replace(testcapture.Text(conversation), `"test"`, `"next"`, 1)), 0o600)
+	if err := s.Load(t.Context()); err == nil || s.State().Frames != 1 {
+		t.Errorf("%d frames, and %v", s.State().Frames, err)
+	}
+}
