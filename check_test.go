@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/xml"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -212,4 +213,11 @@ func TestADeviceIsNoPlaceToRecord(t *testing.T) {
 	}
 	_, stderr := u.run(2, append([]string{"check", "-o", "device"}, spawn()...)...)
 	u.sees(stderr, "-o takes the name of a file")
+}
+
+func TestAnOutageIsNotTakenForAnotherVersion(t *testing.T) {
+	u := newUser(t)
+	down := testserver.Listen(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }))
+	_, stderr := u.run(2, "check", "--protocol", "2026-07-28", down)
+	u.sees(stderr, "server/discover failed with HTTP 503")
 }

@@ -26,6 +26,7 @@ type Call struct {
 	Marks   []Mark       // the footprints in the request
 
 	Cancelled *Place // the message or event that cancelled it
+	Dropped   bool   // it is Cancelled, or has failed, only for as long as its stream is not resumed
 	Reply     Reply
 
 	story    int    // see Message.Story
@@ -34,7 +35,6 @@ type Call struct {
 	token    callKey       // its progressToken
 	web      *exchange     // the HTTP request that carried it
 	queued   *list.Element // its place among the calls that wait with its id
-	dropped  bool          // it is Cancelled, or has failed, only for as long as its stream is not resumed
 	shadowed bool          // a handshake's result took its id, so no answer is to be expected
 }
 

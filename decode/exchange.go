@@ -13,7 +13,8 @@ type exchange struct {
 	number int
 	entry  int
 	calls  []*Call
-	open   int // how many of them wait
+	open   int  // how many of them wait
+	leaves bool // it is a DELETE, whose reply is no part of the conversation
 }
 
 func (x *exchange) carry(call *Call) {
@@ -42,7 +43,7 @@ func (c *Connection) exchange(m *Message) *exchange {
 	}
 	number := m.Record.HTTP.Exchange
 	if c.exchanges[number] == nil && m.From == capture.Client && !c.full(len(c.exchanges), maxPending, "open HTTP exchanges") {
-		c.exchanges[number] = &exchange{number: number, entry: m.Entry}
+		c.exchanges[number] = &exchange{number: number, entry: m.Entry, leaves: m.Record.HTTP.Method == http.MethodDelete}
 	}
 	return c.exchanges[number]
 }
@@ -53,6 +54,7 @@ func (c *Connection) readStatus(m *Message, web *exchange) {
 	switch {
 	case m.Kind == Event, m.Status() >= http.StatusMultipleChoices: // After a redirect, the client sends its request anew.
 		c.endExchange(m, web)
+	case web.leaves: // Its body may follow.
 	case web.open == 0, m.Status() == http.StatusAccepted: // After a 202, an answer comes on another stream.
 		delete(c.exchanges, web.number)
 	}
@@ -66,10 +68,10 @@ func (c *Connection) endExchange(m *Message, web *exchange) {
 		case call.web != web:
 		case m.Record.Event == capture.Cancel && call.Era == protocol.EraLegacy:
 			// In that era a dropped stream cancels nothing, and may be resumed (Transports, "Resumability and Redelivery").
-			m.Concerns, call.Cancelled, call.dropped, call.web = call, new(m.Place), true, nil
+			m.Concerns, call.Cancelled, call.Dropped, call.web = call, new(m.Place), true, nil
 		case m.Record.Event == capture.Fail && call.Era == protocol.EraLegacy: // It has failed, unless it is resumed.
 			call.settle(m)
-			call.dropped, call.web = true, nil
+			call.Dropped, call.web = true, nil
 		case m.Record.Event == capture.Cancel:
 			m.Concerns, call.Cancelled = call, new(m.Place)
 			c.forget(call)

@@ -10,6 +10,9 @@ import (
 // pair opens a call for a request, and gives what ends one its call and its entry.
 func (c *Connection) pair(m *Message) {
 	web := c.exchange(m)
+	if web != nil && web.leaves && m.Kind == Noise {
+		m.Kind, m.Flaw = Transport, ""
+	}
 	switch {
 	case m.Kind == Request:
 		c.open(m, web)
@@ -29,7 +32,7 @@ func (c *Connection) open(m *Message, web *exchange) {
 		Name: keep(Subject(m)), Era: c.requestEra(m), story: m.Entry,
 	}
 	call.key, m.Call = keyOf(m.From, call.ID), call
-	if earlier := c.pending.first(call.key); earlier != nil && (earlier.Cancelled != nil || earlier.dropped || earlier.shadowed) {
+	if earlier := c.pending.first(call.key); earlier != nil && (earlier.Cancelled != nil || earlier.Dropped || earlier.shadowed) {
 		c.forget(earlier)
 	}
 	if c.full(c.pending.count, maxPending, "unanswered requests") {
@@ -86,7 +89,9 @@ func (c *Connection) match(m *Message, web *exchange) *Call {
 }
 
 func (c *Connection) end(m *Message, call *Call) {
-	call.resume()
+	if call.Dropped {
+		call.Cancelled, call.Dropped = nil, false
+	}
 	call.settle(m)
 	c.forget(call)
 }
@@ -97,13 +102,6 @@ func (c *Call) settle(m *Message) {
 	c.Reply = Reply{Place: m.Place, Kind: m.Kind, Code: m.Code(), Status: m.Status()}
 	if m.Kind != Result {
 		c.Reply.Text = keep(cmp.Or(m.Body.Get("message").Text(), m.Record.Content()))
-	}
-}
-
-// resume takes back what a dropped stream had seemed to mean.
-func (c *Call) resume() {
-	if c.dropped {
-		c.Cancelled, c.Reply, c.dropped = nil, Reply{}, false
 	}
 }
 
@@ -129,6 +127,6 @@ func (c *Connection) cancel(m *Message) {
 		call = theirs
 	}
 	if call != nil {
-		m.Concerns, call.Cancelled, call.dropped = call, new(m.Place), false
+		m.Concerns, call.Cancelled, call.Dropped = call, new(m.Place), false
 	}
 }

@@ -13,7 +13,8 @@ const maxTurnedAway = 100
 
 var seed = maphash.MakeSeed()
 
-// followResend ties a request to the one that it sends again, whatever their ids: after signing in, or as an initialize over HTTP+SSE.
+// followResend ties a request to the one that it sends again, whatever their ids: after signing in or a redirect,
+// or as an initialize over HTTP+SSE.
 func (c *Connection) followResend(m *Message) {
 	switch call := m.Call; {
 	case call == nil || call.From != capture.Client || m.Record.HTTP == nil:
@@ -28,6 +29,7 @@ func (c *Connection) followResend(m *Message) {
 			m.Story = m.Resends.story
 		}
 	case m.Status() == http.StatusUnauthorized, m.Status() == http.StatusForbidden,
+		m.Status() == http.StatusTemporaryRedirect, m.Status() == http.StatusPermanentRedirect,
 		m.Status() >= http.StatusBadRequest && call.Method == protocol.Initialize:
 		c.turnedAway = append(c.turnedAway[max(0, len(c.turnedAway)-maxTurnedAway):], call)
 	}

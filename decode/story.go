@@ -72,9 +72,6 @@ func (c *Connection) followRequest(m *Message) {
 func (c *Connection) followNotification(m *Message) {
 	if m.Method == protocol.Progress {
 		m.Concerns = c.tokens[keyOf(m.From.Peer(), m.Body.Get("progressToken"))]
-		if m.Concerns != nil {
-			m.Concerns.resume()
-		}
 	}
 	if id := m.Meta.Get(protocol.MetaSubscription); id.Exists() && m.Concerns == nil {
 		m.Concerns = c.pending.like(keyOf(capture.Client, id))

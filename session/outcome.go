@@ -141,7 +141,7 @@ func storyOutcome(m *decode.Message, before, own Status, ownOutcome string) (sta
 	case m.TaskReport != nil:
 		status, outcome = taskOutcome(m)
 		return status, outcome, true
-	case m.Resends != nil && before == Failed:
+	case m.Resends != nil && before == Failed && m.Task == nil:
 		return Waiting, "sent again", true
 	case before != Waiting || !m.IsResponse():
 	case m.Method == protocol.CancelTask && m.Kind == decode.Result:

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 
@@ -28,14 +29,19 @@ type authWatch struct {
 	refused   *sighting // the first refusal since a request last got through
 	latest    decode.Place
 	challenge string
+	retry     int // the HTTP exchange of the latest request since that refusal
 }
 
 func (w *authWatch) observe(m *decode.Message, _ report) {
+	if m.Kind == decode.Request && m.From == client && m.Record.HTTP != nil {
+		w.retry = m.Record.HTTP.Exchange
+	}
 	if m.From != server || m.IsSignIn() {
 		return
 	}
 	if !unauthorized(m.Status()) {
-		if m.IsResponse() && m.Call != nil && m.Call.Frame > w.latest.Frame {
+		taken := m.Status() == http.StatusOK && w.retry != 0 && m.Record.HTTP.Exchange == w.retry
+		if taken || m.IsResponse() && m.Call != nil && m.Call.Frame > w.latest.Frame {
 			w.refused = nil
 		}
 		return
@@ -55,7 +61,7 @@ func (w *authWatch) observe(m *decode.Message, _ report) {
 	} else if m.Entry != w.latest.Entry {
 		w.refused.also = append(w.refused.also, int32(m.Entry))
 	}
-	w.latest = m.Place
+	w.latest, w.retry = m.Place, 0
 }
 
 func (w *authWatch) review(c *decode.Connection, n decode.Negotiation, report report) {

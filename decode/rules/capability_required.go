@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/rawjson"
 )
 
 var capabilityRequired = Rule{
@@ -16,7 +17,7 @@ var capabilityRequired = Rule{
 		for name, demanded := range m.Demanded().Members() {
 			if name != "extensions" && (m.Call.Client == nil || !covers(m.Call.Client.Capabilities.Get(name), demanded)) {
 				report(sighting{at: m.InBody("data", "requiredCapabilities", name), side: client, subject: name,
-					message: fmt.Sprintf("The server refused %s because the request did not declare %s, which is correct behaviour.", clip(m.Call.Title()), clip(name))})
+					message: fmt.Sprintf("The server refused %s because the request did not declare %s, which is correct behaviour.", clip(m.Call.Title()), clip(rawjson.Object{{Key: name, Value: demanded}}.Value().Compact()))})
 			}
 		}
 	}}),

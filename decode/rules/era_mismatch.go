@@ -122,7 +122,7 @@ func (e *eraWatch) review(c *decode.Connection, _ decode.Negotiation, report rep
 
 // legacyAnswer reports whether a probe got an answer that need not come from a modern server.
 func legacyAnswer(probe *decode.Call) bool {
-	if probe == nil || probe.Client == nil || aboutTheEnvelope(probe) {
+	if probe == nil || probe.Client == nil || aboutTheEnvelope(probe) || probe.Reply.Status >= http.StatusInternalServerError {
 		return false
 	}
 	return probe.Reply.Kind == decode.Error || probe.Reply.Kind == decode.Result

@@ -45,7 +45,13 @@ func aboutTheEnvelope(call *decode.Call) bool {
 	case protocol.CodeInvalidParams:
 		return call.Era == protocol.EraModern && (call.Client == nil || call.Version == "")
 	}
-	return unauthorized(call.Reply.Status)
+	expired := call.Reply.Status == http.StatusNotFound && call.Era == protocol.EraLegacy
+	return unauthorized(call.Reply.Status) || unavailable(call.Reply.Status) || expired
+}
+
+// unavailable reports whether a status speaks of an outage or a rate limit, whatever was asked.
+func unavailable(status int) bool {
+	return status == http.StatusTooManyRequests || http.StatusBadGateway <= status && status <= http.StatusGatewayTimeout
 }
 
 func unauthorized(status int) bool {

@@ -12,7 +12,7 @@ import (
 var httpError = Rule{
 	ID:       "http-error",
 	Severity: Note,
-	When:     "A request got an HTTP error with no JSON-RPC response in it, or a redirect that the client did not follow, so the call was lost. The answer probably came from a gateway or a web framework.",
+	When:     "A request got an HTTP error with no JSON-RPC response in it, one for an outage or a rate limit, or a redirect that the client did not follow, so the call was lost. The answer probably came from a gateway or a web framework.",
 	Fix:      "Read the log of the server, and of any gateway before it. After a 404 on a legacy session, the client has to initialize again.",
 	Link:     spec + "basic/transports/streamable-http#receiving-messages",
 	start: func() check {
@@ -38,7 +38,8 @@ func (w *lossWatch) observe(m *decode.Message, _ report) {
 	if m.Kind == decode.Request {
 		w.redirects = slices.DeleteFunc(w.redirects, func(r redirect) bool { return r.call.ID == m.ID && r.call.Method == m.Call.Method })
 	}
-	if m.Kind != decode.Transport || m.Call == nil || m.Call == m.Conn.Handshake || unauthorized(m.Status()) {
+	outage := m.Kind == decode.Error && unavailable(m.Status())
+	if m.Kind != decode.Transport && !outage || m.Call == nil || m.Call == m.Conn.Handshake || unauthorized(m.Status()) {
 		return
 	}
 	s := sighting{at: m.Place, side: server, subject: http.StatusText(m.Status()),

@@ -15,7 +15,14 @@ var rejectionMalformed = Rule{
 	Fix:  `Refuse with -32021, and name what is missing in data: {"requiredCapabilities": {"extensions": {"ID": {}}}}.`,
 	Link: metaSpec,
 	start: stateless(check{response: func(m *decode.Message, report report) {
-		if m.Kind != decode.Error || m.From != server || m.Call.Era != protocol.EraModern || m.Record.Bodiless || m.Demanded().IsObject() {
+		if m.Kind != decode.Error || m.From != server || m.Call.Era != protocol.EraModern || m.Record.Bodiless {
+			return
+		}
+		if demanded := m.Demanded(); demanded.IsObject() {
+			if extensions := demanded.Get("extensions"); extensions.IsArray() || extensions.IsString() {
+				report(sighting{at: m.InBody("data", "requiredCapabilities", "extensions"), side: server,
+					message: fmt.Sprintf("The server refused %s with extensions that are no object, so the client cannot tell what to declare.", clip(m.Call.Title()))})
+			}
 			return
 		}
 		if m.Code() == protocol.CodeMissingCapability {

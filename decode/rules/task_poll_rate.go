@@ -18,13 +18,13 @@ var taskPollRate = Rule{
 	Timing:   true,
 	start: func() check {
 		polled := map[*decode.Task]time.Duration{}
-		return check{request: func(m *decode.Message, report report) {
-			if m.Task == nil || m.Task.ID == "" || m.Conn.Overflow != "" || m.Resends != nil {
+		return check{message: func(m *decode.Message, report report) {
+			if m.Task == nil || m.IsResponse() || m.Task.ID == "" || m.Conn.Overflow != "" || m.Resends != nil {
 				return
 			}
 			last, again := polled[m.Task]
 			if m.Method != protocol.GetTask {
-				delete(polled, m.Task) // After giving input, it is natural to look at once.
+				delete(polled, m.Task) // After giving input or being notified, it is natural to look at once.
 				return
 			}
 			polled[m.Task] = m.Record.Time

@@ -19,7 +19,7 @@ var transportFailed = Rule{
 		return check{
 			message: func(m *decode.Message, _ report) {
 				switch {
-				case m.IsResponse():
+				case m.IsResponse(), m.Method == protocol.Acknowledged:
 					failure = nil
 				case m.Record.Event == capture.Fail && (m.Call != nil || m.Record.HTTP == nil):
 					failure = &sighting{at: m.Place, side: server, message: fmt.Sprintf("The connection failed: %s.", quote(m.Record.Text))}

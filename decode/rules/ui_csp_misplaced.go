@@ -11,16 +11,68 @@ import (
 var uiCSPMisplaced = Rule{
 	ID:       "ui-csp-misplaced",
 	Severity: Warning,
-	When:     "csp or permissions sits on a tool, where hosts ignore it. The view runs under the default policy, which blocks every outside request.",
+	When:     "csp or permissions sits on a tool, where hosts ignore it, and the view was not seen to have it too. The view runs under the default policy, which blocks every outside request.",
 	Fix:      "Move it to _meta.ui on the content that resources/read returns for the view.",
 	Link:     appsSpec + "#ui-resource-format",
-	start: eachTool(func(_ *decode.Message, name string, tool rawjson.Value, at decode.Place, report report) {
-		for _, key := range []string{"csp", "permissions"} {
-			if tool.Get("_meta", "ui", key).Len() > 0 {
-				report(sighting{at: at.To("_meta", "ui", key), side: server, extension: protocol.UI, subject: name,
-					message: fmt.Sprintf("The tool %s has %s, which hosts read only on the view's resource, so the view does not get what it asks for.", name, key)})
-				return
+	start: func() check {
+		var strays tally
+		w := policyWatch{asked: map[string]policy{}, given: map[policy]bool{}}
+		listing := eachTool(w.observeTool)()
+		return check{
+			response: func(m *decode.Message, _ report) {
+				listing.response(m, strays.add)
+				w.observeRead(m)
+			},
+			review: func(_ *decode.Connection, _ decode.Negotiation, report report) {
+				for s := range strays.all {
+					if !w.given[w.asked[s.subject]] {
+						report(s)
+					}
+				}
+			},
+		}
+	},
+}
+
+var policyKeys = []string{"csp", "permissions"}
+
+// policy is one of the policyKeys, for a view.
+type policy struct{ view, key string }
+
+type policyWatch struct {
+	asked map[string]policy // by a sighting's subject
+	given map[policy]bool   // on the view itself
+}
+
+func (w policyWatch) observeTool(m *decode.Message, name string, tool rawjson.Value, at decode.Place, report report) {
+	for _, key := range policyKeys {
+		if subject := name + " " + key; asksSomething(tool.Get("_meta", "ui", key)) && len(w.asked) < maxViewsRead {
+			w.asked[subject] = policy{m.Conn.Tools[tool.Get("name").Text()].View, key}
+			report(sighting{at: at.To("_meta", "ui", key), side: server, extension: protocol.UI, subject: subject,
+				message: fmt.Sprintf("The tool %s has %s, which hosts read only on the view's resource, so the view does not get what it asks for.", name, key)})
+		}
+	}
+}
+
+func (w policyWatch) observeRead(m *decode.Message) {
+	if m.Method != protocol.ReadResource || len(w.given) >= maxViewsRead {
+		return
+	}
+	for _, document := range documents(m) {
+		for _, key := range policyKeys {
+			if asksSomething(document.Get("_meta", "ui", key)) {
+				w.given[policy{m.Call.Name, key}] = true
 			}
 		}
-	}),
+	}
+}
+
+// asksSomething reports whether a policy has more than empty lists.
+func asksSomething(policy rawjson.Value) bool {
+	for _, entry := range policy.Children() {
+		if !entry.IsArray() || entry.Len() > 0 {
+			return true
+		}
+	}
+	return false
 }

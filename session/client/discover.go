@@ -93,6 +93,9 @@ func (c *Client) discoverOnly(ctx context.Context, conn *transport.Conn) (*sessi
 	case protocol.IsModern(version):
 		return modernSession(conn, probe), nil
 	}
+	if status := statusOf(probe.err); status == http.StatusTooManyRequests || status >= http.StatusInternalServerError {
+		return nil, fmt.Errorf("server/discover failed with HTTP %d: %w", status, probe.err)
+	}
 	answer := fmt.Sprintf("it lists %q", probe.result.Get("supportedVersions").Texts())
 	if probe.err != nil {
 		answer = probe.err.Error()
@@ -152,4 +155,15 @@ func (c *Client) race(ctx context.Context, conn *transport.Conn, probed <-chan o
 		return nil, err
 	}
 	return c.settle(ctx, conn, result)
+}
+
+// statusOf returns the HTTP status that a request failed with, or 0.
+func statusOf(err error) int {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal.status
+	}
+	if response, ok := errors.AsType[*transport.ResponseError](err); ok {
+		return response.Status
+	}
+	return 0
 }
