@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/session"
+	"github.com/mcparley/mcparley/session/probe"
 )
 
 const filterStride = 20_000 // rows judged before the screen hears of them
@@ -48,7 +49,6 @@ func (f *filter) sync(a *app) {
 		return
 	}
 	s, parsed, earlier := a.session, f.parsed, f.open
-	summary := a.summary
 	first, end := f.judged, min(a.state.Rows, f.judged+filterStride)
 	f.job.load(a, filterKey{first, a.state}, func(ctx context.Context) followUp {
 		open := slices.Clone(earlier)
@@ -59,6 +59,7 @@ func (f *filter) sync(a *app) {
 		open = slices.DeleteFunc(open, func(row int) bool {
 			return ctx.Err() != nil || !slices.Contains([]session.Status{session.Pending, session.Waiting}, s.Row(row).Status)
 		})
+		summary, _ := probe.Judge(ctx, s) // The snapshot's may be older than the rows just asked.
 		again := make([][]int, len(earlier))
 		for i, row := range earlier {
 			again[i], _ = s.Select(ctx, parsed, summary, row, row+1)
