@@ -3,7 +3,6 @@ package decode
 import (
 	"container/list"
 	"strings"
-	"time"
 
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/protocol"
@@ -33,8 +32,6 @@ type Connection struct {
 	Overflow string // what there was too much of
 	Resumed  bool   // its client went on to get through on a later connection
 	Revision int    // grows whenever something is learnt of it, even from a later connection
-
-	Deserted time.Duration // when the client closed the input of a server that ran on; else 0
 
 	Era            protocol.Era
 	Version        string

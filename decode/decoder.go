@@ -56,9 +56,6 @@ func (c *Connection) noteState(m *Message) {
 	c.OnSSE = c.OnSSE || frame.HTTP != nil && frame.HTTP.Event == "endpoint"
 	c.Ended = c.Ended || frame.Event == capture.Exit || frame.Event == capture.Close
 	c.Damaged = c.Damaged || m.Kind == Unreadable || frame.Event == capture.Gap
-	if frame.Outlived > 0 {
-		c.Deserted = frame.Time - frame.Outlived
-	}
 }
 
 // connection finds a message's connection. A file without conn fields starts one at each restart.

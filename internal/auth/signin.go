@@ -68,9 +68,9 @@ func (s *signIn) run(ctx context.Context, old *grant, refusal *challenge) (*gran
 		return nil, fmt.Errorf("it refuses the token that %s has just issued; check that it expects that issuer, and the audience %s",
 			s.site.server.Issuer, s.site.resource)
 	}
-	latest, usable, err := s.reuse(ctx, old)
+	latest, settled, err := s.reuse(ctx, old)
 	switch {
-	case usable || err != nil:
+	case settled:
 		return latest, err
 	case latest == nil:
 		return s.obtain(ctx, s.site.scopes, Client{})
@@ -79,8 +79,9 @@ func (s *signIn) run(ctx context.Context, old *grant, refusal *challenge) (*gran
 	return s.obtain(ctx, union(latest.Scopes, s.site.scopes), Client{})
 }
 
-// reuse returns the latest token, refreshed if need be. Other runs of mcparley share it, and a refresh token may work only once.
-func (s *signIn) reuse(ctx context.Context, old *grant) (latest *grant, usable bool, err error) {
+// reuse returns the latest token, refreshed if need be, and whether that settles the sign-in for good or ill.
+// Other runs of mcparley share it, and a refresh token may work only once.
+func (s *signIn) reuse(ctx context.Context, old *grant) (latest *grant, settled bool, err error) {
 	if s.options.Flow == Browser {
 		defer s.vault.hold(ctx)()
 	}

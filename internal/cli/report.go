@@ -78,7 +78,7 @@ func (a *app) printReport(r *report.Report, format report.Format) error {
 	switch {
 	case r.Messages == 0:
 		return fmt.Errorf("%s holds no JSON-RPC message, so there is nothing to judge", r.File)
-	case r.Futile():
+	case r.Futile:
 		return futility(r.Matrix)
 	case !r.Passed:
 		return exitStatus(exitFindings)

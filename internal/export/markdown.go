@@ -19,7 +19,6 @@ import (
 	"github.com/mcparley/mcparley/internal/sanitize"
 	"github.com/mcparley/mcparley/internal/text"
 	"github.com/mcparley/mcparley/internal/words"
-	"github.com/mcparley/mcparley/session/probe"
 	"github.com/mcparley/mcparley/themes"
 )
 
@@ -32,10 +31,11 @@ const (
 // writeMarkdown writes check's report, and then the frames that it rests on.
 func writeMarkdown(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 	page := text.NewPage(out, themes.Theme{}, 0)
-	report.WriteMarkdown(page, report.New(ctx, e.Session, report.Policy{}))
+	judged := report.New(ctx, e.Session, report.Policy{})
+	report.WriteMarkdown(page, judged)
 
 	shown, size := map[int]string{}, 0
-	cited := evidence(ctx, e)
+	cited := evidence(e, judged.Findings)
 	for _, place := range cited {
 		frame, err := e.Frame(place.Frame)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -62,7 +62,7 @@ func writeMarkdown(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 }
 
 // evidence lists a place in each frame worth showing, those that matter most first.
-func evidence(ctx context.Context, e *Excerpt) (places []decode.Place) {
+func evidence(e *Excerpt, findings []report.Finding) (places []decode.Place) {
 	listed := map[int]bool{0: true}
 	cite := func(place decode.Place) {
 		if listed[place.Frame] {
@@ -74,11 +74,10 @@ func evidence(ctx context.Context, e *Excerpt) (places []decode.Place) {
 			}
 		}
 	}
-	summary, _ := probe.Judge(ctx, e.Session)
-	for _, finding := range summary.Findings {
-		cite(finding.Place)
+	for _, finding := range findings {
+		cite(decode.Place{Frame: finding.Frame, Pointer: finding.Pointer})
 	}
-	for _, c := range summary.Connections {
+	for _, c := range e.Summary().Connections {
 		for _, extension := range c.Negotiation.Extensions {
 			for _, advertisement := range extension.Advertisements {
 				cite(advertisement.Place)

@@ -130,7 +130,7 @@ func eachBatch(ctx context.Context, e *Excerpt, deliver func(request rawjson.Val
 	return delivered, err
 }
 
-// newResource names the service after the server, which reports itself as "name version".
+// newResource names the service after the server.
 func newResource(e *Excerpt, server decode.Party) resourceSpans {
 	var about attributes
 	about.add("service.name", cmp.Or(server.Name, e.Header.Label, "mcp-server"))

@@ -32,10 +32,10 @@ func evidence(m *probe.Matrix) iter.Seq2[string, string] {
 	var order []string
 	cells := map[string][]string{}
 	for _, cell := range m.Cells {
+		if cell.Connection == 0 { // It was not tried, and Untested says why.
+			continue
+		}
 		for _, e := range cell.Evidence {
-			if cell.Connection == 0 { // It was not tried, and Untested says why.
-				continue
-			}
 			if cells[e.Text] == nil {
 				order = append(order, e.Text)
 			}

@@ -56,12 +56,11 @@ type Report struct {
 	Tools        []Tool        `json:"tools"`
 	Matrix       *probe.Matrix `json:"matrix,omitempty"`
 
-	policy Policy
-	futile bool
-}
+	// Futile says that a probe fails only because a tool that it was to try never worked.
+	Futile bool `json:"-"`
 
-// Futile reports whether a probe fails only because a tool that it was to try never worked.
-func (r *Report) Futile() bool { return r.futile }
+	policy Policy
+}
 
 // Finding is one cause.
 type Finding struct {
@@ -128,8 +127,8 @@ func New(ctx context.Context, s *session.Session, policy Policy) *Report {
 		r.Requirements, r.Passed = append(r.Requirements, requirement), r.Passed && requirement.Met
 	}
 	if matrix != nil {
-		r.futile = r.Passed && len(matrix.NeverWorked) > 0
-		r.Passed = r.Passed && !r.futile
+		r.Futile = r.Passed && len(matrix.NeverWorked) > 0
+		r.Passed = r.Passed && !r.Futile
 		return r
 	}
 	for _, tool := range s.Tools() {

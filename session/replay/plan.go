@@ -58,8 +58,8 @@ func (s Skip) String() string { return fmt.Sprintf("Skipped #%d %s: %s.", s.Fram
 var harmless = []string{protocol.Discover, protocol.Ping, protocol.Listen, protocol.SetLogLevel, protocol.ReadResource, protocol.GetPrompt,
 	"completion/complete", "resources/subscribe", "resources/unsubscribe", "tasks/list", "skills/list", "skills/get", "resources/directory/read"}
 
-// automatic messages are those that the client makes for itself, but for a server/discover in mid-conversation.
-var automatic = []string{protocol.Discover, protocol.Initialize, protocol.Initialized, protocol.Cancelled, protocol.Progress}
+// automatic messages are those that the client makes for itself.
+var automatic = []string{protocol.Initialize, protocol.Initialized, protocol.Cancelled, protocol.Progress}
 
 // NewPlan reads a loaded session.
 func NewPlan(source *session.Session, options Options) (*Plan, error) {
@@ -115,7 +115,7 @@ func (p *Plan) consider(v *visit, row session.Row, request, reply *decode.Messag
 	isCall := picked && !lists && !readsView && row.Kind == decode.Request && row.Method != protocol.Ping
 	s, cursor := &step{row: row}, request.Body.Get("cursor")
 	switch reason := p.obstacle(row, request); {
-	case slices.Contains(automatic, row.Method) && (row.Method != protocol.Discover || v.steps == nil):
+	case slices.Contains(automatic, row.Method), row.Method == protocol.Discover && v.steps == nil: // A later one is the user's.
 		return nil
 	case v.cursors[rawjson.Quote(row.Method)+cursor] != nil:
 		s = v.cursors[rawjson.Quote(row.Method)+cursor]
