@@ -46,7 +46,7 @@ func TestKeysDoc(t *testing.T) {
 			fmt.Fprintf(&doc, "| `%s` | %s |\n", strings.ReplaceAll(b.Keys, " ", "` `"), b.Help)
 		}
 	}
-	golden(t, "../docs/keys.md", doc.String())
+	golden(t, "../docs/reference/keys.md", doc.String())
 }
 
 // recordingSetUps put the cursor where a section's keys, or one binding's, have something to do on a recording.

@@ -13,7 +13,7 @@ import (
 	"github.com/mcparley/mcparley/decode/rules"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/rules.md and docs/extensions.md")
+var update = flag.Bool("update", false, "rewrite the generated pages in docs/reference")
 
 const rulesIntroduction = `# Rules
 
@@ -47,14 +47,14 @@ func TestTheDocsSayWhatExplainSays(t *testing.T) {
 		"rules.md":      markdown(rulesIntroduction, rulePages) + uncheckedTable(),
 		"extensions.md": markdown(extensionsIntroduction, extensionPages),
 	} {
-		path := filepath.Join("..", "..", "docs", name)
+		path := filepath.Join("..", "..", "docs", "reference", name)
 		if *update {
 			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 				t.Fatal(err)
 			}
 		}
 		if got, err := os.ReadFile(path); err != nil || strings.ReplaceAll(string(got), "\r", "") != want {
-			t.Errorf("docs/%s is out of date (%v); run go test ./decode/explain -update", name, err)
+			t.Errorf("docs/reference/%s is out of date (%v); run go test ./decode/explain -update", name, err)
 		}
 	}
 }

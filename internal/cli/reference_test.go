@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/commands.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/commands.md")
 
 func TestTheCommandReferenceIsTheHelp(t *testing.T) {
 	var doc strings.Builder
@@ -33,7 +33,7 @@ func TestTheCommandReferenceIsTheHelp(t *testing.T) {
 	fmt.Fprintf(&doc, "\n## Signing in\n\nSee [Authorization](authorization.md).\n\n```\n%s```\n",
 		allSignIn.FlagUsages())
 
-	const path = "../../docs/commands.md"
+	const path = "../../docs/reference/commands.md"
 	want := strings.ReplaceAll(doc.String(), "\n\n```\n\n", "\n```\n\n")
 	if *update {
 		_ = os.WriteFile(path, []byte(want), 0o644)
