@@ -47,7 +47,7 @@ func appCommand(a *app) *cobra.Command {
 			"With --from, the view gets the HTML, input and results in a capture, and no server is started. " +
 			"Arguments then choose among the tool's recorded calls.\n" + targetHelp,
 		Example: `  mcparley app chart city=Lisbon -- node server.js
-  mcparley app chart --headless --screenshot chart.png --fail-on warning -- node server.js
+  mcparley app chart --headless --screenshot chart.png -- node server.js
   mcparley app chart --from bug-report.jsonl`,
 	}
 	f := appFlags{serverFlags: pflag.NewFlagSet("", pflag.ContinueOnError)}

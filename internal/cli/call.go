@@ -33,8 +33,8 @@ func callCommand(a *app) *cobra.Command {
 			"The exit status is 0 for a result, 1 if the server says that the call failed, " +
 			"and 2 if the call could not be made or finished.\n" + targetHelp,
 		Example: `  mcparley call forecast city=Lisbon days:=3 -- node server.js
-  mcparley call --with tasks --field name=Ada report https://mcp.example.com/mcp
-  mcparley call --method resources/read uri=file:///logo.png --save out -- node server.js`,
+  mcparley call --with tasks --field name=Ada report https://example.com/mcp
+  mcparley call --method resources/read uri=file:///a.png --save . -- ./server`,
 	}
 	var f callFlags
 	f.register(cmd.Flags())

@@ -15,13 +15,9 @@ import (
 func checkCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [FILE... | TARGET]",
-		Short: "Print the negotiation and the findings",
-		Long: "Print the negotiation and the findings. " +
-			"With a TARGET, check connects and lists what the server offers, " +
-			"and calls only the tools in --calls.\n" +
-			"With several files, it reports on each, and sums them up in a table.\n" +
-			"With --all, it does that for every server in your hosts' configs, and checks the configs too. " +
-			"It asks before it runs a project's servers, unless --config names their file.\n" +
+		Short: "Report what is wrong with a server, a recording or a log",
+		Long: "Report what is wrong with a server, a recording or a log, and how to fix it. " +
+			"With a TARGET, check connects and lists what the server offers. It calls only the tools in --calls.\n" +
 			"The exit status is 0 if all is well, 1 for findings at or above --fail-on or an unmet --require, " +
 			"and 2 if there was nothing to check.\n" +
 			fileHelp + "\n" + targetHelp,

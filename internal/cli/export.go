@@ -30,13 +30,13 @@ type exportFlags struct {
 func exportCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [FILE]",
-		Short: "Write a capture for sharing: masked, filtered, or in another format",
+		Short: "Write a masked capture or report for sharing",
 		Long: "Write a capture for sharing: masked, filtered, or in another format.\n" +
 			"Secrets are recognised by their names and patterns, so some may be missed. " +
-			"Read the result before you publish it.\n" + fileHelp + "\n\n" + filterHelp(),
+			"Read the result before you publish it.\n" + fileHelp,
 		Example: `  mcparley export -o report.html
   mcparley export --filter tool:chart -o bug.jsonl
-  mcparley export --format markdown --redact email --redact '/acme-\d+/' today.jsonl
+  mcparley export --format markdown --redact email --redact '/acme-\d+/'
   mcparley export --endpoint http://localhost:4318`,
 		Args:              atMost(1),
 		ValidArgsFunction: completeFile,

@@ -41,7 +41,11 @@ func help(cmd *cobra.Command, _ []string) {
 		page.Paragraph(len(line)-len(strings.TrimLeft(line, " \t")), console.Plain(strings.TrimSpace(line)))
 	}
 	page.Line(0)
-	page.Document(cmd.UsageString())
+	if cmd.IsAdditionalHelpTopicCommand() {
+		page.Document(plainText(details(cmd)))
+	} else {
+		page.Document(cmd.UsageString())
+	}
 	_ = page.Flush()
 }
 
@@ -53,10 +57,13 @@ func usage(cmd *cobra.Command) error {
 			fmt.Fprintf(&out, "\n%s:\n%s\n", title, strings.TrimRight(body, "\n"))
 		}
 	}
-	var commands strings.Builder
+	var commands, topics strings.Builder
 	for _, sub := range cmd.Commands() {
-		if !sub.Hidden {
-			fmt.Fprintf(&commands, "  %-*s %s\n", sub.NamePadding(), sub.Name(), sub.Short)
+		line := fmt.Sprintf("  %-*s %s\n", sub.NamePadding(), sub.Name(), sub.Short)
+		if sub.IsAdditionalHelpTopicCommand() {
+			topics.WriteString(line)
+		} else if !sub.Hidden {
+			commands.WriteString(line)
 		}
 	}
 	width, _, _ := term.GetSize(os.Stdout.Fd())
@@ -64,9 +71,16 @@ func usage(cmd *cobra.Command) error {
 	usual.AddFlagSet(cmd.InheritedFlags())
 	section("Usage", "  "+useLine(cmd))
 	section("Examples", cmd.Example)
+	if text := details(cmd); text != "" {
+		out.WriteString("\n" + plainText(text))
+	}
 	section("Commands, each with its own --help", commands.String())
+	section("Topics for `mcparley help TOPIC`", topics.String())
 	section("Flags", usual.FlagUsagesWrapped(width))
 	section("Flags for signing in", signIn.FlagUsagesWrapped(width))
+	if signIn.HasFlags() && cmd.HasParent() {
+		out.WriteString("\nSee also `mcparley help connecting` and `mcparley help signing-in`.\n")
+	}
 	_, err := fmt.Fprint(cmd.OutOrStderr(), out.String()[1:])
 	return err
 }
@@ -77,8 +91,9 @@ func useLine(cmd *cobra.Command) string {
 	return strings.TrimSpace(cmd.CommandPath() + " [flags] " + arguments)
 }
 
-// addHelpAndCompletion adds Cobra's two commands, and makes them refuse an unknown name.
+// addHelpAndCompletion adds the help topics and Cobra's two commands, and makes those refuse an unknown name.
 func addHelpAndCompletion(root *cobra.Command) {
+	root.AddCommand(helpTopics()...)
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	helpCommand, _, _ := root.Find([]string{"help"})

@@ -29,12 +29,12 @@ func inspectCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcparley [TARGET]",
 		Short: "A debugger for the Model Context Protocol",
-		Long: "mcparley shows what an MCP client and server agreed on, and why an extension is not working.\n" +
+		Long: "mcparley records what an MCP client and server say to each other, and names what is wrong.\n" +
 			"Given a TARGET, it connects as a client, records, and opens the inspector.\n" +
 			"Without one, it lists recordings and configured servers.\n" + targetHelp,
 		Example: `  mcparley demo
   mcparley --watch src -- node src/server.js
-  mcparley --with ui -- npx -y @modelcontextprotocol/server-basic-vanillajs --stdio
+  mcparley --with ui -- python server.py
   mcparley --header "Authorization: Bearer $TOKEN" https://mcp.example.com/mcp`,
 		Args:                       cobra.ArbitraryArgs,
 		SuggestionsMinimumDistance: 2,

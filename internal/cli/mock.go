@@ -25,10 +25,9 @@ func mockCommand(a *app) *cobra.Command {
 	var f mockFlags
 	cmd := &cobra.Command{
 		Use:   "mock [FILE]",
-		Short: "Serve a capture's server, so that a host can be tested without the real one",
+		Short: "Answer as a recorded server did, to test a host without it",
 		Long: "Serve a capture's server on stdio, or over Streamable HTTP with --listen. " +
-			"A request gets the recorded answer to the same method and parameters. " +
-			"An answer that needs an extension goes only to a client that advertises the extension.\n" + fileHelp,
+			"A request gets the recorded answer to the same method and parameters.\n" + fileHelp,
 		Example:           "  mcparley mock today.jsonl\n  mcparley mock --listen 8080 --timing today.jsonl",
 		Args:              atMost(1),
 		ValidArgsFunction: completeFile,

@@ -27,7 +27,7 @@ type probeFlags struct {
 func probeCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "probe TARGET",
-		Short: "Try a server with and without each extension, on old and new protocol versions",
+		Short: "Try a server with and without each extension",
 		Long: "Connect as several clients: with no extensions, with all, without each one in turn, " +
 			"and with an unknown one. Each client tries protocol " + decode.VersionsOf(mcp.EraModern) + ", and " +
 			decode.VersionsOf(mcp.EraLegacy) + ". The report shows how the server responds to each.\n" +
@@ -36,7 +36,7 @@ func probeCommand(a *app) *cobra.Command {
 			"Only the tools named with --call or in --calls are called. " +
 			"The formats and exit statuses are the same as for check.\n" +
 			targetHelp,
-		Example: `  mcparley probe --call chart --call 'report={"city":"Lisbon"}' -- node server.js
+		Example: `  mcparley probe --call chart --call 'report={"city":"Lisbon"}' -- ./server
   mcparley probe --like host.jsonl https://mcp.example.com/mcp`,
 	}
 	var f probeFlags

@@ -27,16 +27,14 @@ type replayFlags struct {
 func replayCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay [FILE] TARGET",
-		Short: "Play a capture's client against a server, and print what changed",
+		Short: "Send a capture's requests again, and print what changed",
 		Long: "Send the recorded client's messages to a live server, with the recorded capabilities, " +
-			"and compare the two runs as diff does.\n" +
-			"--with and --without change what the client advertises.\n" +
-			"Replay asks before it calls a tool, or sends any other request that may have effects.\n" +
-			"The exit status is 1 if there is a difference.\n" +
-			fileHelp + "\n" + targetHelp + "\n\n" + filterHelp(),
+			"and compare the two runs as diff does. The exit status is 1 if there is a difference. " +
+			"Replay asks before it calls a tool.\n" +
+			fileHelp + "\n" + targetHelp,
 		ValidArgsFunction: completeFile,
 		Example: `  mcparley replay today.jsonl -- node server.js
-  mcparley replay --yes --without ui --filter tool:chart today.jsonl https://mcp.example.com/mcp`,
+  mcparley replay --yes --without ui --filter tool:chart --server weather`,
 	}
 	var f replayFlags
 	f.register(cmd.Flags())

@@ -13,7 +13,7 @@ var skillFile string
 func skillCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "skill",
-		Short: "Print a skill file that teaches a coding agent to use mcparley",
+		Short: "Print instructions for a coding agent",
 		Long: "Print a short SKILL.md for a coding agent that writes an MCP server. " +
 			"Save it where your agent looks for skills, or add it to AGENTS.md.",
 		Example: "  mkdir -p .claude/skills/mcparley && mcparley skill > .claude/skills/mcparley/SKILL.md",
