@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/hosts"
 	"github.com/mcparley/mcparley/decode/rules"
 )
 
@@ -30,9 +31,37 @@ that are [not checked](#not-checked).
 const extensionsIntroduction = `# Extensions
 
 mcparley knows these extensions. mcparley explain EXTENSION prints the same text. To add your own, see
-[Describing an extension](describing-extensions.md).
+[Extension descriptions](extension-descriptions.md).
 
 | Extension | Status |
+`
+
+const hostsIntroduction = `# Hosts
+
+A server can work in one host and fail in another. This page has what mcparley knows of each host.
+mcparley hosts NAME prints the same text. To add a host, see [Your own profile](commands.md#your-own-profile).
+[Hosts' config files](host-configs.md) says where each host keeps its servers.
+
+Each fact ends with its source. A source is *run* if the host was [measured](../development/testing.md#measuring-hosts)
+on Linux, and *read* if it is another project's record or a bug report. Little is known of a host that was only read.
+
+A valid message that hurts some host is a note. It is graded as below if that host is the recorded client, or is named
+by --host. A host with no fact about the message is left out. If the recorded host calls a tool that its profile says it
+cannot have, the recording counts. mcparley assumes that a server sends the same tools and results in every protocol
+version.
+
+| Effect | Means | Severity |
+|---|---|---|
+| server-lost | The host shows none of the server's tools. | error |
+| call-fails | The model gets an error in place of the result. | error |
+| tool-lost | The host shows only the other tools. | warning |
+| content-lost | The model gets only part of a result or a description, or the path of a file. | warning |
+| model-may-refuse | The model's API is reported to reject the tool. | warning |
+
+[Refusals](commands.md#refusals) explains the words in the lines that start with Accepts or Refuses.
+For example, "Refuses (server-lost): malformed-list" means that one malformed tool hides all of the server's tools.
+
+| Host | Facts |
 `
 
 func TestTheDocsSayWhatExplainSays(t *testing.T) {
@@ -46,6 +75,7 @@ func TestTheDocsSayWhatExplainSays(t *testing.T) {
 	for name, want := range map[string]string{
 		"rules.md":      markdown(rulesIntroduction, rulePages) + uncheckedTable(),
 		"extensions.md": markdown(extensionsIntroduction, extensionPages),
+		"hosts.md":      markdown(hostsIntroduction, hostPages()),
 	} {
 		path := filepath.Join("..", "..", "docs", "reference", name)
 		if *update {
@@ -57,6 +87,21 @@ func TestTheDocsSayWhatExplainSays(t *testing.T) {
 			t.Errorf("docs/reference/%s is out of date (%v); run go test ./decode/explain -update", name, err)
 		}
 	}
+}
+
+// hostPages are titled by the id that --host takes.
+func hostPages() (pages []Page) {
+	for _, profile := range hosts.Builtin().All() {
+		page := Host(profile)
+		page.Title = profile.ID
+		page.Tag = "read"
+		if profile.WasRun() {
+			page.Tag = "run"
+		}
+		page.Summary = strings.TrimSpace(profile.Name() + ". " + page.Summary)
+		pages = append(pages, page)
+	}
+	return pages
 }
 
 func uncheckedTable() string {
@@ -71,7 +116,7 @@ func uncheckedTable() string {
 }
 
 var (
-	command     = regexp.MustCompile(`mcparley explain [A-Z]+`)
+	command     = regexp.MustCompile(`mcparley (explain|hosts) [A-Z]+`)
 	notInAnchor = regexp.MustCompile(`[^a-z0-9-]`)
 	escaper     = strings.NewReplacer("*", `\*`, "_", `\_`, "~", `\~`, "<", `\<`, "[", `\[`)
 )
