@@ -25,6 +25,7 @@ type bars struct {
 	host   *host
 	driver *drive.Driver
 	keymap *keymap
+	guide  pane.Guide // may be nil
 }
 
 // top returns all the lines above the panes.
@@ -32,6 +33,9 @@ func (b *bars) top(size widget.Size) []styled.Line {
 	lines := []styled.Line{b.header(size.Width)}
 	if b.env.State.Playback().Active {
 		lines = append(lines, newPlaybar(b.env, size.Width).line())
+	}
+	if b.guide != nil {
+		lines = append(lines, b.guide.Lines(size.Width, size.Height/4)...)
 	}
 	return slices.Concat(lines, b.banners(size.Width, size.Height/4), b.driver.Activity(size.Width, size.Height/8))
 }

@@ -13,7 +13,8 @@ import (
 func TestSmallScreenOpensOnTheVerdictAndTheTopFinding(t *testing.T) {
 	t.Parallel()
 	open(t, atlas, 80, 24).sees("1 Exchanges", "2 Detail", "3 Negotiation", "4 Settings", "5 Warnings",
-		"desk 4.2 ⇄ atlas 0.9", "both advertise: tasks", "MCP Apps is off", "ui-no-fallback")
+		"desk 4.2 ⇄ atlas 0.9", "both advertise: tasks", "ui-no-fallback").
+		presses("3", "1").sees("effect", "● on", "○ off", "MCP Apps is off")
 }
 
 func TestASmallScreenShowsTheCauseAndTheFix(t *testing.T) {
@@ -32,6 +33,8 @@ func TestASmallScreenShowsTheCauseAndTheFix(t *testing.T) {
 	u.presses("3").isOn("Negotiation", "ui")
 	check(u.env.State.Summary().Findings[0])
 	for _, f := range u.presses("5").env.State.Summary().Findings {
+		check(f)
+		u.presses("2")
 		check(f)
 		u.presses("1")
 		check(f)
@@ -112,7 +115,8 @@ func TestStoryNamesACoreTask(t *testing.T) {
 			`"params":{"protocolVersion":"2025-11-25","capabilities":{}}}`),
 		answer("1", `{"protocolVersion":"2025-11-25","capabilities":{"tasks":{}}}`),
 		call("2", "dig"), answer("2", `{"task":{"taskId":"a","status":"working"}}`))
-	open(t, w.Path(), 80, 24).sees("The server's tasks are the core").presses("s").sees("A core task of 2025-11-25")
+	open(t, w.Path(), 80, 24).presses("3").sees("The server's tasks are the core").
+		presses("s").sees("A core task of 2025-11-25")
 }
 
 func TestMouse(t *testing.T) {

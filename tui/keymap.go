@@ -22,6 +22,7 @@ type keymap struct {
 	navigator *navigator
 	driver    *drive.Driver
 	exporter  Exporter
+	guide     pane.Guide // may be nil
 }
 
 // keySection is the bindings that work in one place.
@@ -60,6 +61,7 @@ func (k *keymap) active() []pane.Binding { return slices.Concat(k.frontKeys(), k
 // table returns all bindings, whether or not they work now.
 func (k *keymap) table() []keySection {
 	table := []keySection{
+		{"The tour", k.guideKeys()},
 		{"Everywhere", k.commonKeys()},
 		{"Moving", k.movingKeys()},
 		{"Driving a server", k.drivingKeys()},
@@ -93,7 +95,15 @@ func (k *keymap) sharedKeys() []pane.Binding {
 	if _, typing := k.navigator.Front().(pane.TextInput); typing {
 		return whileTyping(slices.Concat(k.movingKeys(), k.commonKeys()))
 	}
-	return slices.Concat(playbackKeys(k.env, k.store.Player()), k.drivingKeys(), k.movingKeys(), k.commonKeys())
+	playback := playbackKeys(k.env, k.store.Player())
+	return slices.Concat(k.guideKeys(), playback, k.drivingKeys(), k.movingKeys(), k.commonKeys())
+}
+
+func (k *keymap) guideKeys() []pane.Binding {
+	if k.guide == nil {
+		return nil
+	}
+	return k.guide.Keys()
 }
 
 func whileTyping(bindings []pane.Binding) (kept []pane.Binding) {

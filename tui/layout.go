@@ -16,6 +16,9 @@ const (
 	keptHeight          = 12
 	keptHeightUnfocused = 8
 	maxKeptPercent      = 55
+
+	// A narrow screen with less height cannot show a finding's fix and the negotiation at once.
+	minHeightForAllBands = 28
 )
 
 // bandWeights share the height among the bands that want more. Any further band weighs as much as the last.
@@ -29,25 +32,29 @@ type band struct {
 	panes                          []int
 	number                         int
 	needed, wanted, weight, height int
+	focused                        bool
 }
 
 // layout places each pane. Panes that get the same place are tabs.
 func layout(area widget.Rect, demands []demand, focus int, zoomed bool) []widget.Rect {
 	places := slices.Repeat([]widget.Rect{area}, len(demands))
+	folded := area.Width < widget.MinWideWidth
+	hasFinding := demands[warningsPane].needed > minBandHeight
+	crowded := folded && hasFinding && area.Height < minHeightForAllBands
+	if crowded {
+		demands = inTwoBands(demands)
+	}
 	bands := groupBands(demands)
 	if zoomed || area.Height < 2*minBandHeight*len(bands) {
 		return places
 	}
-	folded := area.Width < widget.MinWideWidth
-	if focused := demands[focus].band; focused > 0 || folded && focus > 0 { // The opening screen favours no band.
-		for i := range bands {
-			bands[i].needed = 0
-		}
-		bands[focused].needed = demands[focus].needed
+	focused := demands[focus].band
+	if focused > 0 || folded && focus > 0 { // The opening screen favours no band.
+		bands[focused].focused = true
 		bands[focused].weight *= focusWeight
 	}
 	kept := keptHeight
-	if demands[focus].band > 0 {
+	if focused > 0 || crowded {
 		kept = keptHeightUnfocused
 	}
 	kept = min(kept, demands[exchangesPane].wanted, area.Height*maxKeptPercent/100)
@@ -67,6 +74,15 @@ func layout(area widget.Rect, demands []demand, focus int, zoomed bool) []widget
 		y += b.height
 	}
 	return places
+}
+
+// inTwoBands puts all the panes below the first band into one band.
+func inTwoBands(demands []demand) []demand {
+	demands = slices.Clone(demands)
+	for i := range demands {
+		demands[i].band = min(demands[i].band, 1)
+	}
+	return demands
 }
 
 func groupBands(demands []demand) (bands []band) {
@@ -104,6 +120,9 @@ func (b *band) comesBefore(other *band) bool {
 	tooShort := b.height < b.needed
 	if tooShort != (other.height < other.needed) {
 		return tooShort
+	}
+	if tooShort && b.focused != other.focused {
+		return b.focused
 	}
 	if tooShort { // A finding's fix matters more than the reason for an extension's effect.
 		return b.number > other.number

@@ -27,6 +27,7 @@ type model struct {
 	driver    *drive.Driver
 	screen    *screen
 	keymap    *keymap
+	guide     pane.Guide // may be nil
 
 	view     string
 	lastKey  time.Time
@@ -63,11 +64,17 @@ func newModel(ctx context.Context, s *session.Session, options Options) (*model,
 		box := &widget.Box{Pane: kind.create(m.env), Title: kind.title, Number: i + 1}
 		m.navigator.slots = append(m.navigator.slots, &slot{kind: kind, box: box})
 	}
+	m.navigator.focusOn(warningsPane) // Where the lower panes are tabs, the findings start in front.
+	m.navigator.focusOn(exchangesPane)
+	if options.Guide != nil {
+		m.guide = options.Guide(m.env)
+	}
 	m.keymap = &keymap{env: m.env, store: m.store, host: m.host, navigator: m.navigator, driver: m.driver}
 	m.keymap.exporter = options.Exporter
+	m.keymap.guide = m.guide
 	m.screen = &screen{
 		env: m.env, host: m.host, navigator: m.navigator,
-		bars: &bars{env: m.env, host: m.host, driver: m.driver, keymap: m.keymap},
+		bars: &bars{env: m.env, host: m.host, driver: m.driver, keymap: m.keymap, guide: m.guide},
 	}
 	return m, m.store.SetFilter(options.Filter)
 }
@@ -125,11 +132,23 @@ func (m *model) receive(next state.Snapshot) {
 func (m *model) refresh() {
 	m.host.guard(nil, m.advancePlayback)
 	m.host.guard(nil, func() { m.driver.Sync(m.now().Sub(m.lastKey), m.host.prompt != nil) })
+	m.host.guard(nil, m.syncGuide)
 	m.host.guard(nil, func() { m.store.Sync(m.host) })
 	if !m.host.guard(nil, func() { m.view = m.screen.render() }) {
 		m.view = widget.CrashScreen(m.env.Style, m.screen.size, m.host.notice.Text)
 	}
 	m.host.guard(nil, func() { m.store.LoadOmissions(m.host, m.screen.visibleRows()) })
+}
+
+func (m *model) syncGuide() {
+	if m.guide == nil {
+		return
+	}
+	front := m.navigator.frontBox().Number
+	if m.host.prompt != nil {
+		front = 0
+	}
+	m.guide.Sync(front)
 }
 
 func (m *model) advancePlayback() {

@@ -64,6 +64,8 @@ func (n *navigator) focusOn(index int) {
 
 func (n *navigator) moveFocus(step int) { n.focusOn((n.focus + step + len(n.slots)) % len(n.slots)) }
 
+func (n *navigator) FocusExchanges() { n.focusOn(exchangesPane) }
+
 func (n *navigator) FocusDetail() { n.focusOn(detailPane) }
 
 // toggle opens a view, or closes it if it is in front.

@@ -19,6 +19,7 @@ var paneKinds = []paneKind{
 const (
 	exchangesPane = 0
 	detailPane    = 1
+	warningsPane  = 4
 )
 
 // viewKinds take the whole screen. Each is created again whenever its key is pressed. The root adds Help.

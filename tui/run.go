@@ -50,6 +50,8 @@ type Options struct {
 	Saves <-chan []string
 	// Sources are files of the server's code. Without Saves, a call says so if one has changed since the start.
 	Sources []string
+	// Guide, if set, creates what draws hints above the panes.
+	Guide func(pane.Env) pane.Guide
 }
 
 // ViewNotice gives the address of a view's page. openErr is the failure to open the user's browser, if any.

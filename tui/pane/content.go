@@ -21,6 +21,7 @@ type Content struct {
 	Row          func(int) styled.Line
 
 	Caption, Status styled.Line   // in the top and the bottom border
+	Summary         styled.Line   // in the bottom border of the tab in front, while the pane is behind that tab
 	Head, Foot      []styled.Line // fixed above and below the rows; their blank lines go first if room is short
 	Aside           []styled.Line // fixed to the right of it all
 	AsideWidth      int

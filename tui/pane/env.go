@@ -70,6 +70,8 @@ type Navigator interface {
 	Close()
 	// CloseAll closes every view.
 	CloseAll()
+	// FocusExchanges gives the focus to Exchanges.
+	FocusExchanges()
 	// FocusDetail gives the focus to Detail.
 	FocusDetail()
 	// Jump shows a location in Detail, whatever the filter. Esc comes back.

@@ -4,6 +4,8 @@ package pane
 
 import (
 	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/mcparley/mcparley/tui/internal/styled"
 )
 
 // Pane is a pane, a view or a dialog. The root draws its border, scrolls it and handles the mouse.
@@ -37,6 +39,17 @@ type Closer interface{ Close() }
 type Undoer interface {
 	// Undo returns the action and its hint for the footer, or nil if there is nothing to undo.
 	Undo() (undo func(), hint string)
+}
+
+// Guide draws hints above the panes, as the tour of the demo does.
+type Guide interface {
+	// Sync updates the guide after every event. Front is the number of the pane that gets the keys,
+	// or 0 if a view or a prompt gets them.
+	Sync(front int)
+	// Lines says what to draw.
+	Lines(width, maxLines int) []styled.Line
+	// Keys lists the guide's own keys.
+	Keys() []Binding
 }
 
 // Subject is the kind of thing that a pane's cursor is on.

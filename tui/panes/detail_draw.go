@@ -107,5 +107,10 @@ func (p treePainter) annotations(l jsontree.Line, room int) styled.Line {
 	if line := styled.Words(labelled...); line.Width() < room {
 		return line
 	}
+	if len(labelled) > 1 { // Findings come first, and matter most.
+		if line := styled.Words(labelled[0], styled.Words(bare[1:]...)); line.Width() < room {
+			return line
+		}
+	}
 	return styled.Words(bare...)
 }

@@ -79,6 +79,7 @@ func (n *negotiation) Content(frame pane.Frame) pane.Content {
 	if count == 0 {
 		c := pane.Page(slices.Concat(s.Muted.Wrap(n.whyEmpty(), width), n.capabilities(width), servers))
 		c.Caption = caption
+		c.Summary = caption
 		c.Status = n.ourExtensions()
 		return c
 	}
@@ -95,6 +96,7 @@ func (n *negotiation) Content(frame pane.Frame) pane.Content {
 	status := n.status()
 	verdict, important := n.verdict(frame)
 	c.Caption = caption
+	c.Summary = caption
 	c.Status = s.Dotted(n.ourExtensions().Cut(width-status.Width()-6), status)
 	c.Foot = slices.Concat([]styled.Line{nil}, verdict, n.capabilities(width), servers)
 	c.MinFootLines = important

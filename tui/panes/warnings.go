@@ -62,7 +62,12 @@ func (w *warnings) Content(frame pane.Frame) pane.Content {
 		pen, _ := s.Severity(selected.Severity)
 		details = s.Text.Hang(pen("what").Fit(findingLabelWidth), selected.Message, width)
 	}
-	details = append(details, s.Text.Hang(s.Good("fix").Fit(findingLabelWidth), selected.Fix, width)...)
+	if selected.Past {
+		const gone = "After a restart, the same requests went through without this fault."
+		details = append(details, s.Good.Hang(s.Good("past").Fit(findingLabelWidth), gone, width)...)
+	} else {
+		details = append(details, s.Text.Hang(s.Good("fix").Fit(findingLabelWidth), selected.Fix, width)...)
+	}
 	link := s.Muted.Hang(s.Muted("read").Fit(findingLabelWidth), selected.Rule.Link, width)
 	return pane.Content{
 		Caption: s.Muted(words.Count(len(findings), "finding")),

@@ -53,13 +53,27 @@ func (b *Box) Draw(s *style.Styles, tabs []*Box, focused bool) []styled.Line {
 		}
 		lines = append(lines, styled.Join(border(s.Glyphs.Box.Left), line, border(right)))
 	}
-	status := c.Status
+	status := b.status(s, tabs)
 	if b.footCut && focused && b.Number > 0 {
 		if hinted := s.Dotted(status, s.Muted("z for the rest")); hinted.Width() < width-Margin {
 			status = hinted
 		}
 	}
 	return append(lines, b.bottomBorder(s, border, status))
+}
+
+// status is the content's own, or else the summaries of the tabs behind the box.
+func (b *Box) status(s *style.Styles, tabs []*Box) styled.Line {
+	if b.content.Status.Width() > 0 {
+		return b.content.Status
+	}
+	var summaries []styled.Line
+	for _, tab := range tabs {
+		if tab != b {
+			summaries = append(summaries, tab.content.Summary)
+		}
+	}
+	return s.Dotted(summaries...)
 }
 
 func lineAt(lines []styled.Line, i int) styled.Line {
