@@ -116,7 +116,7 @@ func TestReportsForMachines(t *testing.T) {
 			} `xml:"testcase"`
 		} `xml:"testsuite"`
 	}
-	stdout, _ := u.run(1, "check", "--format", "junit", "--require", "ui", "demo.jsonl")
+	stdout, _ := u.run(1, "check", "--format", "junit", "--require", "tasks", "demo.jsonl")
 	err := xml.Unmarshal([]byte(stdout), &junit)
 	var failed []string
 	for _, c := range junit.Suite.Cases {
@@ -124,18 +124,18 @@ func TestReportsForMachines(t *testing.T) {
 			failed = append(failed, c.Name)
 		}
 	}
-	want := []string{"ui-no-fallback", "io.modelcontextprotocol/ui"}
-	if err != nil || !slices.Equal(failed, want) || junit.Suite.Failures != 2 {
+	want := []string{"tool-output-invalid", "ui-load-blocked", "io.modelcontextprotocol/tasks"}
+	if err != nil || !slices.Equal(failed, want) || junit.Suite.Failures != 3 {
 		t.Errorf("JUnit fails %v, %v", failed, err)
 	}
 
 	stdout, _ = u.run(1, "check", "--format", "sarif", "demo.jsonl")
 	result := rawjson.Value(stdout).At("/runs/0/results/0")
 	line := result.At("/locations/0/physicalLocation/region/startLine").Int()
-	if result.Get("ruleId").Text() != "ui-no-fallback" || result.Get("level").Text() != "error" {
+	if result.Get("ruleId").Text() != "ui-load-blocked" || result.Get("level").Text() != "error" {
 		t.Errorf("SARIF starts with %s", result)
 	}
-	u.sees(strings.Split(u.read("demo.jsonl"), "\n")[line-1], `"content":[]`)
+	u.sees(strings.Split(u.read("demo.jsonl"), "\n")[line-1], "cdn.example.com")
 }
 
 func TestPeersTextStaysText(t *testing.T) {

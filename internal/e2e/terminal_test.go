@@ -130,15 +130,6 @@ func TestTheInspectorShowsALiveServer(t *testing.T) {
 	u.sees(stdout, "code 0")
 }
 
-func TestTheDemoLeadsFromAWarningToItsEvidence(t *testing.T) {
-	term := newUser(t).start(80, 24, "demo")
-	term.shows(append(paneTitles, "ui-no-fallback")...)
-	term.types("5\r")
-	term.shows("content", "structuredContent")
-	term.types("q")
-	term.exits(0)
-}
-
 func TestOpenFollowsAGrowingCapture(t *testing.T) {
 	u := newUser(t)
 	recording, err := capture.Create(filepath.Join(u.dir, "c.jsonl"), capture.Header{})

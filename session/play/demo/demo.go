@@ -1,4 +1,4 @@
-// Package demo holds a real conversation between our client and a built-in server, with a few faults to find.
+// Package demo holds a real conversation between our client and a built-in server, which has three faults to fix.
 package demo
 
 import (
@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
+	"sync"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -16,74 +18,95 @@ import (
 	"github.com/mcparley/mcparley/session/live/transport"
 )
 
-// Pace is a pause with which the conversation is easy to follow, and takes about six seconds.
-const Pace = 400 * time.Millisecond
+// Pace is a pause with which the rows appear one by one, and the conversation takes about a second.
+const Pace = 120 * time.Millisecond
 
-// advertised holds two of the faults: the media type is a draft's, and "alerts" is misspelt.
+// Fault is a mistake in the built-in server. Its value is the id of the rule that finds it.
+type Fault string
+
+// The server's faults.
+const (
+	MisspeltExtension Fault = "id-near-miss"
+	WrongOutput       Fault = "tool-output-invalid"
+	BlockedScript     Fault = "ui-load-blocked"
+)
+
 var advertised = rawjson.Object{
-	{Key: mcp.UI, Value: `{"mimeTypes":["text/html+mcp"]}`},
-	{Key: "com.example/units", Value: `{"systems":["metric"],"precision":1}`},
-	{Key: "com.example/alrets", Value: `{}`},
+	{Key: mcp.Tasks, Value: `{}`},
+	{Key: mcp.UI, Value: `{"mimeTypes":["` + mcp.AppMIME + `"]}`},
+}
+
+// Demo is a client of the built-in server.
+type Demo struct {
+	Client *client.Client
+	pace   time.Duration
+
+	mu    sync.Mutex
+	fixed map[Fault]bool
 }
 
 // Header returns the header for the demo's capture.
 func Header() capture.Header { return capture.Header{Transport: "stdio", Label: "weather"} }
 
-// NewClient returns a client of the built-in server, for Play to connect. The end of ctx ends the server's pauses.
-func NewClient(
-	ctx context.Context, recording *capture.Writer, pace time.Duration, answerer client.Answerer,
-) *client.Client {
+// New returns a demo, for Play to connect. The end of ctx ends the server's pauses.
+func New(ctx context.Context, recording *capture.Writer, pace time.Duration, answerer client.Answerer) *Demo {
+	d := &Demo{pace: pace, fixed: map[Fault]bool{}}
 	target := transport.Target{Serve: func(stdin io.Reader, stdout, stderr io.Writer) {
 		server := weather{
-			pause:        func() { pause(ctx, pace) },
+			fixed:        d.fixedFaults(),
+			pause:        func() { d.pause(ctx) },
 			pollInterval: max(pace, time.Millisecond),
 			stdout:       stdout,
 			stderr:       stderr,
 		}
 		server.serve(stdin)
 	}}
-	return client.New(target, recording, client.Options{Extensions: advertised, Version: "demo", Answerer: answerer})
+	d.Client = client.New(target, recording, client.Options{Version: "demo", Answerer: answerer})
+	return d
 }
 
 // Run records the conversation with no pauses. The end of ctx is no error.
 func Run(ctx context.Context, recording *capture.Writer) error {
-	c := NewClient(ctx, recording, 0, nil)
-	err := Play(ctx, c, 0)
+	d := New(ctx, recording, 0, nil)
+	err := d.Play(ctx)
 	if ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
 		err = nil
 	}
-	return cmp.Or(c.Close(), err)
+	return cmp.Or(d.Client.Close(), err)
 }
 
-// pause waits, unless ctx ends first. The next request then reports that.
-func pause(ctx context.Context, duration time.Duration) { _ = wait.For(ctx, duration) }
+// Fix takes a fault out of the server, from the server's next start.
+func (d *Demo) Fix(fault Fault) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.fixed[fault] = true
+}
 
-// Play connects the client and holds the conversation, which takes about fifteen times pace.
-// It leaves the client connected.
-func Play(ctx context.Context, c *client.Client, pace time.Duration) error {
-	if err := c.Restart(ctx); err != nil {
+func (d *Demo) fixedFaults() map[Fault]bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return maps.Clone(d.fixed)
+}
+
+// Play starts the server anew and holds the conversation. It leaves the client connected.
+// It undoes a user's choice of extensions and of the protocol version, so that the requests are the same each time.
+func (d *Demo) Play(ctx context.Context) error {
+	d.Client.Advertise(advertised)
+	if err := d.Client.SetProtocol(ctx, ""); err != nil {
 		return err
 	}
-	pause(ctx, pace)
-	if err := c.Survey(ctx); err != nil {
+	if err := d.Client.Survey(ctx); err != nil {
 		return err
 	}
-	for _, params := range []rawjson.Value{
-		`{"name":"forecast","arguments":{"city":"Lisbon"},"_meta":{"progressToken":"forecast"}}`,
-		`{"name":"report","arguments":{"city":"Lisbon"}}`,
-		`{"name":"chart","arguments":{"city":"Lisbon"}}`,
-	} {
-		pause(ctx, 2*pace)
-		request := client.Request{Method: mcp.CallTool, Params: params}
-		_, err := c.Run(ctx, request)
-		if refusal, ok := errors.AsType[*client.Error](err); ok && refusal.Code == mcp.CodeMissingCapability {
-			pause(ctx, pace)
-			request.Extensions = new(advertised.With(mcp.Tasks, "{}"))
-			_, err = c.Run(ctx, request)
-		}
-		if err != nil {
+	for _, tool := range []string{"report", "chart", "forecast"} {
+		d.pause(ctx)
+		params := `{"name":` + rawjson.Quote(tool) + `,"arguments":{"city":"Lisbon"}}`
+		if _, err := d.Client.Run(ctx, client.Request{Method: mcp.CallTool, Params: params}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// pause waits, unless ctx ends first. The next request then reports that.
+func (d *Demo) pause(ctx context.Context) { _ = wait.For(ctx, d.pace) }

@@ -10,32 +10,53 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/testkit/testserver"
+	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/live/client"
 )
 
-func TestTheConversation(t *testing.T) {
-	recording := testserver.Record(t, Header())
-	if err := Run(t.Context(), recording); err != nil {
+// openFindings returns the rules of the findings that are not past.
+func openFindings(t *testing.T, path string) (ids []Fault) {
+	s, err := session.Open(path, catalog.Builtin())
+	if err != nil {
 		t.Fatal(err)
 	}
-	var steps []string
-	for _, f := range testserver.Frames(t, recording.Path()) {
-		step := f.Msg.Get("method").Text() + f.Msg.Get("result", "status").Text() +
-			string(f.Msg.Get("error", "code")) + string(f.Event)
-		if f.From == capture.Server && !f.Msg.Exists() {
-			t.Errorf("frame %d is not JSON: %s", f.Number, f.Text)
-		} else if step != "" {
-			steps = append(steps, step)
+	defer s.Close()
+	if err := s.Load(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range s.RuleSummary().Findings {
+		if !f.Past {
+			ids = append(ids, Fault(f.Rule.ID))
 		}
 	}
-	want := "server/discover tools/list resources/list resources/templates/list prompts/list resources/read tools/call " +
-		strings.Repeat("notifications/progress ", 3) + "tools/call -32021 tools/call " +
-		strings.Repeat("working tasks/get ", 4) + "completed tools/call exit"
-	if !slices.Equal(steps, strings.Fields(want)) {
-		t.Errorf("the steps are %v", steps)
+	slices.Sort(ids)
+	return ids
+}
+
+func TestEachFixTakesAwayItsOwnFindingAndNoOther(t *testing.T) {
+	for _, order := range [][]Fault{
+		{MisspeltExtension, WrongOutput, BlockedScript},
+		{BlockedScript, WrongOutput, MisspeltExtension},
+	} {
+		recording := testserver.Record(t, Header())
+		d := New(t.Context(), recording, 0, nil)
+		defer d.Client.Close()
+		for fixes := range len(order) + 1 {
+			if fixes > 0 {
+				d.Fix(order[fixes-1])
+			}
+			if err := d.Play(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			want := slices.Sorted(slices.Values(order[fixes:]))
+			if found := openFindings(t, recording.Path()); !slices.Equal(found, want) {
+				t.Errorf("after the fixes %v, the findings are %v", order[:fixes], found)
+			}
+		}
 	}
 }
 
@@ -48,9 +69,10 @@ func (traveller) Answer(_ context.Context, form client.Input) (rawjson.Value, er
 }
 
 func TestAUserCanGoOnAfterTheScript(t *testing.T) {
-	c := NewClient(t.Context(), testserver.Record(t, Header()), 0, traveller{})
+	d := New(t.Context(), testserver.Record(t, Header()), 0, traveller{})
+	c := d.Client
 	defer c.Close()
-	if err := Play(t.Context(), c, 0); err != nil {
+	if err := d.Play(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	for want, request := range map[string]client.Request{
@@ -72,11 +94,11 @@ func TestQuittingEarlyIsNoError(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	recording := testserver.Record(t, Header())
-	c := NewClient(ctx, recording, time.Hour, nil)
-	if err := Play(ctx, c, time.Hour); !errors.Is(err, context.DeadlineExceeded) {
+	d := New(ctx, recording, time.Hour, nil)
+	if err := d.Play(ctx); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("it ended with %v", err)
 	}
-	if err := cmp.Or(c.Close(), Run(ctx, testserver.Record(t, Header()))); err != nil {
+	if err := cmp.Or(d.Client.Close(), Run(ctx, testserver.Record(t, Header()))); err != nil {
 		t.Fatal(err)
 	}
 	if frames := testserver.Frames(t, recording.Path()); frames[len(frames)-1].Event != capture.Exit {

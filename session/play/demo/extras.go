@@ -2,7 +2,6 @@ package demo
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"net/url"
 	"strings"
@@ -11,10 +10,7 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
-// This file holds what the server offers for a user to try by hand, and the view.
-
-//go:embed chart.html
-var chartHTML string
+// This file holds what the server offers for a user to try by hand.
 
 const (
 	climateURI = "weather://climate/"
@@ -25,10 +21,6 @@ const (
 		`"days":{"type":"integer","title":"Days","minimum":1,"maximum":14,"default":3},` +
 		`"evenings":{"type":"boolean","title":"Out in the evenings","default":false}},"required":["activity"]}}}}}`
 )
-
-func textResult(text string) reply {
-	return result(mcp.Complete, `{"content":[{"type":"text","text":`+rawjson.Quote(text)+`}]}`)
-}
 
 func plan(params rawjson.Value) reply {
 	answer := params.Get("inputResponses", "trip")
@@ -61,8 +53,8 @@ func briefing(params rawjson.Value) reply {
 	return result(mcp.Complete, `{"messages":[{"role":"user","content":`+content+`}]}`)
 }
 
-func read(uri string) reply {
-	item := chartView + `,"text":` + rawjson.Quote(chartHTML)
+func (w *weather) read(uri string) reply {
+	item := chartView + `,"text":` + rawjson.Quote(w.chartDocument())
 	escaped, isClimate := strings.CutPrefix(uri, climateURI)
 	if city, err := url.PathUnescape(escaped); isClimate && err == nil {
 		text := "# " + city + "\n\n- **Summer**: dry, 28 °C\n- **Winter**: mild, 15 °C\n"

@@ -9,6 +9,8 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
+const reportText = "Dry summers, mild winters, and rain on about 80 days a year."
+
 // stages are what the report has reached at its start, and at each poll before the last.
 var stages = []string{"Queued", "Reading the archive", "Averaging", "Writing"}
 
@@ -43,6 +45,20 @@ func (w *weather) startReport() rawjson.Value {
 	return rawjson.Marshal(report)
 }
 
+// reportWithoutTask keeps the client waiting until the report is done.
+func (w *weather) reportWithoutTask(progressToken rawjson.Value) reply {
+	steps := stages[1:]
+	for i, step := range steps {
+		if progressToken.Exists() {
+			progress := fmt.Sprintf(`{"progressToken":%s,"progress":%d,"total":%d,"message":%s}`,
+				progressToken, i+1, len(steps), rawjson.Quote(step))
+			fmt.Fprintln(w.stdout, mcp.Notification(mcp.Progress, rawjson.Value(progress)))
+		}
+		w.pause()
+	}
+	return textResult(reportText)
+}
+
 // handleTask answers tasks/get or tasks/cancel.
 func (w *weather) handleTask(method, id string) reply {
 	index := slices.IndexFunc(w.reports, func(report *task) bool { return report.ID == id })
@@ -70,6 +86,6 @@ func (t *task) advance(cancel bool) {
 		t.Message = stages[t.stage]
 	default:
 		t.Status = mcp.TaskCompleted
-		t.Result = textResult("Dry summers, mild winters, and rain on about 80 days a year.").result
+		t.Result = textResult(reportText).result
 	}
 }

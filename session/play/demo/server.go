@@ -14,18 +14,15 @@ const (
 	cityInput = `"inputSchema":{"type":"object","properties":{"city":{"type":"string"}},"required":["city"]}`
 	cacheable = `"ttlMs":60000,"cacheScope":"public"`
 	chartView = `"uri":"ui://weather/chart","mimeType":"` + mcp.AppMIME + `"`
+
+	forecastOutput = `"outputSchema":{"type":"object",` +
+		`"properties":{"sky":{"type":"string"},"high":{"type":"number"}},"required":["sky","high"]}`
 )
 
-// fixed holds the results that never change.
-var fixed = map[string]rawjson.Value{
-	mcp.Discover: `{"supportedVersions":["` + mcp.Modern + `"],` +
-		`"capabilities":{"tools":{},"resources":{},"prompts":{},"completions":{},"extensions":{` +
-		`"` + mcp.UI + `":{},"` + mcp.Tasks + `":{},` +
-		`"com.example/units":{"systems":["metric","imperial"],"precision":2},` +
-		`"com.example/alerts":{"regions":["PT","ES"]}}},` +
-		`"_meta":{"` + mcp.MetaServerInfo + `":{"name":"weather","version":"2.1"}},` + cacheable + `}`,
+// lists holds the results that never change.
+var lists = map[string]rawjson.Value{
 	mcp.ListTools: `{"tools":[` +
-		`{"name":"forecast","description":"Tomorrow's weather in a city.",` + cityInput + `},` +
+		`{"name":"forecast","description":"Tomorrow's weather in a city.",` + cityInput + `,` + forecastOutput + `},` +
 		`{"name":"report","description":"Thirty years of a city's climate. Runs as a task.",` + cityInput + `},` +
 		`{"name":"chart","description":"The week's temperatures as a chart.",` + cityInput +
 		`,"_meta":{"ui":{"resourceUri":"ui://weather/chart"}}},` +
@@ -40,6 +37,7 @@ var fixed = map[string]rawjson.Value{
 
 // weather is a modern server that handles one request at a time.
 type weather struct {
+	fixed        map[Fault]bool
 	pause        func()
 	pollInterval time.Duration
 
@@ -48,7 +46,6 @@ type weather struct {
 }
 
 func (w *weather) serve(stdin io.Reader) {
-	fmt.Fprintln(w.stderr, "weather 2.1 is ready, with 3 stations")
 	for lines := bufio.NewScanner(stdin); lines.Scan(); {
 		request, _ := rawjson.Parse(lines.Text())
 		if id := request.Get("id"); id.Exists() {
@@ -69,21 +66,23 @@ func (r reply) to(id rawjson.Value) rawjson.Value {
 
 func (w *weather) handle(method string, params rawjson.Value) reply {
 	tool := params.Get("name").Text()
-	hasTasks := params.Get("_meta", mcp.MetaCapabilities, "extensions", mcp.Tasks).IsObject()
+	hasTasks := params.Get("_meta", mcp.MetaCapabilities, "extensions", w.tasksID()).IsObject()
 	aboutTask := method == mcp.GetTask || method == mcp.CancelTask
 	switch {
 	case method == mcp.Initialize:
 		return refusal(mcp.CodeUnsupportedVersion, "Unsupported protocol version",
 			`{"supported":["`+mcp.Modern+`"],"requested":`+rawjson.Quote(params.Get("protocolVersion").Text())+`}`)
-	case fixed[method].Exists():
-		return result(mcp.Complete, fixed[method])
-	case (aboutTask || tool == "report") && !hasTasks:
-		return refusal(mcp.CodeMissingCapability, "A report takes a while, so it needs the Tasks extension",
-			`{"requiredCapabilities":{"extensions":{"`+mcp.Tasks+`":{}}}}`)
+	case method == mcp.Discover:
+		return w.discover()
+	case lists[method].Exists():
+		return result(mcp.Complete, lists[method])
+	case aboutTask && !hasTasks:
+		return refusal(mcp.CodeMissingCapability, "This method needs the Tasks extension",
+			rawjson.Value(`{"requiredCapabilities":{"extensions":{"`+w.tasksID()+`":{}}}}`))
 	case aboutTask:
 		return w.handleTask(method, params.Get("taskId").Text())
 	case method == mcp.ReadResource:
-		return read(params.Get("uri").Text())
+		return w.read(params.Get("uri").Text())
 	case method == mcp.GetPrompt:
 		return briefing(params)
 	case method == "completion/complete":
@@ -91,17 +90,24 @@ func (w *weather) handle(method string, params rawjson.Value) reply {
 	case method != mcp.CallTool:
 		return refusal(mcp.CodeMethodNotFound, "Method not found", "")
 	case tool == "forecast":
-		return result(mcp.Complete, w.forecast(params))
-	case tool == "report":
+		return w.forecast()
+	case tool == "report" && hasTasks:
 		return result(mcp.TaskHandle, w.startReport())
+	case tool == "report":
+		return w.reportWithoutTask(params.Get("_meta", "progressToken"))
 	case tool == "plan":
 		return plan(params)
 	case tool == "chart":
-		// The third fault: a client that cannot draw the view is left with nothing.
-		return result(mcp.Complete,
-			`{"content":[],"structuredContent":{"highs":[21.5,22,24.5,23,19.5,18,20.5],"unit":"°C"}}`)
+		return structuredResult(`{"highs":[21.5,22,24.5,23,19.5,18,20.5],"unit":"°C"}`)
 	}
 	return refusal(mcp.CodeInvalidParams, "Unknown tool", "")
+}
+
+func (w *weather) discover() reply {
+	extensions := rawjson.Object{{Key: w.tasksID(), Value: "{}"}, {Key: mcp.UI, Value: "{}"}}
+	return result(mcp.Complete, `{"supportedVersions":["`+mcp.Modern+`"],`+
+		`"capabilities":{"tools":{},"resources":{},"prompts":{},"completions":{},"extensions":`+extensions.Value()+`},`+
+		`"_meta":{"`+mcp.MetaServerInfo+`":{"name":"weather","version":"2.1"}},`+cacheable+`}`)
 }
 
 func result(resultType string, members rawjson.Value) reply {
@@ -113,16 +119,13 @@ func refusal(code int, message string, data rawjson.Value) reply {
 	return reply{failure: mcp.ErrorObject(code, message, data)}
 }
 
-func (w *weather) forecast(params rawjson.Value) rawjson.Value {
-	stations := []string{"the airport", "the harbour", "the observatory"}
-	for i, station := range stations {
-		if token := params.Get("_meta", "progressToken"); token.Exists() {
-			progress := fmt.Sprintf(`{"progressToken":%s,"progress":%d,"total":%d,"message":"Asking %s"}`,
-				token, i+1, len(stations), station)
-			fmt.Fprintln(w.stdout, mcp.Notification(mcp.Progress, rawjson.Value(progress)))
-		}
-		w.pause()
-	}
-	return `{"content":[{"type":"text","text":"Sunny and 21.5 °C, with a light wind from the north."}],` +
-		`"structuredContent":{"sky":"sunny","high":21.5,"wind":{"from":"N","speed":12}}}`
+func textContent(text string) rawjson.Value {
+	return `"content":[{"type":"text","text":` + rawjson.Quote(text) + `}]`
+}
+
+func textResult(text string) reply { return result(mcp.Complete, `{`+textContent(text)+`}`) }
+
+// structuredResult repeats the data as text, for a host that reads only content.
+func structuredResult(data rawjson.Value) reply {
+	return result(mcp.Complete, `{`+textContent(string(data))+`,"structuredContent":`+data+`}`)
 }
