@@ -3,19 +3,21 @@ package redact
 import (
 	"regexp"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 const argumentValue = `("[^"]*"|'[^']*'|(?i:(?:bearer|basic|token) +)?[^\s"',;&]+)`
 
 var (
 	// NAME=value, Name: value and "name": "value".
-	namedValue = lazyRegexp(`([\w.-]+)(\\?["']?\s*[=:]\s*)`)
+	namedValue = lazy.Regexp(`([\w.-]+)(\\?["']?\s*[=:]\s*)`)
 	// --name value, inside a script given to a shell.
-	flagInScript = lazyRegexp(`(--?[\w-]+)( +)`)
-	leadingValue = lazyRegexp(`^` + argumentValue)
-	wholeSetting = lazyRegexp(`(?s)^([\w.-]+)(=|: *)(.+)$`)
-	anyURL       = lazyRegexp(`[A-Za-z][\w+.-]*://[^\s"']+`)
-	bareWord     = lazyRegexp(`[\w./+=-]+`)
+	flagInScript = lazy.Regexp(`(--?[\w-]+)( +)`)
+	leadingValue = lazy.Regexp(`^` + argumentValue)
+	wholeSetting = lazy.Regexp(`(?s)^([\w.-]+)(=|: *)(.+)$`)
+	anyURL       = lazy.Regexp(`[A-Za-z][\w+.-]*://[^\s"']+`)
+	bareWord     = lazy.Regexp(`[\w./+=-]+`)
 )
 
 // Command masks a command line: values of flags and settings named like secrets, headers, URLs and bare tokens.

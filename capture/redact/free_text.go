@@ -4,21 +4,23 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 const maxNameLength = 100
 
 var (
 	// The value after a name: quoted, perhaps inside another string or as in b'…' and Secret('…'), or bare.
-	assignedValue = lazyRegexp(`^(?:[ \t]{0,40}|\s\s?)(?:(?:Secret[A-Za-z]*\(|[bru])?` +
+	assignedValue = lazy.Regexp(`^(?:[ \t]{0,40}|\s\s?)(?:(?:Secret[A-Za-z]*\(|[bru])?` +
 		`(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|\x60([^\x60\n]+))|` +
 		`((?i:(?:bearer|basic|token) +)?[^\s"'\\,;&<>=(){}\[\]][^\s"'\\,;&<>(){}\[\]]*))`)
-	assignedList = lazyRegexp(`^\s{0,40}(?:\[\]string\{|\[)([^\[\]{}]+)`)
-	listItem     = lazyRegexp(`(?i:(?:bearer|basic|token) +)?[^\s"'\\,]+`)
-	nextItem     = lazyRegexp(`^(\s{0,40})\\?["'][^"'\n]+["']\s{0,40}(?:[,)\]]|$)`) // and not the next key of an object
-	elementText  = lazyRegexp(`^(?:<!\[CDATA\[)?\s*([^<>\n]*[^<>\s\]])\s*(?:\]\]>)?</`)
-	restOfLine   = lazyRegexp(`^[^\r\n"'\\]*`)
-	colourCodes  = lazyRegexp(`\x1b\[[0-9;]*m`)
+	assignedList = lazy.Regexp(`^\s{0,40}(?:\[\]string\{|\[)([^\[\]{}]+)`)
+	listItem     = lazy.Regexp(`(?i:(?:bearer|basic|token) +)?[^\s"'\\,]+`)
+	nextItem     = lazy.Regexp(`^(\s{0,40})\\?["'][^"'\n]+["']\s{0,40}(?:[,)\]]|$)`) // and not the next key of an object
+	elementText  = lazy.Regexp(`^(?:<!\[CDATA\[)?\s*([^<>\n]*[^<>\s\]])\s*(?:\]\]>)?</`)
+	restOfLine   = lazy.Regexp(`^[^\r\n"'\\]*`)
+	colourCodes  = lazy.Regexp(`\x1b\[[0-9;]*m`)
 )
 
 // maskFreeText masks what the rules find in free text.

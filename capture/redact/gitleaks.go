@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	gitleaks "github.com/zricethezav/gitleaks/v8/config"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // Gitleaks' patterns are slow, so they are tried only around words that could be a token.
@@ -40,7 +42,7 @@ var vendorRules = sync.OnceValue(func() []vendorRule {
 		return r.Path != "" || r.ID == "generic-api-key"
 	})
 	for i := range rules {
-		rules[i].pattern = lazyRegexp(rules[i].Regex)
+		rules[i].pattern = lazy.Regexp(rules[i].Regex)
 	}
 	return rules
 })
@@ -123,7 +125,7 @@ func rulesNamedIn(text string) (rules []*vendorRule) {
 }
 
 // Some patterns match only the start of a token.
-var restOfToken = lazyRegexp(`^[\w-]*`)
+var restOfToken = lazy.Regexp(`^[\w-]*`)
 
 // secretIn returns the bounds of the rule's group, else of the first group that matched, else of the whole match.
 func (r *vendorRule) secretIn(match []int) (start, end int) {

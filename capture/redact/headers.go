@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
 var (
 	// The Mcp- headers are those that the protocol defines. A user's own, such as Mcp-Api-Key, may hold a key.
-	harmlessName = lazyRegexp(`(?i)^(mcp-(protocol-version|method|name|session-id|param-.*)|accept.*|content-.*|` +
+	harmlessName = lazy.Regexp(`(?i)^(mcp-(protocol-version|method|name|session-id|param-.*)|accept.*|content-.*|` +
 		`cache-control|connection|host|origin|user-agent|last-event-id|traceparent|tracestate|sec-fetch-.*)$`)
 	harmlessHeader = memoize(func(name string) bool { return harmlessName().MatchString(name) })
 )

@@ -2,12 +2,14 @@ package redact
 
 import (
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var (
-	keyBegins  = lazyRegexp(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----\s*$`)
-	keyHeader  = lazyRegexp(`^\s*(Proc-Type|DEK-Info):`)
-	base64Line = lazyRegexp(`^\s*[A-Za-z0-9+/]+=*\s*$`)
+	keyBegins  = lazy.Regexp(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----\s*$`)
+	keyHeader  = lazy.Regexp(`^\s*(Proc-Type|DEK-Info):`)
+	base64Line = lazy.Regexp(`^\s*[A-Za-z0-9+/]+=*\s*$`)
 )
 
 // keyPart is where the latest line stood in a private key.
@@ -34,9 +36,9 @@ func (s *Secrets) Line(text string) string {
 }
 
 var (
-	opensValue = lazyRegexp(`([\w-]+)["']?\s*[:=]\s*(\[|[|>]-?)?\s*$`)
-	namesEntry = lazyRegexp(`^[\s-]*["']?name["']?: ["']?([\w-]+)["']?,?\s*$`)
-	loneValue  = lazyRegexp(`^([\s-]*(?:["']?value["']?: )?["']?)([^\s"',:\[\]{}]+)["']?,?\s*\]?,?\s*$`)
+	opensValue = lazy.Regexp(`([\w-]+)["']?\s*[:=]\s*(\[|[|>]-?)?\s*$`)
+	namesEntry = lazy.Regexp(`^[\s-]*["']?name["']?: ["']?([\w-]+)["']?,?\s*$`)
+	loneValue  = lazy.Regexp(`^([\s-]*(?:["']?value["']?: )?["']?)([^\s"',:\[\]{}]+)["']?,?\s*\]?,?\s*$`)
 )
 
 // awaitedValue is a name whose value, or list of values, is on the next lines.

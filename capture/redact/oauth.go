@@ -3,15 +3,16 @@ package redact
 import (
 	"net/url"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
 var (
-	oauthSecret = lazyRegexp(`(?i)(token|secret|assertion|verifier|state|password)$`)
-	formField   = lazyRegexp(`(^|&)([\w.-]+)=([^&]+)`)
+	oauthSecret = lazy.Regexp(`(?i)(token|secret|assertion|verifier|state|password)$`)
+	formField   = lazy.Regexp(`(^|&)([\w.-]+)=([^&]+)`)
 	// The closing quote is optional, since a body may have been cut short.
-	jsonField = lazyRegexp(`("(?:[^"\\]|\\.)*")(\s*:\s*)"((?:[^"\\]|\\.)+)"?`)
-	anyJWT    = lazyRegexp(`eyJ[\w-]+\.[\w-]+\.[\w.-]*`)
+	jsonField = lazy.Regexp(`("(?:[^"\\]|\\.)*")(\s*:\s*)"((?:[^"\\]|\\.)+)"?`)
+	anyJWT    = lazy.Regexp(`eyJ[\w-]+\.[\w-]+\.[\w.-]*`)
 )
 
 // OAuth masks the secrets in a form or a JSON body of a sign-in, and leaves the rest as it was written.

@@ -1,15 +1,10 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
-)
 
-// lazyRegexp compiles a pattern when it is first used, since most runs need none of them.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+	"github.com/mcparley/mcparley/internal/lib/lazy"
+)
 
 const (
 	digits           = "0123456789"
@@ -19,9 +14,9 @@ const (
 )
 
 var (
-	wellKnownToken = lazyRegexp(
+	wellKnownToken = lazy.Regexp(
 		`^(sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[\w.-]{12,}$`)
-	randomRun = lazyRegexp(`[A-Za-z0-9]{20,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	randomRun = lazy.Regexp(`[A-Za-z0-9]{20,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 )
 
 // looksSecret recognises a well-known kind of token, or a long mix of letters and digits.

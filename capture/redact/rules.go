@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // Rules say what to mask in payloads, besides the credentials that were met elsewhere. They are a flag's value.
@@ -105,7 +107,7 @@ func (r *Rules) isSecretKey(name, value string) bool {
 	return hintsAtSecret && (looksSecret(value) || looksRandom(value))
 }
 
-var headerName = lazyRegexp(`^[A-Za-z]+(-[A-Za-z]+)+$`)
+var headerName = lazy.Regexp(`^[A-Za-z]+(-[A-Za-z]+)+$`)
 
 // isNamedSecret judges two neighbours in a list, as in ["X-Api-Key", "x"] or ["--token", "x"].
 // A list of names, such as ["password", "address_2"] or ["X-Api-Key", "Content-Type"], holds no secret.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -25,13 +26,13 @@ func isMasked(value string) bool {
 }
 
 var (
-	secretName = lazyRegexp(`(?i)token|secret|passw|passphrase|credential|cookie|signature|bearer|` +
+	secretName = lazy.Regexp(`(?i)token|secret|passw|passphrase|credential|cookie|signature|bearer|` +
 		`api.?key|authorization|(^|[^a-z])(key|auth|pass|pwd|pw|psk|pat|sig|jwt|dsn|creds?)($|[^a-z])|` +
 		`(?-i:[a-z](Key|Pass|Pwd|Creds?)$)`)
 	// What is said about a secret, as in --token-file or AUTH_MODE, is not one.
-	aboutSecret = lazyRegexp(`(?i)(file|path|dir|sock|url|uri|endpoint|mode|type|method|name|tokens)$|^(OLD)?PWD$`)
-	placeholder = lazyRegexp(`^\$\{(env:|input:)?[A-Za-z_][\w-]*\}$`)
-	jsonString  = lazyRegexp(`"(?:[^"\\]|\\.)*"`)
+	aboutSecret = lazy.Regexp(`(?i)(file|path|dir|sock|url|uri|endpoint|mode|type|method|name|tokens)$|^(OLD)?PWD$`)
+	placeholder = lazy.Regexp(`^\$\{(env:|input:)?[A-Za-z_][\w-]*\}$`)
+	jsonString  = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 )
 
 // Secrets holds the credentials seen so far. Its zero value is ready to use.

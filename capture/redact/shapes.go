@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // shape is a kind of secret that a pattern finds without a name beside it. The secret is the pattern's last group.
@@ -17,7 +19,7 @@ type shape struct {
 
 // secretShape is a shape of which every match is a secret.
 func secretShape(pattern string, hints ...string) shape {
-	return shape{hints: hints, pattern: lazyRegexp(pattern)}
+	return shape{hints: hints, pattern: lazy.Regexp(pattern)}
 }
 
 // prefixedToken is the shape of a token with a well-known start.
@@ -29,10 +31,10 @@ func prefixedToken(rest string, starts ...string) shape {
 // Prose has such forms too, so the value must look like a credential.
 func namedShape(before, value string, hints ...string) shape {
 	const name = `[A-Za-z][\w-]{0,60}(?: [Kk]ey)?`
-	findName := lazyRegexp(strings.Replace(before, "NAME", name, 1))
+	findName := lazy.Regexp(strings.Replace(before, "NAME", name, 1))
 	return shape{
 		hints:   hints,
-		pattern: lazyRegexp(`(` + strings.Replace(before, "(NAME)", name, 1) + `)` + value),
+		pattern: lazy.Regexp(`(` + strings.Replace(before, "(NAME)", name, 1) + `)` + value),
 		isSecret: func(groups []string) bool {
 			guess := Rules{Guess: true}
 			secret := groups[2][len(schemeOf(groups[2])):]
@@ -43,7 +45,7 @@ func namedShape(before, value string, hints ...string) shape {
 }
 
 var shapes = []shape{
-	{[]string{"sk-"}, lazyRegexp(`(^|[^\w-]|\\[nt])(sk-[\w-]{16,})`), func(g []string) bool { return !isWords(g[2]) }},
+	{[]string{"sk-"}, lazy.Regexp(`(^|[^\w-]|\\[nt])(sk-[\w-]{16,})`), func(g []string) bool { return !isWords(g[2]) }},
 	prefixedToken(`\w{16,}`, "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"),
 	prefixedToken(`\w{16,}`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
 	prefixedToken(`[A-Za-z0-9]{30,}`, "npm_", "hf_", "ntn_", "lin_api_"),
@@ -54,17 +56,17 @@ var shapes = []shape{
 	prefixedToken(`[\w-]+\.[\w-]+\.[\w-]*(?:\.[\w-]+)*`, "eyJ"),
 	secretShape(`(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----)((?:[^-]|-[^-])+)`, "PRIVATE KEY"),
 	secretShape(`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)([\w/-]+)`, "/services/", "/webhooks/"),
-	{[]string{"earer ", "EARER "}, lazyRegexp(`((?i:bearer) +)([\w.~+/-]{8,}=*)`), isBearer},
-	{[]string{"Basic "}, lazyRegexp(`(Basic +)([A-Za-z0-9+/]{8,}=*)`), isBasic},
+	{[]string{"earer ", "EARER "}, lazy.Regexp(`((?i:bearer) +)([\w.~+/-]{8,}=*)`), isBearer},
+	{[]string{"Basic "}, lazy.Regexp(`(Basic +)([A-Za-z0-9+/]{8,}=*)`), isBasic},
 	secretShape(`(curl (?:[^\n]{0,200}? )?(?:-u|--user)[ =]\\?["']?[^\s:"']*:)([^\s"'\\]+)`, "curl "),
 	secretShape(`(://[^/?#\s:@"']*:)([^/?#\s"']+)@`, "@"),
 	unescapedPassword,
-	{[]string{"@"}, lazyRegexp(`(://)([^/?#\s:@"']+)@`), func(g []string) bool { return looksSecret(g[2]) }},
+	{[]string{"@"}, lazy.Regexp(`(://)([^/?#\s:@"']+)@`), func(g []string) bool { return looksSecret(g[2]) }},
 	// The data source names of Go's MySQL driver, and others with no scheme.
 	secretShape(`([\w.-]+:)([^\s"']+)@(?:tcp[46]?|unix)\(`, "@tcp", "@unix("),
-	{[]string{"@"}, lazyRegexp(`(\w:)([^\s"'/:@]+)@[\w.-]+:\d{2,5}\b`), groupMayBeCredential},
-	{[]string{"key=", "auth=", "sig="}, lazyRegexp(`([?&](?:key|auth|sig)=)([\w%.~+/=-]+)`), groupMayBeCredential},
-	{[]string{"appid="}, lazyRegexp(`([?&]appid=)(\w+)`), func(g []string) bool { return looksSecret(g[2]) }},
+	{[]string{"@"}, lazy.Regexp(`(\w:)([^\s"'/:@]+)@[\w.-]+:\d{2,5}\b`), groupMayBeCredential},
+	{[]string{"key=", "auth=", "sig="}, lazy.Regexp(`([?&](?:key|auth|sig)=)([\w%.~+/=-]+)`), groupMayBeCredential},
+	{[]string{"appid="}, lazy.Regexp(`([?&]appid=)(\w+)`), func(g []string) bool { return looksSecret(g[2]) }},
 	secretShape(`(jdbc:oracle:\w+:\w+/)([^\s"'@]+)@`, "jdbc:oracle:"),
 	secretShape(`((?i:identified (?:with \w+ )?by|(?:with|encrypted|login) password) +\\?['"])([^'"\\\n]+)`,
 		"IDENTIFIED ", "identified ", " PASSWORD '", " password '"),
@@ -83,7 +85,7 @@ var shapes = []shape{
 	namedShape(`(NAME):[ \t]*\r?\n[ \t]+["']?`, `([^\s"'\\:]+)["']?(?:\r?\n|$)`, ":\n", ":\r", ": \n"),
 	{
 		[]string{" value="},
-		lazyRegexp(`((?:name|key)=\\?["'][\w.:-]+\\?["'] +value=\\?["'])([^"'\\\n]+)`),
+		lazy.Regexp(`((?:name|key)=\\?["'][\w.:-]+\\?["'] +value=\\?["'])([^"'\\\n]+)`),
 		isSecretAttribute,
 	},
 	secretShape(`(;(?i:pwd|password)=\{)([^}\n]+)\}`, "d={", "D={"), // ODBC's quotes
@@ -93,11 +95,11 @@ var shapes = []shape{
 // unescapedPassword is a URL's password with a character that should have been escaped.
 var unescapedPassword = shape{
 	hints:    []string{"@"},
-	pattern:  lazyRegexp(`(://[\w.-]+:)([^\s"'@<>{}]*[/?#][^\s"'@<>{}]*)@[\w\[]`),
+	pattern:  lazy.Regexp(`(://[\w.-]+:)([^\s"'@<>{}]*[/?#][^\s"'@<>{}]*)@[\w\[]`),
 	isSecret: isNoPort,
 }
 
-var startsWithPort = lazyRegexp(`^(\d*|\$\w+)[/?#]`)
+var startsWithPort = lazy.Regexp(`^(\d*|\$\w+)[/?#]`)
 
 func isNoPort(groups []string) bool { return !startsWithPort().MatchString(groups[2]) }
 

@@ -5,14 +5,16 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var (
-	userInfo      = lazyRegexp(`(://)([^/?#\s]*)@`)
-	urlParameter  = lazyRegexp(`([?&#])([^=&#]*)=([^&#]*)`)
-	webURL        = lazyRegexp(`(https?://[^/\s"']+)(/[\w/%.~=-]*[\w=-])`)
-	urlPathPart   = lazyRegexp(`[^/]+`)
-	urlBeforePath = lazyRegexp(`^([^/]*//[^/?#]*)?([^?#]*)(.*)$`)
+	userInfo      = lazy.Regexp(`(://)([^/?#\s]*)@`)
+	urlParameter  = lazy.Regexp(`([?&#])([^=&#]*)=([^&#]*)`)
+	webURL        = lazy.Regexp(`(https?://[^/\s"']+)(/[\w/%.~=-]*[\w=-])`)
+	urlPathPart   = lazy.Regexp(`[^/]+`)
+	urlBeforePath = lazy.Regexp(`^([^/]*//[^/?#]*)?([^?#]*)(.*)$`)
 )
 
 // URL masks the user, parameters that are long or named like secrets, and path segments that look like tokens.

@@ -69,7 +69,7 @@ func (p *profile) normalise(calls []call) error {
 		outcome := end.fact(p.ignored).value.Canonical()
 		calls[i].outcome = digestOf(outcome)
 		calls[i].clockless = digestOf(end.clock.mask(outcome))
-		calls[i].timeless = digestOf(timestamp.ReplaceAllString(string(outcome), ""))
+		calls[i].timeless = digestOf(timestamp().ReplaceAllString(string(outcome), ""))
 	}
 	return nil
 }

@@ -1,11 +1,11 @@
 package diff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/loose"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/session"
@@ -17,7 +17,7 @@ const (
 )
 
 // timestamp matches an ISO 8601 time, or seconds or milliseconds since 1970.
-var timestamp = regexp.MustCompile(
+var timestamp = lazy.Regexp(
 	`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d)?|\b[12]\d{9}(\d{3})?(\.\d+)?\b`)
 
 // clock is when a result was made, by its capture's clock. The zero clock is that of a fact in which every time counts.
@@ -49,7 +49,7 @@ func (c clock) shows(stamp string) bool {
 
 // mask returns a value with one word for every time that the clock showed.
 func (c clock) mask(value rawjson.Value) string {
-	return timestamp.ReplaceAllStringFunc(string(value), func(stamp string) string {
+	return timestamp().ReplaceAllStringFunc(string(value), func(stamp string) string {
 		if c.shows(stamp) {
 			return "<time>"
 		}
@@ -82,9 +82,9 @@ func onlyTimesDiffer(a, b rawjson.Value, clockA, clockB clock) bool {
 	}
 	textA := string(a)
 	textB := string(b)
-	stampsA := timestamp.FindAllString(textA, -1)
-	stampsB := timestamp.FindAllString(textB, -1)
-	if stampsA == nil || !slices.Equal(timestamp.Split(textA, -1), timestamp.Split(textB, -1)) {
+	stampsA := timestamp().FindAllString(textA, -1)
+	stampsB := timestamp().FindAllString(textB, -1)
+	if stampsA == nil || !slices.Equal(timestamp().Split(textA, -1), timestamp().Split(textB, -1)) {
 		return false
 	}
 	return slices.EqualFunc(stampsA, stampsB, func(a, b string) bool {

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"sync/atomic"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/lib/home"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
-var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+var unsafeInName = lazy.Regexp(`[^A-Za-z0-9_-]+`)
 
 var recorded atomic.Bool
 
@@ -26,7 +26,7 @@ func Record(header capture.Header) (*capture.Writer, error) {
 	if err := os.MkdirAll(home.Recordings(), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
-	label := unsafeInName.ReplaceAllString(header.Label, "-")
+	label := unsafeInName().ReplaceAllString(header.Label, "-")
 	name := fmt.Sprintf("%s-%.40s.jsonl", time.Now().Format(timeStamp), label)
 	return capture.Create(filepath.Join(home.Recordings(), name), header)
 }

@@ -8,13 +8,13 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/sanitize"
 	"github.com/mcparley/mcparley/internal/lib/words"
 	"github.com/mcparley/mcparley/internal/output/report"
@@ -90,12 +90,12 @@ func hashSource(text string) string {
 func plain(text any) string { return sanitize.Lines(fmt.Sprint(text)) }
 
 // frameNumber does not match the numeric entities of escaped text, such as &#34;.
-var frameNumber = regexp.MustCompile(`(^|[ (])#(\d+)\b`)
+var frameNumber = lazy.Regexp(`(^|[ (])#(\d+)\b`)
 
 // linked escapes a sentence, and links the frames that it names.
 func linked(text string) template.HTML {
 	escaped := template.HTMLEscapeString(plain(text))
-	return template.HTML(frameNumber.ReplaceAllString(escaped, `$1<a href="#frame-$2">#$2</a>`))
+	return template.HTML(frameNumber().ReplaceAllString(escaped, `$1<a href="#frame-$2">#$2</a>`))
 }
 
 // factsOf lists the versions, and where the capture comes from.

@@ -8,12 +8,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/sanitize"
 	"github.com/mcparley/mcparley/internal/lib/words"
@@ -134,13 +134,13 @@ func indented(value rawjson.Value) string {
 	return out.String()
 }
 
-var backticks = regexp.MustCompile("`+")
+var backticks = lazy.Regexp("`+")
 
 // fenced returns a code block whose fence is longer than any that the content could close it with.
 func fenced(language, content string) string {
 	content = words.Clip(content, maxFrameLength)
 	length := 3
-	for _, run := range backticks.FindAllString(content, -1) {
+	for _, run := range backticks().FindAllString(content, -1) {
 		length = max(length, len(run)+1)
 	}
 	fence := strings.Repeat("`", length)

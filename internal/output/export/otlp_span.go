@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/words"
@@ -26,7 +26,7 @@ const maxAttributeLength = 1000
 var errNoSpans = errors.New("there is no request or notification to make a span of")
 
 // W3C Trace Context, section 3.2.
-var traceparent = regexp.MustCompile(`^([0-9a-f]{2})-([0-9a-f]{32})-([0-9a-f]{16})-[0-9a-f]{2}(-.*)?$`)
+var traceparent = lazy.Regexp(`^([0-9a-f]{2})-([0-9a-f]{32})-([0-9a-f]{16})-[0-9a-f]{2}(-.*)?$`)
 
 // spanMaker follows OpenTelemetry's semantic conventions for MCP, from the server's point of view.
 type spanMaker struct {
@@ -91,7 +91,7 @@ func (s *spanMaker) setIDs(made *span, row session.Row, m *decode.Envelope) {
 }
 
 func parseTraceparent(text string) (spanContext, bool) {
-	parts := traceparent.FindStringSubmatch(text)
+	parts := traceparent().FindStringSubmatch(text)
 	if parts == nil {
 		return spanContext{}, false
 	}

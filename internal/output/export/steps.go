@@ -2,7 +2,6 @@ package export
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/mcparley/mcparley/capture/redact"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/sanitize"
@@ -25,7 +25,7 @@ const (
 )
 
 // plainName matches what a command line cannot take for a flag, a URL or a key=value pair.
-var plainName = regexp.MustCompile(`^\w[\w./-]*$`)
+var plainName = lazy.Regexp(`^\w[\w./-]*$`)
 
 // stepsToRepeat returns commands that need only the server, since the reader of a report may not have the capture.
 func stepsToRepeat(e *Excerpt, checked *report.Report) (steps []report.Step) {
@@ -75,14 +75,14 @@ func targetOf(header capture.Header) []string {
 	return []string{report.AnyTarget}
 }
 
-var needsNoQuotes = regexp.MustCompile(`^[\w./:=@,+-]+$`)
+var needsNoQuotes = lazy.Regexp(`^[\w./:=@,+-]+$`)
 
 // shellJoin uses single quotes where it can, since JSON with backslashes is hard to read and to edit.
 func shellJoin(arguments []string) string {
 	var quoted []string
 	for _, argument := range arguments {
 		argument = sanitize.Line(argument)
-		if needsNoQuotes.MatchString(argument) || strings.Contains(argument, "'") {
+		if needsNoQuotes().MatchString(argument) || strings.Contains(argument, "'") {
 			quoted = append(quoted, shellquote.Join(argument))
 		} else {
 			quoted = append(quoted, "'"+argument+"'")
@@ -159,12 +159,12 @@ func callsToRepeat(e *Excerpt, findings []report.Finding) (calls []toolCall) {
 // asCommand reads a call, and reports whether a command line can say it.
 func asCommand(e *Excerpt, row session.Row) (toolCall, bool) {
 	request, err := e.Message(row.Parts[0])
-	if err != nil || request.Record.Bodiless || !plainName.MatchString(row.Name) {
+	if err != nil || request.Record.Bodiless || !plainName().MatchString(row.Name) {
 		return toolCall{}, false
 	}
 	arguments := request.Body.Get("arguments").Object().Value()
 	for key := range arguments.Members() {
-		if !plainName.MatchString(key) {
+		if !plainName().MatchString(key) {
 			return toolCall{}, false
 		}
 	}

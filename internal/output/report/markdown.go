@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/sanitize"
 	"github.com/mcparley/mcparley/internal/lib/words"
 	"github.com/mcparley/mcparley/internal/output/console"
@@ -15,10 +15,10 @@ import (
 )
 
 // A backslash makes punctuation plain text, so that a peer's words cannot become a link, an image, HTML or a mention.
-var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&@#$!]|:/|www\\.")
+var markdownSyntax = lazy.Regexp("[\\\\`*_\\[\\]<>|~&@#$!]|:/|www\\.")
 
 func markdown(plain string) string {
-	return markdownSyntax.ReplaceAllStringFunc(sanitize.Line(plain), func(syntax string) string {
+	return markdownSyntax().ReplaceAllStringFunc(sanitize.Line(plain), func(syntax string) string {
 		last := len(syntax) - 1
 		return syntax[:last] + `\` + syntax[last:]
 	})

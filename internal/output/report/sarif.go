@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/output/console"
 )
 
@@ -74,10 +74,10 @@ const sarifRequireID = "require"
 var sarifBraces = strings.NewReplacer("{", "{{", "}", "}}")
 
 // Square brackets would make a link of a peer's words (SARIF 3.11.6), and a backslash would undo their escape.
-var sarifBracket = regexp.MustCompile(`(\\*)([\[\]])`)
+var sarifBracket = lazy.Regexp(`(\\*)([\[\]])`)
 
 func sarifMessage(message string) sarifText {
-	return sarifText{sarifBraces.Replace(sarifBracket.ReplaceAllString(message, `$1$1\$2`))}
+	return sarifText{sarifBraces.Replace(sarifBracket().ReplaceAllString(message, `$1$1\$2`))}
 }
 
 func newSARIFRule(id, when, fix, link string) sarifRule {

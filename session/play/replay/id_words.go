@@ -1,12 +1,12 @@
 package replay
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -32,11 +32,11 @@ type idPlace struct {
 }
 
 var (
-	wordPattern = regexp.MustCompile(`[\w-]+`)
-	namePart    = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-	idLabel     = regexp.MustCompile(`(?i)((\b|_)id\W{0,3}(is )?|#|` +
+	wordPattern = lazy.Regexp(`[\w-]+`)
+	namePart    = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]+`)
+	idLabel     = lazy.Regexp(`(?i)((\b|_)id\W{0,3}(is )?|#|` +
 		`\b(created|added|saved|started|opened)( \pL+){0,2}:? )$`)
-	date = regexp.MustCompile(`^\d{4}-\d\d-\d\d(T|$)`)
+	date = lazy.Regexp(`^\d{4}-\d\d-\d\d(T|$)`)
 
 	idKeys = []string{"id", "ids", "uuid", "guid", "uri", "handle"}
 	verbs  = []string{
@@ -47,7 +47,7 @@ var (
 
 func (w idWord) looksGenerated() bool {
 	return len(w.text) >= minGeneratedLength && hasDigit(w.text) && strings.ContainsFunc(w.text, unicode.IsLetter) &&
-		!date.MatchString(w.text)
+		!date().MatchString(w.text)
 }
 
 func (w idWord) isID() bool { return w.named || w.looksGenerated() }
@@ -55,7 +55,7 @@ func (w idWord) isID() bool { return w.named || w.looksGenerated() }
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
 func nameParts(name string) (parts []string) {
-	for _, part := range namePart.FindAllString(name, -1) {
+	for _, part := range namePart().FindAllString(name, -1) {
 		parts = append(parts, strings.ToLower(part))
 	}
 	return parts
@@ -136,7 +136,7 @@ func replaceInText(text string, at idWord, replace func(idWord) string) string {
 		return strings.Replace(text, string(inner), string(replaceIDWords(inner, at, replace)), 1)
 	}
 	hasIDKey := isIDKey(at.key)
-	spans := slices.DeleteFunc(wordPattern.FindAllStringIndex(text, -1), func(span []int) bool {
+	spans := slices.DeleteFunc(wordPattern().FindAllStringIndex(text, -1), func(span []int) bool {
 		isWholeID := hasIDKey && span[1]-span[0] == len(text)
 		return !isWholeID && !hasDigit(text[span[0]:span[1]])
 	})
@@ -157,7 +157,7 @@ func replaceInText(text string, at idWord, replace func(idWord) string) string {
 		const maxLabelBytes = 40
 		at.text = text[start:end]
 		at.place.ordinal = ordinal
-		at.named = hasIDKey || !at.inList && idLabel.MatchString(text[max(0, start-maxLabelBytes):start])
+		at.named = hasIDKey || !at.inList && idLabel().MatchString(text[max(0, start-maxLabelBytes):start])
 		return replace(at)
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/lib/files"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/words"
 	"github.com/mcparley/mcparley/internal/lib/yamlfile"
@@ -65,8 +66,8 @@ var callKeys = []struct {
 
 var (
 	lineEndings     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	contentLine     = regexp.MustCompile(`(?m)^[ \t]*[^#\s]`)
-	unquotedInBrace = regexp.MustCompile(`(?m)^[^#\n]*[{\[,][^"'\n]*\$\{`)
+	contentLine     = lazy.Regexp(`(?m)^[ \t]*[^#\s]`)
+	unquotedInBrace = lazy.Regexp(`(?m)^[^#\n]*[{\[,][^"'\n]*\$\{`)
 )
 
 // parse reads a file's text. If lookup is set, each variable must have a value.
@@ -75,7 +76,7 @@ func parse(path, text string, lookup variables) ([]Call, error) {
 		return nil, fmt.Errorf("%s is larger than %s; split the file", path, words.Size(maxFileSize))
 	}
 	text = lineEndings.Replace(text)
-	if !contentLine.MatchString(text) {
+	if !contentLine().MatchString(text) {
 		return nil, nil
 	}
 	calls, err := parseYAML(path, text, lookup)
@@ -87,7 +88,7 @@ func parse(path, text string, lookup variables) ([]Call, error) {
 
 func parseYAML(path, text string, lookup variables) ([]Call, error) {
 	source, err := yamlfile.Parse(path, []byte(text), "list of calls", "calls:")
-	if at := unquotedInBrace.FindStringIndex(text); err != nil && at != nil {
+	if at := unquotedInBrace().FindStringIndex(text); err != nil && at != nil {
 		return nil, fmt.Errorf("%w\nLine %d has a variable inside { } or [ ]; put it in quotes, as in \"${TOKEN}\"",
 			err, 1+strings.Count(text[:at[1]], "\n"))
 	}
@@ -207,18 +208,18 @@ func (r reader) checkVariables(at rawjson.Pointer, value rawjson.Value) error {
 	return nil
 }
 
-var pointerSyntax = regexp.MustCompile(`^(/([^~]|~[01])*)?$`)
+var pointerSyntax = lazy.Regexp(`^(/([^~]|~[01])*)?$`)
 
 func (r reader) checkExpectations(at rawjson.Pointer, call Call) error {
 	const notPointer = "%q is not a JSON pointer; write it as in /content/0/text, with ~0 for ~ and ~1 for / in a key"
 	for _, expectation := range call.Equals {
-		if !pointerSyntax.MatchString(expectation.Key) {
+		if !pointerSyntax().MatchString(expectation.Key) {
 			return r.errorAt(at.To("equals", expectation.Key), notPointer, expectation.Key)
 		}
 	}
 	for _, expectation := range call.Matches {
 		field := at.To("matches", expectation.Key)
-		if !pointerSyntax.MatchString(expectation.Key) {
+		if !pointerSyntax().MatchString(expectation.Key) {
 			return r.errorAt(field, notPointer, expectation.Key)
 		}
 		if err := checkPattern(expectation.Value); err != nil {
@@ -232,7 +233,7 @@ func checkPattern(pattern rawjson.Value) error {
 	if !pattern.IsString() {
 		return errors.New("matches takes a regular expression; put the expression in quotes")
 	}
-	_, err := regexp.Compile(variableSyntax.ReplaceAllLiteralString(pattern.Text(), "x"))
+	_, err := regexp.Compile(variableSyntax().ReplaceAllLiteralString(pattern.Text(), "x"))
 	return err
 }
 

@@ -7,10 +7,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/lib/files"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -90,12 +90,12 @@ func (d Draft) lines() []string {
 }
 
 var (
-	plainText   = regexp.MustCompile(`^[A-Za-z_/][\w/.-]*$`)
-	yamlKeyword = regexp.MustCompile(`(?i)^(true|false|null|yes|no|on|off)$`)
+	plainText   = lazy.Regexp(`^[A-Za-z_/][\w/.-]*$`)
+	yamlKeyword = lazy.Regexp(`(?i)^(true|false|null|yes|no|on|off)$`)
 )
 
 func plainOrQuoted(text string) string {
-	if plainText.MatchString(text) && !yamlKeyword.MatchString(text) {
+	if plainText().MatchString(text) && !yamlKeyword().MatchString(text) {
 		return text
 	}
 	return string(rawjson.Quote(text))
@@ -122,8 +122,8 @@ func flow(value rawjson.Value) string {
 }
 
 var (
-	firstDash = regexp.MustCompile(`(?m)^( *)-\s`)
-	emptyList = regexp.MustCompile(`(?m)^(calls:)[ \t]*\[[ \t]*\]`)
+	firstDash = lazy.Regexp(`(?m)^( *)-\s`)
+	emptyList = lazy.Regexp(`(?m)^(calls:)[ \t]*\[[ \t]*\]`)
 )
 
 // appendEntry follows the indentation and the line endings of the text.
@@ -135,14 +135,14 @@ func appendEntry(text string, lines []string) string {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += newline
 	}
-	if !contentLine.MatchString(lineEndings.Replace(text)) {
+	if !contentLine().MatchString(lineEndings.Replace(text)) {
 		text += "calls:" + newline
 	}
 	indent := "  "
-	if groups := firstDash.FindStringSubmatch(text); groups != nil {
+	if groups := firstDash().FindStringSubmatch(text); groups != nil {
 		indent = groups[1]
 	}
-	return emptyList.ReplaceAllString(text, "$1") + indent + "- " + strings.Join(lines, newline+indent+"  ") + newline
+	return emptyList().ReplaceAllString(text, "$1") + indent + "- " + strings.Join(lines, newline+indent+"  ") + newline
 }
 
 // write keeps the file's mode, and a symbolic link to the file.

@@ -3,12 +3,12 @@ package savedcalls
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture/redact"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -27,7 +27,7 @@ func newSecretHider(all variables, text string) *secretHider {
 	for name, value := range all {
 		h.secrets.LearnEnvironment([]string{name + "=" + value})
 	}
-	for _, groups := range variableSyntax.FindAllStringSubmatch(text, -1) {
+	for _, groups := range variableSyntax().FindAllStringSubmatch(text, -1) {
 		h.secrets.LearnEnvironment([]string{"SECRET=" + all[groups[1]]})
 	}
 	return h
@@ -96,13 +96,13 @@ func (h *secretHider) withVariable(key, text, masked string) string {
 	return escapeVariables(before) + "${" + h.nameOf(key, secret) + "}" + escapeVariables(after)
 }
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 
 // nameOf returns the variable that holds a secret, or else a new one that is named after the key.
 // It never takes a variable with another value, which would send the server a secret that it has not been given.
 func (h *secretHider) nameOf(key, secret string) string {
 	for _, name := range slices.Sorted(maps.Keys(h.variables)) {
-		if h.variables[name] == secret && variableName.MatchString(name) {
+		if h.variables[name] == secret && variableName().MatchString(name) {
 			return name
 		}
 	}
@@ -120,13 +120,13 @@ func (h *secretHider) nameOf(key, secret string) string {
 }
 
 var (
-	wordStart = regexp.MustCompile(`([a-z\d])([A-Z])`)
-	notInName = regexp.MustCompile(`\W+`)
+	wordStart = lazy.Regexp(`([a-z\d])([A-Z])`)
+	notInName = lazy.Regexp(`\W+`)
 )
 
 // VariableFor names the variable for a secret under a key: MCPARLEY_ARG_API_KEY for apiKey.
 // The prefix keeps a key, which a peer chooses, from naming any other variable.
 func VariableFor(key string) string {
-	name := notInName.ReplaceAllString(wordStart.ReplaceAllString(key, "${1}_$2"), "_")
+	name := notInName().ReplaceAllString(wordStart().ReplaceAllString(key, "${1}_$2"), "_")
 	return "MCPARLEY_ARG_" + strings.ToUpper(cmp.Or(strings.Trim(name, "_"), "secret"))
 }

@@ -6,11 +6,12 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
 // variableSyntax finds ${NAME}, ${NAME:-default}, and $${, which stands for ${.
-var variableSyntax = regexp.MustCompile(`\$\$\{|\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
+var variableSyntax = lazy.Regexp(`\$\$\{|\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
 
 // variables holds values by name.
 type variables map[string]string
@@ -36,8 +37,8 @@ func verbatim(text string) string { return text }
 
 // text expands a text. Escape is applied to each value that is put in.
 func (e *expander) text(text string, escape func(string) string) (expanded string, err error) {
-	expanded = variableSyntax.ReplaceAllStringFunc(text, func(reference string) string {
-		groups := variableSyntax.FindStringSubmatch(reference)
+	expanded = variableSyntax().ReplaceAllStringFunc(text, func(reference string) string {
+		groups := variableSyntax().FindStringSubmatch(reference)
 		name := groups[1]
 		if name == "" {
 			return escape("${")
