@@ -22,8 +22,8 @@ type Choice = homescreen.Choice
 func Home(ctx context.Context, theme themes.Theme, extensions *catalog.Catalog, notice string) (Choice, error) {
 	screen := homescreen.New(theme, notice)
 	err := runProgram(ctx, screen, func(ctx context.Context, send func(tea.Msg)) {
-		for all := range recordings.Watch(ctx, home.Recordings(), extensions) {
-			send(homescreen.Listing{Recordings: all, Config: hostconfig.All()})
+		for listed := range recordings.Watch(ctx, home.Recordings(), extensions, screen.Shown()) {
+			send(homescreen.Listing{Recordings: listed.Recordings, Partial: listed.Partial, Config: hostconfig.All()})
 		}
 	})
 	choice, caught := screen.Result()

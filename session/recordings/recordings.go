@@ -2,6 +2,7 @@
 package recordings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -60,9 +61,13 @@ func (f *Folder) List() ([]Recording, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	return f.list(entries), nil
+}
+
+func (f *Folder) list(entries []fs.DirEntry) []Recording {
 	seen := make(map[string]listed, len(entries))
-	var all []Recording
-	var openings []opening
+	all := make([]Recording, 0, len(entries))
+	openings := make([]opening, 0, len(entries))
 	for _, entry := range entries {
 		if l, isCapture := f.read(entry); isCapture {
 			seen[l.recording.Path] = l
@@ -80,8 +85,10 @@ func (f *Folder) List() ([]Recording, error) {
 		}
 	}
 	all = slices.DeleteFunc(all, func(r Recording) bool { return attached[r.Path] })
-	slices.SortStableFunc(all, func(a, b Recording) int { return b.Started.Compare(a.Started) })
-	return all, nil
+	slices.SortFunc(all, func(a, b Recording) int {
+		return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(a.Path, b.Path))
+	})
+	return all
 }
 
 func (f *Folder) read(entry fs.DirEntry) (l listed, isCapture bool) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -174,21 +173,31 @@ func BenchmarkAmong5000(b *testing.B) {
 	}
 }
 
-func TestWatchSummarizesEachRecordingAndNoticesANewOne(t *testing.T) {
+func TestWatchSummarizesWhatIsWantedAndNoticesANewRecording(t *testing.T) {
 	folder := newFolder(t)
-	for second := range 5 {
-		write(t, second, "a", work)
+	const count = 150
+	var paths []string
+	for second := range count {
+		paths = append(paths, write(t, second, "a", work))
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	for all := range recordings.Watch(ctx, folder.Path, catalog.Builtin()) {
-		if slices.ContainsFunc(all, func(s recordings.Summarized) bool { return s.Summary == nil }) {
-			continue
+	wanted := make(chan []string, 1)
+	wanted <- paths[:1]
+	added := ""
+	for listed := range recordings.Watch(ctx, folder.Path, catalog.Builtin(), wanted) {
+		all := listed.Recordings
+		if listed.Partial != (len(all) < count) || added == "" && all[0].Path != paths[count-1] {
+			t.Fatalf("%d recordings from %s; partial: %v", len(all), all[0].Path, listed.Partial)
 		}
-		switch {
-		case len(all) == 5:
-			write(t, 9, "b", discover)
-		case all[0].Summary.Server == "weather 2":
+		if all[1].Summary != nil {
+			t.Fatalf("%s was not wanted", all[1].Path)
+		}
+		if added == "" && all[len(all)-1].Summary != nil {
+			added = write(t, count, "b", discover)
+			wanted <- []string{added}
+		}
+		if all[0].Path == added && all[0].Summary != nil && all[0].Summary.Server == "weather 2" {
 			return
 		}
 	}

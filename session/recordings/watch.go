@@ -3,94 +3,88 @@ package recordings
 import (
 	"context"
 	"iter"
+	"os"
 	"time"
 
 	"github.com/mcparley/mcparley/decode/catalog"
 )
 
-// Summarized is a recording with its summary, which is nil until it has been read.
-type Summarized struct {
-	Recording
-	Summary *Summary
-	Err     error // why the summary is empty
+// Listing is what a folder holds.
+type Listing struct {
+	Recordings []Summarized
+	Partial    bool // older recordings have not been listed yet
 }
 
 const (
-	relistEvery  = time.Second
-	yieldEvery   = 100 * time.Millisecond // at most, while summaries come in
-	maxReaders   = 2                      // so that one huge recording does not hold up the rest
-	rereadFactor = 10                     // a growing recording is reread after this many times its reading time
+	maxFirstFiles = 100                    // enough to fill a screen
+	yieldEvery    = 100 * time.Millisecond // at most, while summaries come in
+	pollEvery     = time.Second
+	pausePerFile  = time.Millisecond // between two listings of a folder that has gained and lost no file
 )
 
 // Watch yields a folder's recordings about once a second until ctx ends, and sooner while it has summaries to add.
-func Watch(ctx context.Context, path string, extensions *catalog.Catalog) iter.Seq[[]Summarized] {
-	return func(yield func([]Summarized) bool) {
-		folder := &Folder{Path: path}
-		s := &summarizer{
-			extensions: extensions,
-			readings:   map[string]reading{},
-			busy:       map[string]bool{},
-			done:       make(chan reading, maxReaders),
-		}
-		relist := time.NewTicker(relistEvery)
-		defer relist.Stop()
-		listed, _ := folder.List() // A folder that is not there yet holds nothing.
+// It summarises only the recordings whose paths came last from wanted.
+func Watch(ctx context.Context, path string, extensions *catalog.Catalog, wanted <-chan []string) iter.Seq[Listing] {
+	return func(yield func(Listing) bool) {
+		w := &watcher{folder: Folder{Path: path}}
+		w.listNewest()
+		s := newSummarizer(extensions)
+		poll := time.NewTimer(yieldEvery)
+		defer poll.Stop()
 		var yielded time.Time
-		for ctx.Err() == nil {
-			all := s.summarize(ctx, listed)
-			if len(s.busy) == 0 || time.Since(yielded) > yieldEvery {
-				if !yield(all) {
+		for hasNews := true; ctx.Err() == nil; {
+			s.start(ctx, w.recordings)
+			if hasNews && (s.isIdle() || time.Since(yielded) > yieldEvery) {
+				if !yield(Listing{Recordings: s.withSummaries(w.recordings), Partial: w.partial}) {
 					return
 				}
 				yielded = time.Now()
+				hasNews = false
 			}
 			select {
 			case <-ctx.Done():
-			case <-relist.C:
-				listed, _ = folder.List()
+			case paths := <-wanted:
+				s.want(paths)
+			case <-poll.C:
+				w.refresh()
+				poll.Reset(pollEvery)
+				hasNews = true
 			case r := <-s.done:
-				s.readings[r.path] = r
-				delete(s.busy, r.path)
+				s.finish(r)
+				hasNews = true
 			}
 		}
 	}
 }
 
-// summarizer reads recordings in the background.
-type summarizer struct {
-	extensions *catalog.Catalog
-	readings   map[string]reading // by path
-	busy       map[string]bool    // the paths that are being read
-	done       chan reading
+// watcher keeps the listing of a folder up to date. A folder that is not there yet holds nothing.
+type watcher struct {
+	folder     Folder
+	recordings []Recording
+	partial    bool
+	modified   time.Time // the folder's, when it was listed
+	validUntil time.Time // unless the folder is modified
 }
 
-// reading is a recording's summary when it had a size.
-type reading struct {
-	path       string
-	size       int64
-	summary    *Summary
-	err        error
-	validUntil time.Time // even if the file grows
+// listNewest lists the last files by name, since a recording's name starts with its time.
+func (w *watcher) listNewest() {
+	entries, _ := os.ReadDir(w.folder.Path)
+	older := max(0, len(entries)-maxFirstFiles)
+	w.recordings = w.folder.list(entries[older:])
+	w.partial = older > 0
 }
 
-// summarize returns the summaries so far, and starts on those that are missing or stale.
-func (s *summarizer) summarize(ctx context.Context, listed []Recording) []Summarized {
-	all := make([]Summarized, len(listed))
-	for i, r := range listed {
-		last := s.readings[r.Path]
-		all[i] = Summarized{Recording: r, Summary: last.summary, Err: last.err}
-		stale := last.size != r.Size && time.Now().After(last.validUntil)
-		if stale && !s.busy[r.Path] && len(s.busy) < maxReaders {
-			s.busy[r.Path] = true
-			go s.read(ctx, r)
-		}
+// refresh lists the whole folder, if that is due.
+func (w *watcher) refresh() {
+	var modified time.Time
+	if info, err := os.Stat(w.folder.Path); err == nil {
+		modified = info.ModTime()
 	}
-	return all
-}
-
-func (s *summarizer) read(ctx context.Context, r Recording) {
-	started := time.Now()
-	summary, err := r.Summarize(ctx, s.extensions)
-	validUntil := time.Now().Add(rereadFactor * time.Since(started))
-	s.done <- reading{path: r.Path, size: r.Size, summary: &summary, err: err, validUntil: validUntil}
+	if modified.Equal(w.modified) && time.Now().Before(w.validUntil) {
+		return
+	}
+	w.recordings, _ = w.folder.List()
+	w.partial = false
+	w.modified = modified
+	w.validUntil = time.Now().Add(time.Duration(len(w.recordings)) * pausePerFile)
 }

@@ -27,6 +27,8 @@ type list struct {
 	now      func() time.Time
 	choose   func(Choice)
 	listing  *Listing // nil until the first has been read
+	entries  []entry
+	shown    []string // the paths of the recordings that were drawn last
 	selected Choice   // stays selected as new entries come
 	marked   []string // the paths of recordings to open together
 }
@@ -44,11 +46,9 @@ var waysToStart = []struct{ goal, command string }{
 	{"See what a real host does: route its entry through the proxy, and restart it", "mcparley wrap NAME"},
 }
 
-// entries puts live recordings first, then servers, then past recordings.
-func (l *list) entries() []entry {
-	if l.listing == nil {
-		return nil
-	}
+// setListing puts live recordings first, then servers, then past recordings.
+func (l *list) setListing(listing Listing) {
+	l.listing = &listing
 	var live, servers, past []entry
 	for i, r := range l.listing.Recordings {
 		e := entry{choice: Choice{Recordings: []string{r.Path}}, recording: &l.listing.Recordings[i]}
@@ -61,28 +61,27 @@ func (l *list) entries() []entry {
 	for i, s := range l.listing.Config.Servers {
 		servers = append(servers, entry{choice: Choice{Server: s.Name, Config: s.File}, server: &l.listing.Config.Servers[i]})
 	}
-	return slices.Concat(live, servers, past)
+	l.entries = slices.Concat(live, servers, past)
 }
 
 // cursor starts on the latest recording, since opening one has no effects.
-func (l *list) cursor(entries []entry) int {
-	if row := slices.IndexFunc(entries, func(e entry) bool { return e.choice.equal(l.selected) }); row >= 0 {
+func (l *list) cursor() int {
+	if row := slices.IndexFunc(l.entries, func(e entry) bool { return e.choice.equal(l.selected) }); row >= 0 {
 		return row
 	}
-	return max(0, slices.IndexFunc(entries, func(e entry) bool { return e.recording != nil }))
+	return max(0, slices.IndexFunc(l.entries, func(e entry) bool { return e.recording != nil }))
 }
 
 func (l *list) Sync(pane.Frame) {}
 
 func (l *list) Pick(row int) {
-	if entries := l.entries(); row < len(entries) {
-		l.selected = entries[row].choice
+	if row < len(l.entries) {
+		l.selected = l.entries[row].choice
 	}
 }
 
 func (l *list) Keys() []pane.Binding {
-	entries := l.entries()
-	open := func() { l.choose(entries[l.cursor(entries)].choice) }
+	open := func() { l.choose(l.entries[l.cursor()].choice) }
 	openHint := "open"
 	if marked := l.paths(l.isMarked); marked != nil {
 		open = func() { l.choose(Choice{Recordings: marked}) }
@@ -90,10 +89,10 @@ func (l *list) Keys() []pane.Binding {
 	}
 	live := l.paths(func(r *recordings.Summarized) bool { return r.Live && r.By != capture.ByProbe })
 	openLive := func() { l.choose(Choice{Recordings: live}) }
-	onRecording := len(entries) > 0 && entries[l.cursor(entries)].recording != nil
+	onRecording := len(l.entries) > 0 && l.entries[l.cursor()].recording != nil
 	return []pane.Binding{
 		pane.Bind("enter", "open the recording or the marked ones, or connect to the server", openHint, open).
-			When(len(entries) > 0),
+			When(len(l.entries) > 0),
 		pane.Bind("space", "mark the recording, to open several as one timeline", "mark", l.toggleMark).When(onRecording),
 		pane.Bind("a", "open all live recordings as one timeline", "all live", openLive).When(live != nil),
 		pane.Bind("D", "run the demo", "demo", func() { l.choose(Choice{Demo: true}) }),
@@ -103,7 +102,7 @@ func (l *list) Keys() []pane.Binding {
 
 // paths returns those of the listed recordings that are wanted.
 func (l *list) paths(isWanted func(*recordings.Summarized) bool) (paths []string) {
-	for _, e := range l.entries() {
+	for _, e := range l.entries {
 		if e.recording != nil && isWanted(e.recording) {
 			paths = append(paths, e.recording.Path)
 		}
@@ -114,10 +113,9 @@ func (l *list) paths(isWanted func(*recordings.Summarized) bool) (paths []string
 func (l *list) isMarked(r *recordings.Summarized) bool { return slices.Contains(l.marked, r.Path) }
 
 func (l *list) toggleMark() {
-	entries := l.entries()
-	cursor := l.cursor(entries)
+	cursor := l.cursor()
 	l.Pick(cursor)
-	path := entries[cursor].recording.Path
+	path := l.entries[cursor].recording.Path
 	if i := slices.Index(l.marked, path); i >= 0 {
 		l.marked = slices.Delete(l.marked, i, i+1)
 	} else {
@@ -130,21 +128,30 @@ func (l *list) Content(frame pane.Frame) pane.Content {
 	if l.listing == nil {
 		return pane.Page(nil)
 	}
-	entries := l.entries()
-	if len(entries) == 0 {
+	if len(l.entries) == 0 {
 		return pane.Page(l.advice(frame.Width))
 	}
 	heading := s.Headings("", "server", "client", "protocol", "findings")
-	c, _ := pane.Table(frame.Width, heading, len(entries), l.cursor(entries), func(row int) []styled.Line {
-		if server := entries[row].server; server != nil {
+	c, _ := pane.Table(frame.Width, heading, len(l.entries), l.cursor(), func(row int) []styled.Line {
+		if server := l.entries[row].server; server != nil {
 			return l.serverCells(server)
 		}
-		return l.recordingCells(entries[row].recording)
+		return l.recordingCells(l.entries[row].recording)
 	})
-	c.Caption = s.Dotted(
-		s.Muted(words.Count(len(l.listing.Recordings), "recording")),
-		s.Muted(words.Count(len(l.listing.Config.Servers), "configured server")))
-	if selected := entries[c.Cursor]; selected.server != nil {
+	l.shown = nil
+	drawRow := c.Row
+	c.Row = func(row int) styled.Line {
+		if r := l.entries[row].recording; r != nil {
+			l.shown = append(l.shown, r.Path)
+		}
+		return drawRow(row)
+	}
+	count := words.Count(len(l.listing.Recordings), "recording")
+	if l.listing.Partial {
+		count = "the latest " + count
+	}
+	c.Caption = s.Dotted(s.Muted(count), s.Muted(words.Count(len(l.listing.Config.Servers), "configured server")))
+	if selected := l.entries[c.Cursor]; selected.server != nil {
 		c.Foot = l.describeServer(selected.server, frame.Width)
 	} else {
 		c.Foot = l.describeRecording(selected.recording, frame.Width)

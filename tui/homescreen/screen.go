@@ -3,7 +3,7 @@ package homescreen
 
 import (
 	"cmp"
-	"reflect"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -29,11 +29,15 @@ type Choice struct {
 // IsZero reports whether the user picked nothing.
 func (c Choice) IsZero() bool { return c.equal(Choice{}) }
 
-func (c Choice) equal(other Choice) bool { return reflect.DeepEqual(c, other) }
+func (c Choice) equal(other Choice) bool {
+	return slices.Equal(c.Recordings, other.Recordings) &&
+		c.Server == other.Server && c.Config == other.Config && c.Demo == other.Demo
+}
 
 // Listing is the message that gives the screen its entries.
 type Listing struct {
 	Recordings []recordings.Summarized
+	Partial    bool // older recordings have not been listed yet
 	Config     hostconfig.Config
 }
 
@@ -45,6 +49,7 @@ type Screen struct {
 	size       widget.Size
 	notice     string
 	view       string
+	shown      chan []string
 	choice     Choice
 	done       bool
 	firstPanic *job.Panic
@@ -52,7 +57,7 @@ type Screen struct {
 
 // New returns a screen that shows a notice, if that is not empty.
 func New(theme themes.Theme, notice string) *Screen {
-	s := &Screen{style: style.New(theme), notice: notice}
+	s := &Screen{style: style.New(theme), notice: notice, shown: make(chan []string, 1)}
 	s.list = &list{style: s.style, now: time.Now, choose: s.choose}
 	s.box = &widget.Box{Pane: s.list, Title: "Home"}
 	return s
@@ -60,6 +65,17 @@ func New(theme themes.Theme, notice string) *Screen {
 
 // Keys returns the screen's own keys, for the help.
 func Keys() []pane.Binding { return (&list{}).Keys() }
+
+// Shown gives the paths of the recordings on the screen, each time it is drawn. It holds only the latest list.
+func (s *Screen) Shown() <-chan []string { return s.shown }
+
+func (s *Screen) announceShown() {
+	select {
+	case <-s.shown:
+	default:
+	}
+	s.shown <- s.list.shown
+}
 
 // Result returns the user's choice. If they quit after a panic, it returns the first one.
 func (s *Screen) Result() (Choice, error) {
@@ -106,7 +122,7 @@ func (s *Screen) handle(message tea.Msg) {
 	case tea.WindowSizeMsg:
 		s.size = widget.SizeOf(message)
 	case Listing:
-		s.list.listing = &message
+		s.list.setListing(message)
 	case *job.Panic:
 		panic(message) // for the guard to report
 	case tea.KeyMsg:
@@ -134,4 +150,5 @@ func (s *Screen) render() {
 	lines = append(lines, s.box.Draw(s.style, []*widget.Box{s.box}, true)...)
 	lines = append(lines, styled.Join(styled.Space(1), widget.Hints(s.style, s.list.Keys(), width-2)))
 	s.view = widget.Render(lines, width)
+	s.announceShown()
 }

@@ -151,3 +151,25 @@ func TestALineSetsALongListApartFromItsDetails(t *testing.T) {
 		t.Errorf("the screen is:\n%s", h.View())
 	}
 }
+
+func TestOnlyTheRecordingsOnTheScreenAreAskedFor(t *testing.T) {
+	t.Parallel()
+	listing := Listing{Partial: true}
+	for i := range 100 {
+		r := recordings.Recording{Path: fmt.Sprint(i)}
+		listing.Recordings = append(listing.Recordings, recordings.Summarized{Recording: r})
+	}
+	h := New(themes.Theme{}, "")
+	h.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	h.Update(listing)
+	if shown := <-h.Shown(); !slices.Contains(shown, "0") || slices.Contains(shown, "24") {
+		t.Errorf("at the top: %v", shown)
+	}
+	h.Update(tea.KeyMsg{Type: tea.KeyEnd})
+	if shown := <-h.Shown(); !slices.Contains(shown, "99") || slices.Contains(shown, "0") {
+		t.Errorf("at the end: %v", shown)
+	}
+	if got := ansi.Strip(h.View()); !strings.Contains(got, "the latest 100 recordings") {
+		t.Errorf("the screen is:\n%s", got)
+	}
+}
