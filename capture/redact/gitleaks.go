@@ -79,7 +79,8 @@ func couldBeToken(word string) bool {
 
 // findVendorToken returns the bounds of a token that ends in the word at text[word:], or zeros.
 func findVendorToken(text string, word int) (start, end int) {
-	for _, rule := range rulesNamedIn(strings.ToLower(text)) {
+	for _, index := range vendorKeywords().rulesIn(strings.ToLower(text)) {
+		rule := &vendorRules()[index]
 		for _, match := range rule.pattern().FindAllStringSubmatchIndex(text, -1) {
 			start, end = rule.secretIn(match)
 			secret := text[start:end]
@@ -93,36 +94,9 @@ func findVendorToken(text string, word int) (start, end int) {
 	return 0, 0
 }
 
-type keyword struct {
-	text string
-	rule *vendorRule
-}
-
-// keywords holds the rules' keywords by their first two bytes, which is quicker than a search for each.
-var keywords = sync.OnceValue(func() map[uint16][]keyword {
-	byStart := map[uint16][]keyword{}
-	for _, rule := range vendorRules() {
-		for _, text := range rule.Keywords {
-			byStart[firstTwo(text)] = append(byStart[firstTwo(text)], keyword{text, &rule})
-		}
-	}
-	return byStart
+var vendorKeywords = sync.OnceValue(func() *keywordIndex {
+	return newKeywordIndex(vendorRules(), func(r vendorRule) []string { return r.Keywords })
 })
-
-func firstTwo(text string) uint16 { return uint16(text[0])<<8 | uint16(text[1]) }
-
-// rulesNamedIn returns the rules that have a keyword in a text in lower case.
-func rulesNamedIn(text string) (rules []*vendorRule) {
-	byStart := keywords()
-	for ; len(text) >= 2; text = text[1:] {
-		for _, k := range byStart[firstTwo(text)] {
-			if strings.HasPrefix(text, k.text) && !slices.Contains(rules, k.rule) {
-				rules = append(rules, k.rule)
-			}
-		}
-	}
-	return rules
-}
 
 // Some patterns match only the start of a token.
 var restOfToken = lazy.Regexp(`^[\w-]*`)

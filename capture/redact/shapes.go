@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/mcparley/mcparley/internal/lib/lazy"
@@ -92,6 +93,10 @@ var shapes = []shape{
 	secretShape(`(api\.telegram\.org/(?:file/)?bot)(\d+:[\w-]+)`, "api.telegram.org/"),
 }
 
+var shapeHints = sync.OnceValue(func() *keywordIndex {
+	return newKeywordIndex(shapes, func(s shape) []string { return s.hints })
+})
+
 // unescapedPassword is a URL's password with a character that should have been escaped.
 var unescapedPassword = shape{
 	hints:    []string{"@"},
@@ -137,10 +142,10 @@ func isBasic(groups []string) bool {
 // maskShapes masks the user's patterns, and with Guess whatever has the shape of a secret.
 func (s *Secrets) maskShapes(text string) string {
 	if s.Guess && len(text) >= minSecretLength {
-		for _, shape := range shapes {
-			if containsAny(text, shape.hints) {
-				text = s.maskShape(shape, text)
-			}
+		hinted := shapeHints().rulesIn(text)
+		slices.Sort(hinted)
+		for _, index := range hinted {
+			text = s.maskShape(shapes[index], text)
 		}
 		if !s.skipVendors {
 			text = s.maskVendorTokens(text)
