@@ -11,7 +11,7 @@ func writeCapture(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 		if err != nil {
 			return err
 		}
-		_, _ = out.WriteString(line(frame))
+		line(frame).write(out)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -19,6 +20,7 @@ type Excerpt struct {
 	Version  string    // of mcparley
 	Pictures []Picture // only if Options asks for them
 
+	path     string // of the temporary capture
 	filtered bool
 	masked   bool
 }
@@ -41,7 +43,7 @@ func New(ctx context.Context, source *session.Session, options Options) (*Excerp
 			return nil, err
 		}
 		defer snapshot.Close()
-		source = snapshot
+		source = snapshot.Session
 	}
 	kept, err := filterFrames(ctx, source, options)
 	if err != nil {
@@ -58,16 +60,21 @@ func New(ctx context.Context, source *session.Session, options Options) (*Excerp
 			return nil, err
 		}
 	}
-	e := &Excerpt{Version: options.Version, filtered: kept != nil, masked: options.Rules.Guess}
+	e, err := c.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e.Version = options.Version
+	e.filtered = kept != nil
+	e.masked = options.Rules.Guess
 	if options.Pictures {
 		e.Pictures = picturesOf(source, kept)
 	}
-	if e.Session, err = c.load(ctx); err != nil {
-		return nil, err
-	}
-	e.Masks = c.masks
 	return e, nil
 }
+
+// Close releases the excerpt, and removes its file.
+func (e *Excerpt) Close() error { return errors.Join(e.Session.Close(), os.Remove(e.path)) }
 
 // copier writes the frames that are kept as a capture.
 type copier struct {
@@ -78,23 +85,24 @@ type copier struct {
 }
 
 // load makes the copy, and indexes it. The caller closes it.
-func (c *copier) load(ctx context.Context) (*session.Session, error) {
-	reader, writer := io.Pipe()
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		writer.CloseWithError(c.copy(ctx, writer))
-	}()
-	copied, err := session.Read(c.source.Name, reader, c.source.Catalog)
-	reader.Close()
-	<-done
+func (c *copier) load(ctx context.Context) (*Excerpt, error) {
+	file, err := os.CreateTemp("", "mcparley-*.jsonl")
 	if err != nil {
 		return nil, err
 	}
-	if err := copied.Load(ctx); err != nil {
-		return nil, errors.Join(err, copied.Close())
+	e := &Excerpt{path: file.Name()}
+	if err = cmp.Or(c.copy(ctx, file), file.Close()); err == nil {
+		e.Session, err = session.Open(e.path, c.source.Catalog)
 	}
-	return copied, nil
+	if err != nil {
+		return nil, errors.Join(err, os.Remove(e.path))
+	}
+	e.Name = c.source.Name
+	e.Masks = c.masks
+	if err := e.Load(ctx); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
 }
 
 func (c *copier) collectSecrets(ctx context.Context) error {
@@ -111,17 +119,14 @@ func (c *copier) collectSecrets(ctx context.Context) error {
 func (c *copier) copy(ctx context.Context, to io.Writer) error {
 	out := bufio.NewWriterSize(to, 64<<10)
 	header := c.source.Header
-	write := func(before, after string) error {
-		c.masks += max(0, redact.Count(after)-redact.Count(before))
-		_, err := out.WriteString(after)
-		return err
+	write := func(before, after parts) {
+		c.masks += max(0, after.countMasks()-before.countMasks())
+		after.write(out)
 	}
 	if c.secrets != nil {
 		header = header.Masked(c.secrets)
 	}
-	if err := write(headerLine(c.source.Header), headerLine(header)); err != nil {
-		return err
-	}
+	write(parts{headerLine(c.source.Header)}, parts{headerLine(header)})
 	for frame, err := range frames(ctx, c.source) {
 		if err != nil {
 			return err
@@ -137,9 +142,7 @@ func (c *copier) copy(ctx context.Context, to io.Writer) error {
 		if c.secrets != nil {
 			after = line(frame.WithoutPicture().Masked(c.secrets)) // A picture cannot be masked.
 		}
-		if err := write(before, after); err != nil {
-			return err
-		}
+		write(before, after)
 	}
 	return out.Flush()
 }

@@ -53,9 +53,15 @@ func frames(ctx context.Context, s *session.Session) iter.Seq2[capture.Frame, er
 func headerLine(header capture.Header) string { return string(rawjson.Marshal(header)) + "\n" }
 
 // line returns a frame's record. A damaged one stays as it was found, so that it still reads as damaged.
-func line(frame capture.Frame) string {
+func line(frame capture.Frame) parts {
 	if frame.Damage != "" {
-		return strings.ReplaceAll(frame.Text, "\n", " ") + "\n"
+		return parts{strings.ReplaceAll(frame.Text, "\n", " "), "\n"}
 	}
-	return string(frame.AppendRecord(nil))
+	message := frame.Msg
+	if !message.Exists() {
+		return parts{string(frame.AppendRecord(nil))}
+	}
+	frame.Msg = "\x00" // JSON has this byte nowhere else.
+	before, after, _ := strings.Cut(string(frame.AppendRecord(nil)), string(frame.Msg))
+	return parts{before, string(message), after}
 }

@@ -29,7 +29,8 @@ func writeHAR(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 			}
 			group = append(group, frame)
 		}
-		writeItem(out, i, rawjson.Marshal(newHAREntry(e.Header, group)))
+		beginItem(out, i)
+		newHAREntry(e.Header, group).write(out)
 	}
 	fmt.Fprintf(out, "\n"+`],"_mcparley":{"header":%s,"records":[`, rawjson.Marshal(e.Header))
 	for i, number := range ungrouped {
@@ -37,17 +38,11 @@ func writeHAR(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		writeItem(out, i, harRecord(frame).Value())
+		beginItem(out, i)
+		fmt.Fprint(out, harRecord(frame).Value())
 	}
 	_, err = out.WriteString("\n]}}}\n")
 	return err
-}
-
-func writeItem(out *bufio.Writer, index int, item rawjson.Value) {
-	if index > 0 {
-		fmt.Fprint(out, ",")
-	}
-	fmt.Fprint(out, "\n", item)
 }
 
 // groupFrames returns the frames of each entry, and those that belong to none.

@@ -1,7 +1,9 @@
 package export
 
 import (
+	"bufio"
 	"cmp"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -15,11 +17,12 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/sse"
 )
 
+// harEntry leaves out of its JSON the members that lead to a body, which write adds.
 type harEntry struct {
 	Started  string          `json:"startedDateTime"`
 	Time     float64         `json:"time"`
-	Request  harRequest      `json:"request"`
-	Response harResponse     `json:"response"`
+	Request  harRequest      `json:"-"`
+	Response harResponse     `json:"-"`
 	Cache    struct{}        `json:"cache"`
 	Timings  harTimings      `json:"timings"`
 	Records  []rawjson.Value `json:"_mcparley"`
@@ -38,20 +41,20 @@ type harRequest struct {
 	URL    string `json:"url"`
 	harMessage
 	Query []harPair `json:"queryString"`
-	Body  *harBody  `json:"postData,omitempty"`
+	Body  *harBody  `json:"-"`
 }
 
 type harResponse struct {
 	Status     int    `json:"status"`
 	StatusText string `json:"statusText"`
 	harMessage
-	Content  harContent `json:"content"`
+	Content  harContent `json:"-"`
 	Redirect string     `json:"redirectURL"`
 }
 
 type harBody struct {
 	MIME string `json:"mimeType"`
-	Text string `json:"text"`
+	Text parts  `json:"-"`
 }
 
 type harContent struct {
@@ -97,13 +100,34 @@ func newHAREntry(header capture.Header, group []capture.Frame) harEntry {
 	return entry
 }
 
+func (h harEntry) write(out *bufio.Writer) {
+	openObject(out, rawjson.Marshal(h), "request")
+	if body := h.Request.Body; body != nil {
+		writeWithBody(out, h.Request, "postData", body, body.Text)
+	} else {
+		fmt.Fprint(out, rawjson.Marshal(h.Request))
+	}
+	fmt.Fprint(out, `,"response":`)
+	writeWithBody(out, h.Response, "content", h.Response.Content, h.Response.Content.Text)
+	fmt.Fprint(out, "}")
+}
+
+// writeWithBody writes a request or a response, with its body under a key.
+func writeWithBody(out *bufio.Writer, message any, key string, body any, text parts) {
+	openObject(out, rawjson.Marshal(message), key)
+	openObject(out, rawjson.Marshal(body), "text")
+	text.writeQuoted(out, rawjson.Marshal)
+	fmt.Fprint(out, "}}")
+}
+
 // addRecord lists a frame. Its message is not repeated: body says where in the entry it is.
 func (h *harEntry) addRecord(frame capture.Frame, body int) {
-	record := harRecord(frame)
+	var place rawjson.Value
 	if frame.Msg.Exists() {
-		record = record.With("msg", "").With("body", rawjson.Marshal(body))
+		frame.Msg = "{}" // A huge message is not copied only to be dropped.
+		place = rawjson.Marshal(body)
 	}
-	h.Records = append(h.Records, record.Value())
+	h.Records = append(h.Records, harRecord(frame).With("msg", "").With("body", place).Value())
 }
 
 func newHARRequest(header capture.Header, frame capture.Frame) harRequest {
@@ -111,12 +135,12 @@ func newHARRequest(header capture.Header, frame capture.Frame) harRequest {
 	body := frame.Content()
 	request := harRequest{
 		Method: cmp.Or(exchange.Method, http.MethodGet), URL: cmp.Or(exchange.URL, header.URL, "stdio://server/"),
-		harMessage: newHARMessage(exchange.Headers, body), Query: []harPair{},
+		harMessage: newHARMessage(exchange.Headers, len(body)), Query: []harPair{},
 	}
 	if body != "" {
 		mediaType, _ := exchange.Header("Content-Type")
 		request.Method = cmp.Or(exchange.Method, http.MethodPost)
-		request.Body = &harBody{cmp.Or(mediaType, jsonType), body}
+		request.Body = &harBody{cmp.Or(mediaType, jsonType), parts{body}}
 	}
 	if address, err := url.Parse(request.URL); err == nil {
 		for _, name := range slices.Sorted(maps.Keys(address.Query())) {
@@ -126,9 +150,9 @@ func newHARRequest(header capture.Header, frame capture.Frame) harRequest {
 	return request
 }
 
-func newHARMessage(headers map[string]string, body string) harMessage {
+func newHARMessage(headers map[string]string, bodySize int) harMessage {
 	message := harMessage{Version: "HTTP/1.1", Cookies: []harPair{}, Headers: []harPair{}, HeadersSize: -1,
-		BodySize: len(body)}
+		BodySize: bodySize}
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		message.Headers = append(message.Headers, harPair{name, headers[name]})
 	}
@@ -137,32 +161,32 @@ func newHARMessage(headers map[string]string, body string) harMessage {
 
 func (h *harEntry) setResponse(replies []capture.Frame, request capture.Frame) {
 	var exchange capture.HTTP
-	var parts []capture.Frame
+	var bodies []capture.Frame
 	for _, frame := range replies {
 		if frame.HTTP != nil && exchange.Status == 0 {
 			exchange = *frame.HTTP
 		}
 		if frame.From == capture.Server && strings.TrimSpace(frame.Content()) != "" {
-			parts = append(parts, frame)
+			bodies = append(bodies, frame)
 		}
-		h.addRecord(frame, len(parts))
+		h.addRecord(frame, len(bodies))
 	}
 	if exchange.Status == 0 {
-		exchange.Status = impliedStatus(request, len(parts) > 0)
+		exchange.Status = impliedStatus(request, len(bodies) > 0)
 	}
 	mediaType, _ := exchange.Header("Content-Type")
 	body := harBody{MIME: cmp.Or(mediaType, jsonType)}
-	if len(parts) > 1 || request.From == capture.Server || strings.HasPrefix(mediaType, sse.MediaType) {
-		body = harBody{sse.MediaType, eventStream(parts)}
-	} else if len(parts) == 1 {
-		body.Text = parts[0].Content()
+	if len(bodies) > 1 || request.From == capture.Server || strings.HasPrefix(mediaType, sse.MediaType) {
+		body = harBody{sse.MediaType, eventStream(bodies)}
+	} else if len(bodies) == 1 {
+		body.Text = parts{bodies[0].Content()}
 	}
 	location, _ := exchange.Header("Location")
 	h.Response = harResponse{
 		Status:     exchange.Status,
 		StatusText: http.StatusText(exchange.Status),
-		harMessage: newHARMessage(exchange.Headers, body.Text),
-		Content:    harContent{len(body.Text), body},
+		harMessage: newHARMessage(exchange.Headers, body.Text.size()),
+		Content:    harContent{body.Text.size(), body},
 		Redirect:   location,
 	}
 }
@@ -178,15 +202,21 @@ func impliedStatus(request capture.Frame, hasReply bool) int {
 	return 0
 }
 
-func eventStream(parts []capture.Frame) string {
-	var stream strings.Builder
-	oneLine := strings.NewReplacer("\r", " ", "\n", " ")
-	dataLines := strings.NewReplacer("\r\n", "\ndata: ", "\r", "\ndata: ", "\n", "\ndata: ")
-	for _, part := range parts {
-		if part.HTTP != nil && part.HTTP.Event != "" {
-			stream.WriteString("event: " + oneLine.Replace(part.HTTP.Event) + "\n")
+var (
+	oneLine   = strings.NewReplacer("\r", " ", "\n", " ")
+	dataLines = strings.NewReplacer("\r\n", "\ndata: ", "\r", "\ndata: ", "\n", "\ndata: ")
+)
+
+func eventStream(frames []capture.Frame) (stream parts) {
+	for _, frame := range frames {
+		if frame.HTTP != nil && frame.HTTP.Event != "" {
+			stream = append(stream, "event: ", oneLine.Replace(frame.HTTP.Event), "\n")
 		}
-		stream.WriteString("data: " + dataLines.Replace(part.Content()) + "\n\n")
+		data := frame.Content()
+		if strings.ContainsAny(data, "\r\n") { // Replace copies even a text that it does not change.
+			data = dataLines.Replace(data)
+		}
+		stream = append(stream, "data: ", data, "\n\n")
 	}
-	return stream.String()
+	return stream
 }

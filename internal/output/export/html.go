@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"slices"
 	"strings"
 	"time"
 
@@ -38,7 +37,6 @@ type page struct {
 	Steps    []report.Step
 	Pictures []pagePicture
 	Masking  string
-	Timeline timeline
 
 	Policy string
 	Style  template.CSS
@@ -75,10 +73,13 @@ func writeHTML(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
 		Style:  template.CSS(style),
 		Script: template.JS(script),
 	}
-	if p.Timeline, err = newTimeline(ctx, e); err != nil {
+	if err := layout.Execute(out, p); err != nil {
 		return err
 	}
-	return layout.Execute(out, p)
+	if err := writeTimeline(ctx, out, e); err != nil {
+		return err
+	}
+	return layout.ExecuteTemplate(out, "end", p)
 }
 
 func hashSource(text string) string {
@@ -100,9 +101,11 @@ func linked(text string) template.HTML {
 
 // factsOf lists the versions, and where the capture comes from.
 func factsOf(e *Excerpt) (facts []fact) {
+	listed := map[fact]bool{}
 	add := func(name, value string) {
-		if value != "" && !slices.Contains(facts, fact{name, value}) {
-			facts = append(facts, fact{name, value})
+		if f := (fact{name, value}); value != "" && !listed[f] {
+			listed[f] = true
+			facts = append(facts, f)
 		}
 	}
 	for _, c := range e.Connections() {

@@ -1,7 +1,9 @@
 package export
 
 import (
+	"bufio"
 	"context"
+	"fmt"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
@@ -9,12 +11,9 @@ import (
 	"github.com/mcparley/mcparley/session/matrix"
 )
 
-// timeline is the data of web/page.js.
+// timeline is the data of web/page.js, which also has the members rows and records.
 type timeline struct {
-	Header string `json:"header"`
-	// Records has each frame's line. They are strings, so that no number passes through a float.
-	Records  []string          `json:"records"`
-	Rows     []timelineRow     `json:"rows"`
+	Header   string            `json:"header"`
 	Findings []timelineFinding `json:"findings"`
 }
 
@@ -37,27 +36,33 @@ type timelineFinding struct {
 	Message  string `json:"message"`
 }
 
-func newTimeline(ctx context.Context, e *Excerpt) (timeline, error) {
-	t := timeline{
-		Header: headerLine(e.Header), Records: []string{}, Rows: []timelineRow{}, Findings: []timelineFinding{},
+// writeTimeline writes the element with the data, a row and a frame at a time.
+func writeTimeline(ctx context.Context, out *bufio.Writer, e *Excerpt) error {
+	t := timeline{Header: headerLine(e.Header), Findings: []timelineFinding{}}
+	summary, _ := matrix.Findings(ctx, e.Session)
+	for _, f := range summary.Findings {
+		t.Findings = append(t.Findings, timelineFinding{f.Rule.ID, f.Severity.String(), f.Message})
 	}
+	fmt.Fprint(out, `<script id="data" type="application/json">`)
+	openObject(out, marshalForScript(t), "rows")
+	fmt.Fprint(out, "[")
+	findings := summary.FindingsByRow()
+	for index := range e.State().Rows {
+		row := newTimelineRow(e, index)
+		row.Findings = findings[index]
+		beginItem(out, index)
+		fmt.Fprint(out, marshalForScript(row))
+	}
+	fmt.Fprint(out, `],"records":[`)
 	for frame, err := range frames(ctx, e.Session) {
 		if err != nil {
-			return t, err
+			return err
 		}
-		t.Records = append(t.Records, line(frame.WithoutPicture()))
+		beginItem(out, frame.Number-1)
+		line(frame.WithoutPicture()).writeQuoted(out, marshalForScript) // A string, so that no number becomes a float.
 	}
-	for index := range e.State().Rows {
-		t.Rows = append(t.Rows, newTimelineRow(e, index))
-	}
-	summary, _ := matrix.Findings(ctx, e.Session)
-	for index, f := range summary.Findings {
-		t.Findings = append(t.Findings, timelineFinding{f.Rule.ID, f.Severity.String(), f.Message})
-		for _, row := range f.Rows {
-			t.Rows[row].Findings = append(t.Rows[row].Findings, index)
-		}
-	}
-	return t, nil
+	_, err := out.WriteString("]}</script>\n")
+	return err
 }
 
 func newTimelineRow(e *Excerpt, index int) timelineRow {

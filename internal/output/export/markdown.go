@@ -106,7 +106,7 @@ func frameSection(frame capture.Frame, at rawjson.Pointer) string {
 	section += "\n"
 	if message := frame.Msg; frame.HTTP != nil || !message.Exists() {
 		frame.Msg = ""
-		section += fenced("text", strings.TrimSpace(line(frame)))
+		section += fenced("text", strings.TrimSpace(line(frame).String()))
 		frame.Msg = message
 	}
 	if !frame.Msg.Exists() {

@@ -31,15 +31,16 @@ var traceparent = lazy.Regexp(`^([0-9a-f]{2})-([0-9a-f]{32})-([0-9a-f]{16})-[0-9
 // spanMaker follows OpenTelemetry's semantic conventions for MCP, from the server's point of view.
 type spanMaker struct {
 	*Excerpt
-	summary *session.Summary
-	roots   map[int]spanContext // of the rows that later rows continue
+	summary  *session.Summary
+	findings map[int][]int       // by row
+	roots    map[int]spanContext // of the rows that later rows continue
 }
 
 type spanContext struct{ trace, span string }
 
 func newSpanMaker(ctx context.Context, e *Excerpt) *spanMaker {
 	summary, _ := matrix.Findings(ctx, e.Session)
-	return &spanMaker{e, summary, map[int]spanContext{}}
+	return &spanMaker{e, summary, summary.FindingsByRow(), map[int]spanContext{}}
 }
 
 func (s *spanMaker) spanOf(row session.Row) (span, error) {
@@ -55,14 +56,13 @@ func (s *spanMaker) spanOf(row session.Row) (span, error) {
 	s.setIDs(&made, row, m)
 	s.addMCPAttributes(&made, row, m)
 	s.addNetworkAttributes(&made.Attributes, m.Record.HTTP)
-	for _, finding := range s.summary.Findings {
-		if finding.Touches(row.Index) {
-			event := spanEvent{Time: made.End, Name: "mcparley.finding"}
-			event.Attributes.add("mcparley.rule", finding.Rule.ID)
-			event.Attributes.add("mcparley.severity", finding.Severity.String())
-			event.Attributes.add("mcparley.message", finding.Message)
-			made.Events = append(made.Events, event)
-		}
+	for _, index := range s.findings[row.Index] {
+		finding := s.summary.Findings[index]
+		event := spanEvent{Time: made.End, Name: "mcparley.finding"}
+		event.Attributes.add("mcparley.rule", finding.Rule.ID)
+		event.Attributes.add("mcparley.severity", finding.Severity.String())
+		event.Attributes.add("mcparley.message", finding.Message)
+		made.Events = append(made.Events, event)
 	}
 	err = s.markFailure(&made, row)
 	return made, err

@@ -127,7 +127,12 @@ type toolCall struct {
 // callsToRepeat picks the calls with findings, then those that failed, then others. It returns them in their order.
 func callsToRepeat(e *Excerpt, findings []report.Finding) (calls []toolCall) {
 	var cited, failed, others []int
+	isCited := map[int]bool{} // by frame, since many findings may cite one batch
 	for _, finding := range findings {
+		if isCited[finding.Frame] {
+			continue
+		}
+		isCited[finding.Frame] = true
 		for _, row := range e.RowsOf(finding.Frame) {
 			cited = append(cited, e.Row(row).RootRow)
 		}

@@ -25,12 +25,17 @@ type Log struct {
 
 	generation int
 	printed    []bool // by frame
+	summary    *session.Summary
+	findings   map[int][]int // by row; indexes into the summary
 }
 
 // WriteNew prints the frames that have come since it was last called.
 func (l *Log) WriteNew(ctx context.Context, page *console.Page) error {
 	state := l.Session.State()
-	summary, _ := matrix.Findings(ctx, l.Session)
+	if summary, _ := matrix.Findings(ctx, l.Session); summary != l.summary {
+		l.summary = summary
+		l.findings = summary.FindingsByRow()
+	}
 	if state.Generation != l.generation && len(l.printed) > 0 {
 		l.printed = l.printed[:len(l.printed)-1] // The last line was cut, and has grown since.
 	}
@@ -42,7 +47,7 @@ func (l *Log) WriteNew(ctx context.Context, page *console.Page) error {
 		l.printed = append(l.printed, false)
 		number := len(l.printed)
 		for _, index := range l.Session.RowsOf(number) {
-			if err := l.writeMatching(page, summary, l.Session.Row(index), number); err != nil {
+			if err := l.writeMatching(page, l.Session.Row(index), number); err != nil {
 				return err
 			}
 		}
@@ -52,7 +57,7 @@ func (l *Log) WriteNew(ctx context.Context, page *console.Page) error {
 
 // writeMatching prints a row's frames up to the latest.
 // A row may match only once its reply has come, and then its request is printed too.
-func (l *Log) writeMatching(page *console.Page, summary *session.Summary, row session.Row, latest int) error {
+func (l *Log) writeMatching(page *console.Page, row session.Row, latest int) error {
 	numbers := []int{latest}
 	if first := row.Parts[0].Frame; first > 0 && first < latest {
 		numbers = []int{first, latest}
@@ -62,7 +67,7 @@ func (l *Log) writeMatching(page *console.Page, summary *session.Summary, row se
 		if number != row.Parts[0].Frame {
 			sender = decode.PeerOf(sender)
 		}
-		if l.printed[number-1] || !l.Session.Picks(l.Filter, summary, row.Index, sender) {
+		if l.printed[number-1] || !l.Session.Picks(l.Filter, l.summary, row.Index, sender) {
 			continue
 		}
 		frame, err := l.Session.Frame(number)
@@ -74,10 +79,18 @@ func (l *Log) writeMatching(page *console.Page, summary *session.Summary, row se
 		if l.JSON {
 			l.writeRecord(page, frame)
 		} else {
-			l.writeFrame(page, frame, row, summary.Worst(row.Index))
+			l.writeFrame(page, frame, row, l.worst(row))
 		}
 	}
 	return nil
+}
+
+// worst returns the worst severity among a row's findings, or 0.
+func (l *Log) worst(row session.Row) rules.Severity {
+	if indexes := l.findings[row.Index]; indexes != nil {
+		return l.summary.Findings[indexes[0]].Severity
+	}
+	return 0
 }
 
 func (l *Log) writeRecord(page *console.Page, frame capture.Frame) {
