@@ -1,17 +1,13 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
 	"strings"
 
-	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/sanitize"
 	"github.com/mcparley/mcparley/internal/lib/words"
 	"github.com/mcparley/mcparley/internal/output/console"
-	"github.com/mcparley/mcparley/session/matrix"
 )
 
 // A backslash makes punctuation plain text, so that a peer's words cannot become a link, an image, HTML or a mention.
@@ -50,8 +46,9 @@ func WriteMarkdown(page *console.Page, r *Report) {
 // WriteMarkdownWithSteps is WriteMarkdown for a caller that knows better how to repeat what the report shows.
 func WriteMarkdownWithSteps(page *console.Page, r *Report, steps []Step) {
 	var d markdownDocument
-	d.paragraph("# MCP check of %s", cmp.Or(r.Label, filepath.Base(r.File)))
-	d.paragraph("**%s**", r.conclusion())
+	o := r.Outline()
+	d.paragraph("# MCP check of %s", o.Title)
+	d.paragraph("**%s**", o.Conclusion)
 	d.paragraph("%s", r.Examined.String())
 	for _, gap := range r.gaps() {
 		d.paragraph("%s", gap)
@@ -66,16 +63,17 @@ func WriteMarkdownWithSteps(page *console.Page, r *Report, steps []Step) {
 		d.paragraph("- %s", q.sentence())
 	}
 	if r.Matrix != nil {
-		d.matrix(r.Matrix)
+		d.matrix(o, r.Matrix.Untested)
 	}
-	for _, c := range r.shownConnections() {
+	for _, c := range o.Connections {
 		d.connection(c)
 	}
 	if len(r.Findings) > 0 {
 		d.findings(r.splitFindings())
 	}
 	if len(r.Tools) > 0 {
-		d.tools(r.Tools)
+		d.paragraph("## %s", "Tools called")
+		d.table(o.Tools.Columns, o.Tools.Rows)
 	}
 	d.steps(steps)
 	page.Document(strings.TrimPrefix(d.String(), "\n"))
@@ -92,35 +90,24 @@ func (d *markdownDocument) steps(steps []Step) {
 	}
 }
 
-func (d *markdownDocument) matrix(m *matrix.Matrix) {
-	d.table(matrixColumns(), matrixRows(m))
-	for seen, where := range evidence(m) {
-		d.paragraph("- %s", seen+" Seen in: "+where)
+func (d *markdownDocument) matrix(o Outline, untested []string) {
+	d.table(o.Matrix.Columns, o.Matrix.Rows)
+	for _, line := range o.Evidence {
+		d.paragraph("- %s", line)
 	}
-	for _, line := range m.Untested {
+	for _, line := range untested {
 		d.paragraph("%s", line)
 	}
 }
 
-func (d *markdownDocument) connection(c Connection) {
-	d.paragraph("## %s", c.title("and"))
-	if overview := c.overview(); overview != "" {
-		d.paragraph("%s", overview)
+func (d *markdownDocument) connection(c ConnectionOutline) {
+	d.paragraph("## %s", c.Title)
+	if c.Overview != "" {
+		d.paragraph("%s", c.Overview)
 	}
 	var rows [][]string
 	for _, e := range c.Extensions {
-		why := []string{e.explanation()}
-		for _, setting := range e.SettingsDiff {
-			why = append(why, setting.sentence()+".")
-		}
-		rows = append(rows, []string{
-			e.ID,
-			string(e.Standing),
-			e.site(capture.Client),
-			e.site(capture.Server),
-			string(e.Effect),
-			strings.Join(why, " "),
-		})
+		rows = append(rows, []string{e.ID, e.Standing, e.Client, e.Server, string(e.Effect), strings.Join(e.Why, " ")})
 	}
 	if rows != nil {
 		d.table([]string{"extension", "origin", "client", "server", "effect", "why"}, rows)
@@ -144,13 +131,4 @@ func (d *markdownDocument) eachFinding(findings []Finding) {
 		d.paragraph("- Where: %s", f.where())
 		fmt.Fprintf(d, "- Fix: %s\n", markdown(f.Fix))
 	}
-}
-
-func (d *markdownDocument) tools(tools []Tool) {
-	d.paragraph("## %s", "Tools called")
-	var rows [][]string
-	for _, tool := range tools {
-		rows = append(rows, tool.cells())
-	}
-	d.table(toolColumns, rows)
 }

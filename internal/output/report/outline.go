@@ -9,7 +9,7 @@ import (
 	"github.com/mcparley/mcparley/decode"
 )
 
-// Outline is a report in the words of the text format, for a page that lays it out in its own way. Nothing is escaped.
+// Outline is a report in the words of the text format, for Markdown and HTML to lay out. Nothing is escaped.
 type Outline struct {
 	Title       string
 	Conclusion  string
@@ -37,6 +37,7 @@ type ConnectionOutline struct {
 // ExtensionOutline is the status of one extension.
 type ExtensionOutline struct {
 	ID             string
+	Standing       string
 	Client, Server string // where each side advertises it
 	Effect         decode.Effect
 	Why            []string
@@ -74,7 +75,12 @@ func (c Connection) outline() ConnectionOutline {
 			why = append(why, setting.sentence()+".")
 		}
 		o.Extensions = append(o.Extensions, ExtensionOutline{
-			ID: e.ID, Client: e.site(capture.Client), Server: e.site(capture.Server), Effect: e.Effect, Why: why,
+			ID:       e.ID,
+			Standing: string(e.Standing),
+			Client:   e.site(capture.Client),
+			Server:   e.site(capture.Server),
+			Effect:   e.Effect,
+			Why:      why,
 		})
 	}
 	return o
