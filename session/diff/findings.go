@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/session"
@@ -27,15 +28,24 @@ func outsideRuns(s *session.Session, findings []rules.Finding) []rules.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f rules.Finding) bool { return s.Row(f.Row).Event.IsView() })
 }
 
+// cause is the same for the findings of two conversations that say the same.
+type cause struct {
+	rule               *rules.Rule
+	side               capture.Source
+	extension, subject string
+}
+
+func causeOf(f rules.Finding) cause { return cause{f.Rule, f.Side, f.Extension, f.Subject} }
+
 func onlyIn(these, those []rules.Finding) []rules.Finding {
+	shared := map[cause]bool{}
+	for _, f := range those {
+		shared[causeOf(f)] = true
+	}
 	return slices.DeleteFunc(slices.Clone(these), func(f rules.Finding) bool {
-		same := func(other rules.Finding) bool {
-			return other.Rule == f.Rule && other.Side == f.Side &&
-				other.Extension == f.Extension && other.Subject == f.Subject
-		}
 		aboutTheCapture := f.Side == ""
 		shownByTheCall := f.Rule.OnlyFailure && f.Severity == rules.Note
-		return f.Rule.Timing || aboutTheCapture || shownByTheCall || slices.ContainsFunc(those, same)
+		return f.Rule.Timing || aboutTheCapture || shownByTheCall || shared[causeOf(f)]
 	})
 }
 

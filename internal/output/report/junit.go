@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/output/console"
@@ -93,14 +94,16 @@ func (s *junitSuite) add(c junitCase) {
 
 func (r *Report) ruleCase(rule *rules.Rule) junitCase {
 	c := junitCase{Class: "mcparley.rules", Name: rule.ID}
+	var output strings.Builder
 	for _, f := range r.Findings {
 		if f.rule == rule {
-			c.Output += fmt.Sprintf("%s (%s): %s\nFix: %s\n%s\n", f.Severity, f.where(), f.Message, f.Fix, f.Link)
+			fmt.Fprintf(&output, "%s (%s): %s\nFix: %s\n%s\n", f.Severity, f.where(), f.Message, f.Fix, f.Link)
 			if f.fails && c.Failure == nil {
 				c.Failure = &junitProblem{Message: f.Message}
 			}
 		}
 	}
+	c.Output = output.String()
 	switch {
 	case c.Failure != nil:
 		c.Failure.Detail = c.Output

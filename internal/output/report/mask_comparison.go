@@ -25,8 +25,8 @@ func (c Comparison) Masked(a, b *session.Session) Comparison {
 	if b != nil {
 		collectSecrets(secrets, b, citedFrames([]any{valuesB, c.Findings}))
 	}
-	sideA := comparedSide{session: a, secrets: secrets}
-	sideB := comparedSide{session: b, secrets: secrets}
+	sideA := comparedSide{a, secrets, map[int]frameMasks{}}
+	sideB := comparedSide{b, secrets, map[int]frameMasks{}}
 	values := make([][2]rawjson.Value, len(c.Differences))
 	for i, d := range c.Differences {
 		if !d.IsFinding() {
@@ -56,11 +56,11 @@ func maskSentence(v *diff.Value, quotes redact.Quotes) {
 type comparedSide struct {
 	session *session.Session
 	secrets *redact.Secrets
-
-	// The differences of one message follow each other, so the latest message is kept.
-	frame int
-	masks map[rawjson.Pointer]rawjson.Value // the strings and numbers that masking changes in it
+	masks   map[int]frameMasks // by frame, since one message may have many differences
 }
+
+// frameMasks holds the strings and numbers that masking changes in a message.
+type frameMasks map[rawjson.Pointer]rawjson.Value
 
 // masked masks a value by the keys above it. A string or a number may be a secret by its neighbours too, as in
 // {"name": "DB_PASSWORD", "value": "x"}, which only its message shows.
@@ -68,13 +68,12 @@ func (s *comparedSide) masked(v *diff.Value) rawjson.Value {
 	if v == nil {
 		return ""
 	}
-	if s.session != nil && v.Frame != s.frame {
+	if s.session != nil && s.masks[v.Frame] == nil {
 		frame, _ := s.session.Frame(v.Frame) // A value with no frame has only its keys.
-		s.frame = v.Frame
-		s.masks = map[rawjson.Pointer]rawjson.Value{}
-		s.noteMasks("", frame.Msg, s.secrets.JSON(frame.Msg))
+		s.masks[v.Frame] = frameMasks{}
+		s.masks[v.Frame].add("", frame.Msg, s.secrets.JSON(frame.Msg))
 	}
-	if masked, found := s.masks[v.Location.Pointer]; found {
+	if masked, found := s.masks[v.Frame][v.Location.Pointer]; found {
 		return masked
 	}
 	keys := v.Location.Pointer.Keys()
@@ -90,18 +89,18 @@ func (s *comparedSide) masked(v *diff.Value) rawjson.Value {
 	return masked
 }
 
-func (s *comparedSide) noteMasks(at rawjson.Pointer, plain, masked rawjson.Value) {
+func (m frameMasks) add(at rawjson.Pointer, plain, masked rawjson.Value) {
 	if plain == masked {
 		return
 	}
 	if !plain.IsObject() && !plain.IsArray() {
-		s.masks[at] = masked
+		m[at] = masked.Clone()
 		return
 	}
 	maskedChildren := maps.Collect(masked.Children())
 	for key, child := range plain.Children() {
 		if maskedChild, found := maskedChildren[key]; found {
-			s.noteMasks(at.To(key), child, maskedChild)
+			m.add(at.To(key), child, maskedChild)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,8 +14,9 @@ import (
 // idSource is an id in the recorded result of a tool.
 type idSource struct {
 	idWord
-	step  *step
-	frame int // of the result
+	step     *step
+	frame    int // of the result
+	position int // among the words of the result
 }
 
 // idUse is a place in a request that has an id from an earlier result.
@@ -23,8 +25,25 @@ type idUse struct {
 	source idSource
 }
 
-// idSources has the ids that the steps so far handed out, by their text.
-type idSources map[string][]idSource
+// idSources has the ids that the steps so far handed out, in order.
+type idSources map[idKey][]idSource
+
+// idKey is what a request's id must share with a result's.
+type idKey struct{ text, noun string }
+
+// keysOf returns the keys of an id in a tool's request or result.
+// A short id, such as 1, may be a note's and also a user's, so its keys say which.
+func keysOf(word idWord, tool string) (keys []idKey) {
+	if !word.looksGenerated() {
+		for _, noun := range word.nouns(tool) {
+			keys = append(keys, idKey{word.text, noun})
+		}
+	}
+	if keys == nil {
+		return []idKey{{text: word.text}}
+	}
+	return keys
+}
 
 // read finds where the ids in a step's request come from, and notes those that its result hands out.
 func (sources idSources) read(s *session.Session, next *step, request *decode.Envelope) {
@@ -40,11 +59,13 @@ func (sources idSources) read(s *session.Session, next *step, request *decode.En
 		return
 	}
 	call, _ := s.Call(next.row.Index) // The comparison reports a frame that cannot be read.
-	for _, word := range idWords(call.Result) {
+	for position, word := range idWords(call.Result) {
 		// In a list, the live server may have another thing at the same place.
 		if word.isID() && !word.inList && !sent[word.text] {
 			word.text = strings.Clone(word.text)
-			sources[word.text] = append(sources[word.text], idSource{word, next, call.End.Frame})
+			for _, key := range keysOf(word, next.row.Name) {
+				sources[key] = append(sources[key], idSource{word, next, call.End.Frame, position})
+			}
 		}
 	}
 }
@@ -55,20 +76,25 @@ func (sources idSources) find(word idWord, request session.Row, frame int) (idSo
 	if !word.isID() || isToolName {
 		return idSource{}, false
 	}
-	candidates := sources[word.text]
-	if word.looksGenerated() && len(candidates) > 0 {
-		return candidates[0], candidates[0].frame < frame
+	keys := keysOf(word, request.Name)
+	if all := sources[keys[0]]; word.looksGenerated() && all != nil {
+		return all[0], all[0].frame < frame
 	}
-	// A short id, such as 1, may be a note's and also a user's.
-	wanted := word.nouns(request.Name)
-	for _, source := range slices.Backward(candidates) {
-		given := source.nouns(source.step.row.Name)
-		shareNoun := slices.ContainsFunc(given, func(noun string) bool { return slices.Contains(wanted, noun) })
-		if source.frame < frame && (shareNoun || given == nil && wanted == nil) {
-			return source, true
+	var latest []idSource // for each key
+	for _, key := range keys {
+		for _, source := range slices.Backward(sources[key]) {
+			if source.frame < frame {
+				latest = append(latest, source)
+				break
+			}
 		}
 	}
-	return idSource{}, false
+	if latest == nil {
+		return idSource{}, false
+	}
+	return slices.MaxFunc(latest, func(a, b idSource) int {
+		return cmp.Or(a.step.row.Index-b.step.row.Index, a.position-b.position)
+	}), true
 }
 
 // idNote tells the user who is asked for consent that a step may be sent with another id.
