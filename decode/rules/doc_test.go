@@ -12,7 +12,7 @@ import (
 )
 
 func TestTheDocumentedExampleWorks(t *testing.T) {
-	doc, err := os.ReadFile(filepath.Join("..", "..", "docs", "describing-extensions.md"))
+	doc, err := os.ReadFile(filepath.Join("..", "..", "docs", "reference", "extension-descriptions.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
