@@ -30,7 +30,7 @@ const (
 	e2e     = "internal/e2e"
 )
 
-// mayImport lists the other groups that each group may import. See docs/architecture.md.
+// mayImport lists the other groups that each group may import. See docs/development/architecture.md.
 var mayImport = map[string][]string{
 	lib:     {},
 	themes:  {},

@@ -1,5 +1,5 @@
 // Package capture writes and reads captures: the files that hold the frames of a conversation.
-// docs/capture-format.md describes the format.
+// docs/reference/capture-format.md describes the format.
 package capture
 
 import (

@@ -94,7 +94,8 @@ func resultTokens(result rawjson.Value) int {
 	return estimateTokens(cmp.Or(text.String(), string(result.Get("structuredContent").Compact())))
 }
 
-// estimateTokens takes four ASCII characters for a token, and any other character for one. See docs/inspector.md.
+// estimateTokens takes four ASCII characters for a token, and any other character for one.
+// See docs/reference/inspector.md.
 func estimateTokens(text string) int {
 	const asciiPerToken = 4
 	ascii := 0

@@ -14,7 +14,7 @@ import (
 	"github.com/mcparley/mcparley/tui/state"
 )
 
-// keymap is the key table. The dispatch, the footer, the help and docs/keys.md all come from it.
+// keymap is the key table. The dispatch, the footer, the help and docs/reference/keys.md all come from it.
 type keymap struct {
 	env       pane.Env
 	store     *state.Store

@@ -22,7 +22,7 @@ import (
 	"github.com/mcparley/mcparley/tui/state"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden screens and docs/keys.md")
+var update = flag.Bool("update", false, "rewrite the golden screens and docs/reference/keys.md")
 
 const atlas = "testdata/atlas.jsonl"
 

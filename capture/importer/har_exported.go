@@ -10,7 +10,8 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
-// exportKey holds, in a HAR that mcparley exported, the records that HAR has no place for. docs/export.md describes it.
+// exportKey holds, in a HAR that mcparley exported, the records that HAR has no place for.
+// docs/reference/json.md describes it.
 const exportKey = "_mcparley"
 
 // exportedCapture puts a capture together again.

@@ -1,4 +1,4 @@
-// Package importer turns other tools' logs into captures. docs/logs.md describes what it accepts.
+// Package importer turns other tools' logs into captures. docs/reference/log-formats.md describes what it accepts.
 package importer
 
 import (

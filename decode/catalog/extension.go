@@ -25,7 +25,7 @@ const (
 // standings are those that a file may claim, in the order of listing.
 var standings = []Standing{Official, Experimental, Vendor}
 
-// Extension is what one file says of an extension. docs/describing-extensions.md explains each field.
+// Extension is what one file says of an extension. docs/reference/extension-descriptions.md explains each field.
 type Extension struct {
 	ID                string    `yaml:"id"`
 	Title             string    `yaml:"title"`

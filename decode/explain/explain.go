@@ -49,7 +49,7 @@ func Extension(e *catalog.Extension) Page {
 	if e.Standing == catalog.Unknown {
 		page.Summary = "mcparley has no description of this extension, " +
 			"so it assumes that both sides must advertise it. " +
-			"To have its settings and its use checked, describe it in a file: see docs/describing-extensions.md."
+			"To have its settings and its use checked, describe it in a file: see docs/reference/extension-descriptions.md."
 	}
 	if e.Unconfirmed {
 		page.add("Specification", "Not final, so breaking it is a note and not an error.")

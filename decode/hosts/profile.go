@@ -10,7 +10,8 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
-// Profile is what one file says of a host. A part that is nil is not known. docs/host-profiles.md explains each field.
+// Profile is what one file says of a host. A part that is nil is not known.
+// `mcparley hosts --help` explains each field.
 type Profile struct {
 	ID          string            `yaml:"id"`
 	Title       string            `yaml:"title"`

@@ -10,7 +10,7 @@ var limitReached = Rule{
 	ID:       "limit-reached",
 	Severity: Note,
 	When:     "The traffic is past one of mcparley's limits. It is recorded in full, but part of it was not checked.",
-	Fix:      "Read the frame itself. The limits are listed in docs/limits.md.",
+	Fix:      "Read the frame itself. The limits are listed in docs/reference/limits.md.",
 	Link:     spec + "basic#messages",
 	start: func() check {
 		overflow := ""

@@ -21,7 +21,7 @@ import (
 	"github.com/mcparley/mcparley/internal/testkit/testserver"
 )
 
-// The benchmarks of docs/performance.md.
+// The benchmarks of docs/reference/performance.md.
 // Each sets the built binary beside a baseline, in alternate rounds, and reports medians.
 
 const echoFlag = "-echo-server"

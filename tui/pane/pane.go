@@ -16,7 +16,7 @@ type Pane interface {
 	Content(Frame) Content
 	// Pick puts the cursor on a row of the content.
 	Pick(row int)
-	// Keys lists the pane's own keys. The footer, the help and docs/keys.md are made from them.
+	// Keys lists the pane's own keys. The footer, the help and docs/reference/keys.md are made from them.
 	Keys() []Binding
 }
 

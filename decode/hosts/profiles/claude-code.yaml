@@ -1,7 +1,7 @@
 id: claude-code
 title: Claude Code
 sources:
-  measured: {basis: run, version: 2.1.358, date: 2026-12-29, link: docs/host-profiles.md#measuring}
+  measured: {basis: run, version: 2.1.358, date: 2026-12-29, link: docs/development/testing.md#measuring-hosts}
   sweep: {basis: run, version: 2.1.358, date: 2026-12-30, link: hostrig/sweep.sh}
 recognize: {names: [claude-code], source: measured}
 client:

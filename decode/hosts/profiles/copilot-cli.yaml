@@ -1,7 +1,7 @@
 id: copilot-cli
 title: Copilot CLI
 sources:
-  measured: {basis: run, version: 1.0.102, date: 2026-12-29, link: docs/host-profiles.md#measuring}
+  measured: {basis: run, version: 1.0.102, date: 2026-12-29, link: docs/development/testing.md#measuring-hosts}
   sweep: {basis: run, version: 1.0.102, date: 2026-12-30, link: hostrig/sweep.sh}
 recognize: {names: [copilot-cli], source: measured}
 client:

@@ -1,7 +1,7 @@
 id: gemini-cli
 title: Gemini CLI
 sources:
-  measured: {basis: run, version: 0.72.0, date: 2026-12-29, link: docs/host-profiles.md#measuring}
+  measured: {basis: run, version: 0.72.0, date: 2026-12-29, link: docs/development/testing.md#measuring-hosts}
   sweep: {basis: run, version: 0.72.0, date: 2026-12-30, link: hostrig/sweep.sh}
 recognize: {names: [gemini-cli-mcp-client], source: measured}
 client:

@@ -1,7 +1,7 @@
 id: opencode
 title: opencode
 sources:
-  measured: {basis: run, version: 1.19.5, date: 2026-12-29, link: docs/host-profiles.md#measuring}
+  measured: {basis: run, version: 1.19.5, date: 2026-12-29, link: docs/development/testing.md#measuring-hosts}
   sweep: {basis: run, version: 1.19.5, date: 2026-12-30, link: hostrig/sweep.sh}
   api:
     basis: read

@@ -1,4 +1,4 @@
-// Package export writes a session for other people and other tools. docs/export.md describes the formats.
+// Package export writes a session for other people and other tools. `mcparley export --help` lists the formats.
 package export
 
 import (

@@ -1,5 +1,5 @@
 // Package savedcalls reads, runs and extends a file of tool calls with what each is expected to return.
-// It records each verdict, so the rules find the same faults in the capture. See docs/saved-calls.md.
+// It records each verdict, so the rules find the same faults in the capture. See docs/reference/saved-calls.md.
 package savedcalls
 
 import (
