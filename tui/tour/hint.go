@@ -71,14 +71,11 @@ func (t *tour) Lines(width, maxLines int) []styled.Line {
 	if t.hidden {
 		return nil
 	}
-	const usualTextLines = 2
+	const usualLines = 3
 	s := t.env.Style
 	h := t.hint()
 	label := styled.Join(styled.Space(1), s.Badge(" "+t.progress()+" "), styled.Space(1))
 	lines := s.Text.Hang(label, h.text, min(width-1, label.Width()+style.MaxTextWidth))
-	for len(lines) < usualTextLines {
-		lines = append(lines, nil)
-	}
 	action := styled.Space(label.Width())
 	if h.key != "" {
 		action = styled.Join(action, s.Accent("Press "), s.Badge(" "+h.key+" "), s.Accent(" to "+h.purpose+"."))
@@ -86,7 +83,11 @@ func (t *tour) Lines(width, maxLines int) []styled.Line {
 	if hide := styled.Words(s.Title(hideKey), s.Muted("dismiss")); action.Width()+hide.Width() < width-1 {
 		action = styled.Spread(action, hide, width-1)
 	}
-	return append(s.Clip(lines, maxLines-1, width), action)
+	lines = append(s.Clip(lines, maxLines-1, width), action)
+	for len(lines) < min(usualLines, maxLines) {
+		lines = append(lines, nil)
+	}
+	return lines
 }
 
 func (t *tour) progress() string {
