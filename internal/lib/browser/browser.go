@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"runtime"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/program"
 )
 
 // Open shows an http(s) URL in the program that BROWSER names, or else in the system's browser.
@@ -19,7 +20,7 @@ func Open(address string) error {
 		return errors.New("only http and https URLs are opened in a browser")
 	}
 	arguments := append(opener(), page.String())
-	command := exec.Command(arguments[0], arguments[1:]...)
+	command := program.Command(arguments[0], arguments[1:]...)
 	if err := command.Start(); err != nil {
 		return fmt.Errorf("cannot start a browser: %w", err)
 	}

@@ -25,7 +25,7 @@ func Start(command, env []string, dir string, stdout, stderr io.WriteCloser) (*P
 		return nil, startError(command[0], dir, err)
 	}
 	defer closeAll(p.childFiles[:]...)
-	cmd := exec.Command(command[0], command[1:]...)
+	cmd := newCommand(command, env, dir)
 	cmd.Dir = dir
 	cmd.Env = changeEnvironment(cmd.Environ(), env)
 	cmd.Stdin = p.childFiles[0]
@@ -84,6 +84,9 @@ func startError(program, dir string, err error) error {
 	case errors.Is(err, fs.ErrPermission):
 		err = errors.Unwrap(err)
 		advice = "; make it executable, or name its interpreter first"
+	case errors.Is(err, errNotAProgram):
+		err = errors.New("it is not a program for this system")
+		advice = "; if it is a script, name its interpreter first, such as node or python"
 	}
 	return fmt.Errorf("cannot start %q: %w%s", program, err, advice)
 }

@@ -12,6 +12,13 @@ import (
 	"github.com/mcparley/mcparley/capture"
 )
 
+// errNotAProgram is the error of starting a script that names no interpreter.
+const errNotAProgram = syscall.ENOEXEC
+
+func newCommand(command, _ []string, _ string) *exec.Cmd {
+	return exec.Command(command[0], command[1:]...)
+}
+
 // group is a process group.
 type group struct {
 	id        int
