@@ -22,5 +22,5 @@ func Replace(path string, content []byte, prepare func(draft *os.File) error) er
 	if err := errors.Join(err, draft.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return rename(draft.Name(), path)
 }
