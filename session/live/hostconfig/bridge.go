@@ -2,12 +2,12 @@ package hostconfig
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture/redact"
 	"github.com/mcparley/mcparley/internal/lib/home"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -19,7 +19,7 @@ const (
 )
 
 // plainURL has no room for a credential: no user, query or placeholder, and only short words in its path.
-var plainURL = regexp.MustCompile(`^https?://[\w.:\[\]-]+(/[a-z]{0,12}\d?)*$`)
+var plainURL = lazy.Regexp(`^https?://[\w.:\[\]-]+(/[a-z]{0,12}\d?)*$`)
 
 // bridge returns the arguments and the variables by which the proxy reaches a remote server.
 func (d definition) bridge() (arguments []string, env []pair) {
@@ -31,7 +31,7 @@ func (d definition) bridge() (arguments []string, env []pair) {
 	for _, h := range d.envHeaders {
 		arguments = append(arguments, envHeaderFlag, h.name+": "+h.value)
 	}
-	if plainURL.MatchString(d.url) {
+	if plainURL().MatchString(d.url) {
 		return append(arguments, d.url), env
 	}
 	return append(arguments, urlVarFlag, urlVariable), append(env, pair{urlVariable, d.url})
@@ -39,7 +39,7 @@ func (d definition) bridge() (arguments []string, env []pair) {
 
 // exposesCredentials reports whether a remote server's credentials may be on the command line.
 func (l proxyLine) exposesCredentials() bool {
-	return len(l.command) == 0 && (l.flags[headerFlag] != nil || l.url != "" && !plainURL.MatchString(l.url))
+	return len(l.command) == 0 && (l.flags[headerFlag] != nil || l.url != "" && !plainURL().MatchString(l.url))
 }
 
 // bridge turns a remote entry into one that spawns the proxy.
@@ -79,8 +79,8 @@ func (f *file) changesInEnv(setting pair) bool {
 	if f.machine.os != "windows" || notation.windowsEnv == nil {
 		return false
 	}
-	inEnv := notation.windowsEnv.FindAllString(setting.value, -1)
-	return !slices.Equal(inEnv, notation.pattern.FindAllString(setting.value, -1))
+	inEnv := notation.windowsEnv().FindAllString(setting.value, -1)
+	return !slices.Equal(inEnv, notation.pattern().FindAllString(setting.value, -1))
 }
 
 // setBridgeEnv replaces the bridge's variables in the entry's env, and keeps the user's own.

@@ -1,10 +1,10 @@
 package hostconfig
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -53,11 +53,11 @@ func (e *editor) at(s span) string { return e.text[s.start:s.end] }
 
 func (e *editor) replace(s span, with string) { e.text = e.text[:s.start] + with + e.text[s.end:] }
 
-var lineStart = regexp.MustCompile(`\r?\n[ \t]*$`)
+var lineStart = lazy.Regexp(`\r?\n[ \t]*$`)
 
 // indentBefore returns the line break and indent before a place, if nothing else is before it on its line.
 func (e *editor) indentBefore(place int) string {
-	return lineStart.FindString(e.text[max(0, strings.LastIndexByte(e.text[:place], '\n')-1):place])
+	return lineStart().FindString(e.text[max(0, strings.LastIndexByte(e.text[:place], '\n')-1):place])
 }
 
 // comma returns a separator that puts a new neighbour on a line of its own if the one at place has one.
@@ -118,10 +118,10 @@ func (e *editor) remove(keys ...string) {
 }
 
 // nextComma matches space and comments, and then a comma.
-var nextComma = regexp.MustCompile(`^(\s|(//|#)[^\n]*\n|/\*[^*]*\*+([^/*][^*]*\*+)*/)*,`)
+var nextComma = lazy.Regexp(`^(\s|(//|#)[^\n]*\n|/\*[^*]*\*+([^/*][^*]*\*+)*/)*,`)
 
 func (e *editor) commaAfter(place int) (comma span, found bool) {
-	end := place + len(nextComma.FindString(e.text[place:]))
+	end := place + len(nextComma().FindString(e.text[place:]))
 	return span{end - 1, end}, end > place
 }
 

@@ -160,7 +160,7 @@ func (s Server) WhyUncheckable() string {
 	if s.Sandboxed() {
 		return fmt.Sprintf("%s runs it in a sandbox; to run it without one: %s", s.Host, command)
 	}
-	if socketURL.MatchString(s.real.url) {
+	if socketURL().MatchString(s.real.url) {
 		return "mcparley does not connect to a socket or a pipe"
 	}
 	r := s.resolver(nil)

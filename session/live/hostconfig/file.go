@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/lib/files"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -93,10 +93,10 @@ func (m machine) hostsAt(path string) []*host {
 	return nil
 }
 
-var tomlServers = regexp.MustCompile(`(?m)^[ \t\[]*mcp_servers\b`)
+var tomlServers = lazy.Regexp(`(?m)^[ \t\[]*mcp_servers\b`)
 
 func syntaxOf(path, text string) syntax {
-	if filepath.Ext(path) == ".toml" || tomlServers.MatchString(text) {
+	if filepath.Ext(path) == ".toml" || tomlServers().MatchString(text) {
 		return tomlSyntax{}
 	}
 	return jsonc{}
@@ -110,7 +110,7 @@ func hostByContent(candidates []*host, written syntax, content rawjson.Value) *h
 		score := 0
 		if servers := content.Get(h.root); servers.Exists() {
 			score++
-			if h.signature != nil && h.signature.MatchString(string(servers)) {
+			if h.signature != nil && h.signature().MatchString(string(servers)) {
 				score++
 			}
 		}

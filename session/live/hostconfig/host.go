@@ -38,8 +38,8 @@ type host struct {
 	// marker is a path that exists if the user has the host. It decides who reads a project's file that hosts share.
 	marker func(machine) string
 
-	pathSuffixes []string       // how the path of a file of its own ends, besides project
-	signature    *regexp.Regexp // what marks a file of its own that lies elsewhere
+	pathSuffixes []string              // how the path of a file of its own ends, besides project
+	signature    func() *regexp.Regexp // what marks a file of its own that lies elsewhere
 
 	syntax       syntax
 	root         string // the key of its servers

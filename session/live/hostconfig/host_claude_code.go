@@ -3,7 +3,8 @@ package hostconfig
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var claudeCode = &host{
@@ -25,7 +26,7 @@ var claudeCode = &host{
 		typed:      true,
 		otherKeys:  []string{"args", "oauth", "headersHelper", "timeout"},
 	},
-	variables: variables{pattern: regexp.MustCompile(shellVariable), value: (*resolver).shellValue},
+	variables: variables{pattern: lazy.Regexp(shellVariable), value: (*resolver).shellValue},
 	// The variable is the server's alone: it fills no placeholder in the entry.
 	launch: launchRules{passesEnvironment: true, projectDirVariable: "CLAUDE_PROJECT_DIR"},
 }

@@ -3,7 +3,8 @@ package hostconfig
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var copilotCLI = &host{
@@ -13,7 +14,7 @@ var copilotCLI = &host{
 	user:         func(m machine) []string { return []string{filepath.Join(copilotFolder(m), "mcp-config.json")} },
 	marker:       copilotFolder,
 	pathSuffixes: []string{"mcp-config.json"},
-	signature:    regexp.MustCompile(`"type"\s*:\s*"local"|"tools"\s*:\s*\[`),
+	signature:    lazy.Regexp(`"type"\s*:\s*"local"|"tools"\s*:\s*\[`),
 	syntax:       jsonc{},
 	root:         commonRoot,
 	rootOptional: true,
@@ -27,7 +28,7 @@ var copilotCLI = &host{
 		includeKey: "tools",
 		otherKeys:  []string{"args", "cwd", "timeout", "oauthClientId", "oauthPublicClient"},
 	},
-	variables: variables{pattern: regexp.MustCompile(bareShellVariable), value: (*resolver).shellValue},
+	variables: variables{pattern: lazy.Regexp(bareShellVariable), value: (*resolver).shellValue},
 	launch:    launchRules{passesEnvironment: true},
 }
 

@@ -2,7 +2,8 @@ package hostconfig
 
 import (
 	"path/filepath"
-	"regexp"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var cursor = &host{
@@ -10,7 +11,7 @@ var cursor = &host{
 	profile:   "cursor",
 	project:   []string{".cursor/mcp.json"},
 	user:      func(m machine) []string { return []string{filepath.Join(m.home, ".cursor/mcp.json")} },
-	signature: regexp.MustCompile(`\$\{(env:|workspaceFolder|userHome|pathSeparator|/)`),
+	signature: lazy.Regexp(`\$\{(env:|workspaceFolder|userHome|pathSeparator|/)`),
 	syntax:    jsonc{},
 	root:      commonRoot,
 	entry: entryFormat{

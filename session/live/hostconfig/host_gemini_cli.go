@@ -3,7 +3,8 @@ package hostconfig
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var geminiCLI = &host{
@@ -18,7 +19,7 @@ var geminiCLI = &host{
 			cmp.Or(m.getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), defaults),
 		}
 	},
-	signature: regexp.MustCompile(`"(httpUrl|trust|includeTools|excludeTools)"|": *"\$[A-Z_]+"`),
+	signature: lazy.Regexp(`"(httpUrl|trust|includeTools|excludeTools)"|": *"\$[A-Z_]+"`),
 	syntax:    jsonc{},
 	root:      commonRoot,
 	entry: entryFormat{
@@ -35,9 +36,9 @@ var geminiCLI = &host{
 		},
 	},
 	variables: variables{
-		pattern:    regexp.MustCompile(bareShellVariable),
+		pattern:    lazy.Regexp(bareShellVariable),
 		value:      (*resolver).shellValue,
-		windowsEnv: regexp.MustCompile(bareShellVariable + `|%(\w+)%`),
+		windowsEnv: lazy.Regexp(bareShellVariable + `|%(\w+)%`),
 		emptyInEnv: true,
 	},
 	launch: launchRules{passesEnvironment: true},

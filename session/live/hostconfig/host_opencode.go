@@ -3,8 +3,9 @@ package hostconfig
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var opencode = &host{
@@ -41,7 +42,7 @@ var opencode = &host{
 		otherKeys:   []string{"cwd", "enabled", "timeout", "oauth"},
 	},
 	variables: variables{
-		pattern:    regexp.MustCompile(`\{((?:env|file):[^}]+)\}`),
+		pattern:    lazy.Regexp(`\{((?:env|file):[^}]+)\}`),
 		value:      opencodeValue,
 		emptyInEnv: true,
 	},

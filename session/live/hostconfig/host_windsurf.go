@@ -2,8 +2,9 @@ package hostconfig
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var windsurf = &host{
@@ -20,7 +21,7 @@ var windsurf = &host{
 		}
 	},
 	pathSuffixes: []string{"mcp_config.json"},
-	signature:    regexp.MustCompile(`"serverUrl"|\$\{file:`),
+	signature:    lazy.Regexp(`"serverUrl"|\$\{file:`),
 	syntax:       jsonc{},
 	root:         commonRoot,
 	entry: entryFormat{
@@ -32,7 +33,7 @@ var windsurf = &host{
 		excludeKey: "disabledTools",
 		otherKeys:  []string{"args", "url", "disabled"},
 	},
-	variables: variables{pattern: regexp.MustCompile(`\$\{((?:env|file):[^{}]+)\}`), value: windsurfValue},
+	variables: variables{pattern: lazy.Regexp(`\$\{((?:env|file):[^{}]+)\}`), value: windsurfValue},
 }
 
 func windsurfValue(r *resolver, inside string) (string, bool) {

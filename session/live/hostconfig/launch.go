@@ -2,64 +2,43 @@ package hostconfig
 
 import (
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/program"
 	"github.com/mcparley/mcparley/session/live/transport"
 )
 
-// locate returns the file that runs for a program, in a working folder and with a PATH.
-func locate(program, dir, searchPath string) (path string, found bool) {
-	candidates := []string{program}
-	if filepath.Base(program) == program {
-		candidates = nil
-		for _, folder := range filepath.SplitList(searchPath) {
-			candidates = append(candidates, filepath.Join(folder, program))
-		}
-	}
-	for _, candidate := range candidates {
-		if !filepath.IsAbs(candidate) {
-			candidate = filepath.Join(dir, candidate)
-		}
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path, true
-		}
-	}
-	return "", false
+// isVariable reports whether a name is that of a variable such as PATH, which Windows takes in any case.
+func (m machine) isVariable(name, variable string) bool {
+	return name == variable || m.os == "windows" && strings.EqualFold(name, variable)
 }
 
-// isPathVariable reports whether a variable's name is PATH, which Windows takes in any case.
-func (m machine) isPathVariable(name string) bool {
-	return name == "PATH" || m.os == "windows" && strings.EqualFold(name, "PATH")
-}
-
-// searchPath returns the PATH that a server's env sets.
-func (m machine) searchPath(env []string) (value string, isSet bool) {
+// serverVariable returns the value that a server gets, and whether its env sets it.
+func (m machine) serverVariable(env []string, variable string) (value string, isSet bool) {
 	for _, setting := range slices.Backward(env) {
-		if name, value, _ := strings.Cut(setting, "="); m.isPathVariable(name) {
+		if name, value, _ := strings.Cut(setting, "="); m.isVariable(name, variable) {
 			return value, true
 		}
 	}
-	return "", false
+	return m.getenv(variable), false
 }
 
-// findCommand returns the file that the host runs for a program. Hosts look on the PATH that the server gets.
-func (m machine) findCommand(program, dir string, env []string) (string, error) {
-	where := "on the PATH that the entry sets"
-	searchPath, isSet := m.searchPath(env)
-	if !isSet {
-		where = "on PATH"
-		searchPath = m.getenv("PATH")
-	}
-	if path, found := locate(program, dir, searchPath); found {
+// findCommand returns the file that the host runs for a command. Hosts look on the PATH that the server gets.
+func (m machine) findCommand(name, dir string, env []string) (string, error) {
+	searchPath, isSet := m.serverVariable(env, "PATH")
+	extensions, _ := m.serverVariable(env, "PATHEXT")
+	search := program.Search{Dir: dir, Path: searchPath, Extensions: extensions}
+	switch path, found := search.Find(name); {
+	case found:
 		return path, nil
+	case filepath.Base(name) != name:
+		return "", fmt.Errorf("the command %q does not exist, or is not executable", name)
+	case isSet:
+		return "", fmt.Errorf("the command %q is not on the PATH that the entry sets", name)
 	}
-	if filepath.Base(program) != program {
-		return "", fmt.Errorf("the command %q does not exist, or is not executable", program)
-	}
-	return "", fmt.Errorf("the command %q is not %s", program, where)
+	return "", fmt.Errorf("the command %q is not on PATH", name)
 }
 
 // completeLaunch adds the host's own variables to a command's target, and finds its program on the entry's PATH.
@@ -67,11 +46,11 @@ func (f *file) completeLaunch(target *transport.Target) error {
 	if name := f.host.launch.projectDirVariable; name != "" {
 		target.Env = slices.Insert(target.Env, 0, name+"="+f.machine.dir)
 	}
-	if _, isSet := f.machine.searchPath(target.Env); !isSet {
+	if _, isSet := f.machine.serverVariable(target.Env, "PATH"); !isSet {
 		return nil
 	}
-	program, err := f.machine.findCommand(target.Command[0], target.Dir, target.Env)
-	target.Command[0] = program
+	path, err := f.machine.findCommand(target.Command[0], target.Dir, target.Env)
+	target.Command[0] = path
 	return err
 }
 

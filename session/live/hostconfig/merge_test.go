@@ -61,7 +61,7 @@ func TestAMergedEntryIsWrappedWhereItsCommandIsOrNotAtAll(t *testing.T) {
 		if err != nil || change.Apply() != nil || m.resolve("s", nil, nil) != before {
 			t.Fatalf("%q under %q: %v", c.own, c.project, err)
 		}
-		m.expect(string(must(os.ReadFile(m.path(c.changed)))), program)
+		m.expect(string(must(os.ReadFile(m.path(c.changed)))), proxyPath)
 		if err := must(must(m.all().WrappedEntry("s")).Unwrap()).Apply(); err != nil || len(m.all().WrappedEntries()) > 0 {
 			t.Errorf("%q under %q stays wrapped: %v", c.own, c.project, err)
 		}

@@ -65,8 +65,8 @@ func (r *resolver) expand(v variables, text string) (expanded string, unset []pl
 	if v.pattern == nil {
 		return text, nil
 	}
-	expanded = v.pattern.ReplaceAllStringFunc(text, func(written string) string {
-		inside := strings.Join(v.pattern.FindStringSubmatch(written)[1:], "")
+	expanded = v.pattern().ReplaceAllStringFunc(text, func(written string) string {
+		inside := strings.Join(v.pattern().FindStringSubmatch(written)[1:], "")
 		if value, found := v.value(r, inside); found {
 			return value
 		}

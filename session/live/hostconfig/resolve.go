@@ -7,11 +7,11 @@ import (
 	"maps"
 	"net/http"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/lib/hint"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 
 	"github.com/joho/godotenv"
 	"golang.org/x/net/http/httpguts"
@@ -32,7 +32,7 @@ type resolver struct {
 var errNotHTTP = errors.New("mcparley reaches only URLs that start http:// or https://")
 
 // socketURL matches VS Code's addresses of a Unix socket and a named pipe.
-var socketURL = regexp.MustCompile(`^(unix|pipe)://`)
+var socketURL = lazy.Regexp(`^(unix|pipe)://`)
 
 // Target returns how to reach the real server. Env, as NAME=VALUE, and header add to the entry or override it, and env
 // also gives placeholders their values. The notes are what the user should know of the result.
@@ -124,8 +124,8 @@ func (r *resolver) local(d definition, header http.Header) (target transport.Tar
 func (r *resolver) setVariable(env map[string]string, setting pair) {
 	m := r.file.machine
 	notation := r.file.host.variables
-	if m.os == "windows" {
-		notation.pattern = cmp.Or(notation.windowsEnv, notation.pattern)
+	if m.os == "windows" && notation.windowsEnv != nil {
+		notation.pattern = notation.windowsEnv
 	}
 	value, unset := r.expand(notation, setting.value)
 	for _, p := range unset {
@@ -136,7 +136,7 @@ func (r *resolver) setVariable(env map[string]string, setting pair) {
 			r.addMissing(p, "env "+setting.name, "")
 		}
 	}
-	if r.file.host.launch.appendsPath && m.isPathVariable(setting.name) {
+	if r.file.host.launch.appendsPath && m.isVariable(setting.name, "PATH") {
 		if before := cmp.Or(env[setting.name], m.getenv("PATH")); before != "" {
 			value = before + string(filepath.ListSeparator) + value
 		}

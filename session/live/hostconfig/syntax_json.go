@@ -2,19 +2,19 @@ package hostconfig
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
 // jsonc is JSON with comments and trailing commas.
 type jsonc struct{}
 
-var quotedLiteral = regexp.MustCompile(`(?s)invalid literal: .*`)
+var quotedLiteral = lazy.Regexp(`(?s)invalid literal: .*`)
 
 // tree ends the text with a line break, which hujson needs after a last comment.
 func (jsonc) tree(text string) (hujson.Value, error) { return hujson.Parse([]byte(text + "\n")) }
@@ -28,7 +28,7 @@ func (j jsonc) parse(text string) (rawjson.Value, error) {
 	tree, err := j.tree(text)
 	if err != nil {
 		const advice = `invalid value; put text in double quotes, on one line, and write a backslash as \\`
-		return "", errors.New(quotedLiteral.ReplaceAllLiteralString(strings.TrimPrefix(err.Error(), "hujson: "), advice))
+		return "", errors.New(quotedLiteral().ReplaceAllLiteralString(strings.TrimPrefix(err.Error(), "hujson: "), advice))
 	}
 	tree.Standardize()
 	return rawjson.Parse(strings.ToValidUTF8(string(tree.Pack()), "\uFFFD"))

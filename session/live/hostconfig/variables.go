@@ -4,15 +4,17 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // variables is a host's way of substituting. The zero value substitutes nothing.
 type variables struct {
-	pattern *regexp.Regexp // its groups, joined, are the inside of a placeholder
+	pattern func() *regexp.Regexp // its groups, joined, are the inside of a placeholder
 	value   func(r *resolver, inside string) (value string, found bool)
 
-	windowsEnv *regexp.Regexp // in place of pattern, for the values of env on Windows
-	emptyInEnv bool           // an unset variable is no fault in env
+	windowsEnv func() *regexp.Regexp // in place of pattern, for the values of env on Windows
+	emptyInEnv bool                  // an unset variable is no fault in env
 }
 
 const (
@@ -21,9 +23,9 @@ const (
 )
 
 var (
-	editorVariables = variables{pattern: regexp.MustCompile(`\$\{([^{}]+)\}`), value: (*resolver).editorValue}
+	editorVariables = variables{pattern: lazy.Regexp(`\$\{([^{}]+)\}`), value: (*resolver).editorValue}
 	// namedVariables is our own notation for the variables that Codex passes by name.
-	namedVariables = variables{pattern: regexp.MustCompile(`\$\{([^{}]+)\}`), value: (*resolver).variable}
+	namedVariables = variables{pattern: lazy.Regexp(`\$\{([^{}]+)\}`), value: (*resolver).variable}
 )
 
 // suppliedAs returns the name under which --env gives a placeholder's value.

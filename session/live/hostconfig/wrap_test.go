@@ -13,7 +13,7 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/home"
 )
 
-const program = "/opt/my tools/mcparley"
+const proxyPath = "/opt/my tools/mcparley"
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -22,7 +22,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func wrap(s Server) (*Change, error) { return s.Wrap(program) }
+func wrap(s Server) (*Change, error) { return s.Wrap(proxyPath) }
 
 func (m *testMachine) entry(name string) Server { return must(must(m.read(m.path(name))).Entry("s")) }
 
@@ -65,7 +65,7 @@ func TestUnwrapUndoesWrapInAnyLayout(t *testing.T) {
 		wrapped := m.after(name, original, wrap)
 		entry := m.entry(name)
 		check(
-			entry.Wrapped && entry.entry.Get("command").Text() == program && reflect.DeepEqual(entry.real, before.real),
+			entry.Wrapped && entry.entry.Get("command").Text() == proxyPath && reflect.DeepEqual(entry.real, before.real),
 			"wraps the same server",
 			wrapped,
 		)
