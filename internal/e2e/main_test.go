@@ -37,7 +37,9 @@ func TestMain(m *testing.M) {
 	}
 	binary = filepath.Join(folder, "mcparley.exe")
 	flag.Parse()
-	if err := build(binary); err != nil {
+	if prebuilt := os.Getenv("MCPARLEY_TEST_BINARY"); prebuilt != "" { // for a system without Go, such as Wine
+		binary = prebuilt
+	} else if err := build(binary); err != nil {
 		log.Fatal(err)
 	}
 	status := m.Run()
