@@ -1,7 +1,7 @@
 package capture
 
 import (
-	"regexp"
+	"strings"
 
 	"github.com/mcparley/mcparley/capture/redact"
 	"github.com/mcparley/mcparley/internal/lib/sse"
@@ -17,23 +17,33 @@ func (h Header) Masked(secrets *redact.Secrets) Header {
 
 // Masked returns the frame without its credentials, which secrets remembers. A Writer does this to every frame.
 func (f Frame) Masked(secrets *redact.Secrets) Frame {
-	masked := f
+	f.mask(secrets)
+	return f
+}
+
+// mask changes the frame, but not the HTTP that it points to.
+func (f *Frame) mask(secrets *redact.Secrets) {
+	text := f.Text
 	if f.HTTP != nil {
-		masked.HTTP = f.HTTP.masked(f.From, secrets)
+		masked := f.HTTP.masked(f.From, secrets)
 		if f.HTTP.Event == sse.Endpoint {
-			masked.Text = secrets.URL(masked.Text)
+			text = secrets.URL(text)
 		}
-		if mirroredHeadersDiffer(f.HTTP, masked.HTTP) {
-			masked.Redacted = true
+		if mirroredHeadersDiffer(f.HTTP, masked) {
+			f.Redacted = true
 		}
+		f.HTTP = masked
 	}
-	masked.Msg = secrets.JSON(f.Msg)
-	masked.Text = secrets.Line(masked.Text)
-	masked.Original = secrets.JSON(f.Original)
-	if masked.Msg != f.Msg || masked.Text != f.Text {
-		masked.Redacted = true
+	message := secrets.JSON(f.Msg)
+	text = secrets.Line(text)
+	if message != f.Msg || text != f.Text {
+		f.Redacted = true
 	}
-	return masked
+	f.Msg = message
+	f.Text = text
+	if f.Original.Exists() {
+		f.Original = secrets.JSON(f.Original)
+	}
 }
 
 func (h *HTTP) masked(from Source, secrets *redact.Secrets) *HTTP {
@@ -51,11 +61,14 @@ func (h *HTTP) masked(from Source, secrets *redact.Secrets) *HTTP {
 // mirroredHeadersDiffer reports whether masking changed a header that must agree with the body.
 func mirroredHeadersDiffer(before, after *HTTP) bool {
 	for name, value := range after.Headers {
-		if value != before.Headers[name] && mirrorHeader.MatchString(name) {
+		if value != before.Headers[name] && isMirrored(name) {
 			return true
 		}
 	}
 	return false
 }
 
-var mirrorHeader = regexp.MustCompile(`(?i)^mcp-(name$|param-)`)
+func isMirrored(header string) bool {
+	header = strings.ToLower(header)
+	return header == "mcp-name" || strings.HasPrefix(header, "mcp-param-")
+}

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -13,8 +14,8 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
-// maxBufferSize is the largest buffer that a Writer keeps between writes.
-const maxBufferSize = 16 << 20
+// writeBufferSize holds the records of all the usual messages that one read of a pipe returns.
+const writeBufferSize = 128 << 10
 
 // Writer appends frames to a capture, masking credentials on the way. It is safe for concurrent use.
 type Writer struct {
@@ -22,7 +23,8 @@ type Writer struct {
 	file    *os.File
 	started time.Time
 	secrets redact.Secrets
-	buffer  []byte
+	out     *bufio.Writer // empty between calls
+	masked  []Frame       // only its memory is kept between calls
 	err     error
 
 	connections atomic.Int64
@@ -36,11 +38,12 @@ func Create(path string, header Header) (*Writer, error) {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
 	lock(file)
-	w := &Writer{file: file, started: time.Now()}
+	w := &Writer{file: file, out: bufio.NewWriterSize(file, writeBufferSize), started: time.Now()}
 	w.secrets.LearnEnvironment(os.Environ())
 	header.Version = Version
 	header.Started = w.started.UTC()
-	if err := w.write([]byte(rawjson.Marshal(header.Masked(&w.secrets)) + "\n")); err != nil {
+	fmt.Fprintln(w.out, rawjson.Marshal(header.Masked(&w.secrets)))
+	if err := w.flush(); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return w, nil
@@ -69,7 +72,7 @@ func (w *Writer) Redact(secrets *redact.Secrets) {
 	w.secrets.Include(secrets)
 }
 
-// Append stamps the frames with the time and puts them in the file with one write.
+// Append stamps the frames with the time, and returns when they are in the file.
 // After a failure it writes nothing more, and keeps returning that error.
 func (w *Writer) Append(frames ...Frame) error {
 	w.mu.Lock()
@@ -77,20 +80,22 @@ func (w *Writer) Append(frames ...Frame) error {
 	if w.err != nil {
 		return w.err
 	}
-	w.buffer = w.buffer[:0]
-	for _, frame := range frames {
-		frame.Time = time.Since(w.started)
-		w.buffer = frame.Masked(&w.secrets).AppendRecord(w.buffer)
+	// All are masked before any is written, so that a panic in masking leaves the file as it was.
+	now := time.Since(w.started)
+	w.masked = append(w.masked[:0], frames...)
+	defer clear(w.masked)
+	for i := range w.masked {
+		w.masked[i].Time = now
+		w.masked[i].mask(&w.secrets)
 	}
-	lines := w.buffer
-	if cap(lines) > maxBufferSize {
-		w.buffer = nil
+	for i := range w.masked {
+		w.masked[i].writeRecord(w.out)
 	}
-	return w.write(lines)
+	return w.flush()
 }
 
-func (w *Writer) write(lines []byte) error {
-	if _, err := w.file.Write(lines); err != nil {
+func (w *Writer) flush() error {
+	if err := w.out.Flush(); err != nil {
 		w.err = fmt.Errorf("cannot record: %w", err)
 	}
 	return w.err

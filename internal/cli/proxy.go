@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -94,6 +95,7 @@ func runProxy(ctx context.Context, p proxy.Proxy, listener net.Listener) error {
 	// The heap is so small that the garbage collector would run every few messages.
 	// This ballast is never touched, so it takes no physical memory.
 	defer runtime.KeepAlive(make([]byte, 8<<20))
+	debug.SetMemoryLimit(128 << 20)
 	if listener != nil {
 		// net/http hands each request between several goroutines, and waking another thread costs more than their work.
 		runtime.GOMAXPROCS(1)

@@ -9,7 +9,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/mcparley/mcparley/internal/lib/longtext"
 )
 
 // MediaType is the Content-Type of an event stream.
@@ -48,6 +51,7 @@ type Reader struct {
 
 	position *Position
 	source   *bufio.Reader
+	block    longtext.Buffer // under way
 
 	started  bool // the first block is read, so no byte-order mark can follow
 	afterCR  bool // the last byte was a CR, so an LF that follows belongs to it
@@ -72,24 +76,23 @@ func (r *Reader) Next() (Event, error) {
 
 // NextBlock returns the next block as soon as it has arrived. With an error, it returns the bytes that were left.
 func (r *Reader) NextBlock() (Block, error) {
-	var text strings.Builder
 	for {
 		if _, err := r.source.Peek(1); err != nil {
-			return Block{Text: text.String()}, err
+			return Block{Text: r.block.Take(nil)}, err
 		}
 		arrived, _ := r.source.Peek(r.source.Buffered())
 		length := r.scan(arrived)
-		text.Grow(length) // Doubles, where Write alone would grow a long event by a quarter at a time.
-		text.Write(arrived[:length])
+		r.block.Add(arrived[:length])
 		_, _ = r.source.Discard(length)
 		ended := !r.inEvent && !r.midLine
 		switch {
-		case r.skipping || r.Limit > 0 && text.Len() > r.Limit:
-			block := Block{Text: text.String(), Overlong: !r.skipping}
+		case r.skipping || r.Limit > 0 && r.block.Len() > r.Limit:
+			block := Block{Text: r.block.Take(nil), Overlong: !r.skipping}
 			r.skipping = !ended
 			return block, nil
 		case ended:
-			return Block{Text: text.String(), Event: r.parse(text.String())}, nil
+			text := r.block.Take(nil)
+			return Block{Text: text, Event: r.parse(text)}, nil
 		}
 	}
 }
@@ -154,12 +157,12 @@ func (r *Reader) parse(block string) Event {
 	return event
 }
 
-var endedLine = regexp.MustCompile("[^\r\n]+(\r\n|\r|\n)")
+var endedLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[^\r\n]+(\r\n|\r|\n)") })
 
 // WithData returns the block's text with one line of data in place of its own.
 func (b Block) WithData(data string) string {
 	replaced := false
-	return endedLine.ReplaceAllStringFunc(b.Text, func(line string) string {
+	return endedLine().ReplaceAllStringFunc(b.Text, func(line string) string {
 		content := strings.TrimRight(line, "\r\n")
 		name, _, _ := strings.Cut(content, ":")
 		switch {

@@ -6,15 +6,13 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/longtext"
 )
-
-// maxReusedBufferBytes is the size of the largest buffer that is used again for the next line.
-const maxReusedBufferBytes = 8 << 20
 
 // Framer cuts one of a server's streams into frames, a line each, of any length.
 type Framer struct {
 	From capture.Source
-	line []byte // under way
+	line longtext.Buffer // under way
 }
 
 // Lines returns the lines that chunk completes, with their line breaks.
@@ -23,28 +21,17 @@ func (f *Framer) Lines(chunk []byte) iter.Seq[string] {
 	whole := ""
 	if bytes.IndexByte(chunk, '\n') >= 0 { // Searching forwards is much the faster, and most of a long line has no break.
 		end = bytes.LastIndexByte(chunk, '\n') + 1
-		whole = f.take(chunk[:end])
+		whole = f.line.Take(chunk[:end])
 	}
-	f.line = append(f.line, chunk[end:]...)
+	f.line.Add(chunk[end:])
 	return strings.Lines(whole)
 }
 
 // Pending returns the length of the line under way.
-func (f *Framer) Pending() int { return len(f.line) }
+func (f *Framer) Pending() int { return f.line.Len() }
 
 // Take removes and returns the line under way.
-func (f *Framer) Take() string { return f.take(nil) }
-
-func (f *Framer) take(end []byte) string {
-	var line strings.Builder
-	line.Grow(len(f.line) + len(end))
-	line.Write(f.line)
-	line.Write(end)
-	if f.line = f.line[:0]; cap(f.line) > maxReusedBufferBytes {
-		f.line = nil
-	}
-	return line.String()
-}
+func (f *Framer) Take() string { return f.line.Take(nil) }
 
 // Frames returns the frames that chunk completes.
 func (f *Framer) Frames(chunk []byte) (frames []capture.Frame) {
@@ -56,7 +43,7 @@ func (f *Framer) Frames(chunk []byte) (frames []capture.Frame) {
 
 // Rest returns the line, if any, that the stream's end cut short.
 func (f *Framer) Rest() []capture.Frame {
-	if len(f.line) == 0 {
+	if f.line.Len() == 0 {
 		return nil
 	}
 	return []capture.Frame{capture.Line(f.From, f.Take())}

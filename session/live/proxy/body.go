@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/longtext"
 )
 
 // body is a request's or a response's, read to its end or to the limit.
@@ -65,12 +66,7 @@ func (b body) frames(head *capture.HTTP) []capture.Frame {
 
 // readUpTo reads at most one byte more than limit.
 func readUpTo(source io.Reader, expected int64, limit int) (string, error) {
-	var text strings.Builder
-	text.Grow(int(min(max(expected, 0), int64(limit))))
-	buffer := buffers.Get()
-	defer buffers.Put(buffer)
-	_, err := io.CopyBuffer(&text, io.LimitReader(source, int64(limit)+1), buffer)
-	return text.String(), err
+	return longtext.Read(io.LimitReader(source, int64(limit)+1), expected)
 }
 
 const bufferSize = 128 << 10

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"strings"
@@ -33,7 +34,7 @@ type bridge struct {
 	modern bool                    // the host's latest request used 2026-07-28 or later
 
 	writing sync.Mutex
-	host    io.Writer
+	host    *bufio.Writer
 }
 
 // Bridge offers the server at the target's URL on the given streams, until stdin or ctx ends.
@@ -42,7 +43,8 @@ func (p Proxy) Bridge(ctx context.Context, stdin io.Reader, stdout io.Writer) er
 	defer catchBrokenPipe()()
 	log := &frameLog{record: p.Record}
 	defer log.end()
-	b := &bridge{proxy: p, host: stdout, queue: make(chan *hostMessage, maxPending), open: map[string]*hostMessage{}}
+	b := &bridge{proxy: p, queue: make(chan *hostMessage, maxPending), open: map[string]*hostMessage{}}
+	b.host = bufio.NewWriterSize(stdout, bufferSize)
 	b.log = log
 	b.ctx, b.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	defer b.end(nil)
@@ -193,7 +195,9 @@ func (b *bridge) deliver(message rawjson.Value) {
 func (b *bridge) write(message rawjson.Value) {
 	b.writing.Lock()
 	defer b.writing.Unlock()
-	if _, err := io.WriteString(b.host, string(message)+"\n"); err != nil {
+	_, _ = b.host.WriteString(string(message)) // Flush reports a failure.
+	_ = b.host.WriteByte('\n')
+	if b.host.Flush() != nil {
 		b.end(nil)
 	}
 }

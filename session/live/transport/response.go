@@ -3,13 +3,13 @@ package transport
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/mcparley/mcparley/internal/lib/hint"
+	"github.com/mcparley/mcparley/internal/lib/longtext"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/sse"
@@ -26,11 +26,11 @@ func (x *exchange) read(owner *call, position *sse.Position) error {
 	if x.isEventStream() && !x.isAuthChallenge() {
 		return x.readStream(owner, position)
 	}
-	body, err := io.ReadAll(x.response.Body)
+	body, err := longtext.Read(x.response.Body, x.response.ContentLength)
 	if x.isAuthChallenge() {
-		return x.responseError(string(body))
+		return x.responseError(body)
 	}
-	message, recordErr := x.record(sse.Event{Data: string(body)})
+	message, recordErr := x.record(sse.Event{Data: body})
 	switch status := x.response.StatusCode; {
 	case recordErr != nil:
 		return recordErr
@@ -48,8 +48,8 @@ func (x *exchange) read(owner *call, position *sse.Position) error {
 	if owner.answered() && (owner != nil || x.succeeded()) {
 		return nil
 	}
-	x.emptyBody = len(body) == 0
-	return x.responseError(string(body))
+	x.emptyBody = body == ""
+	return x.responseError(body)
 }
 
 // IsUnsizedAnswer reports whether a response's head promises a body, but not its length.
