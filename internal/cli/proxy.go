@@ -95,7 +95,12 @@ func runProxy(ctx context.Context, p proxy.Proxy, listener net.Listener) error {
 	// The heap is so small that the garbage collector would run every few messages.
 	// This ballast is never touched, so it takes no physical memory.
 	defer runtime.KeepAlive(make([]byte, 8<<20))
+	// Without a limit, a huge message stays in memory until as much again has arrived. The limit is soft.
 	debug.SetMemoryLimit(128 << 20)
+	if p.Target.URL == "" {
+		// Each stream's read blocks a processor. With none left idle, the runtime moves them between threads all the time.
+		runtime.GOMAXPROCS(4)
+	}
 	if listener != nil {
 		// net/http hands each request between several goroutines, and waking another thread costs more than their work.
 		runtime.GOMAXPROCS(1)

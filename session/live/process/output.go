@@ -7,9 +7,6 @@ import (
 	"time"
 )
 
-// ReadSize is as much as a pipe usually holds.
-const ReadSize = 64 << 10
-
 const (
 	drainRounds = 20
 	drainPause  = 25 * time.Millisecond

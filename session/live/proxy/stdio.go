@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -38,9 +39,13 @@ func (p Proxy) Stdio(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 		log.end(capture.Frame{Event: capture.Fail, Text: err.Error()})
 		return 0, err
 	}
+	// The server's stdin keeps its size: a server has only hostExitTimeout to read what that pipe holds.
+	process.EnlargePipe(stdin)
+	process.EnlargePipe(stdout)
+	server.EnlargeStdout()
 	go tracker.watch(server.Ended())
 	s := &stdioServer{server: server, exit: tracker, progress: make(chan struct{}, 1)}
-	go s.forwardInput(stdin, p.newTap(capture.Client, log, server.Stdin))
+	go s.forwardInput(stdin, p.newTap(capture.Client, log, s))
 	onHangup(stdin, s.stopIfStuck)
 
 	flushing, giveUp := context.WithCancel(context.Background())
@@ -82,14 +87,26 @@ func (s *stdioServer) forwardInput(stdin io.Reader, input *tap) {
 		if err != nil {
 			break
 		}
+	}
+	s.hostLeft(errHostClosed)
+	input.Close()
+	s.server.Stop(hostExitTimeout)
+}
+
+// Write gives the server input, a pipeful at a time, so that a slow server's progress shows.
+func (s *stdioServer) Write(input []byte) (written int, err error) {
+	for part := range slices.Chunk(input, process.PipeSize) {
+		n, err := s.server.Stdin.Write(part)
+		written += n
+		if err != nil {
+			return written, err
+		}
 		select {
 		case s.progress <- struct{}{}:
 		default:
 		}
 	}
-	s.hostLeft(errHostClosed)
-	input.Close()
-	s.server.Stop(hostExitTimeout)
+	return written, nil
 }
 
 // stopIfStuck ends a server that takes none of the input that its host left behind. One that is only slow gets it all.
