@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -86,7 +85,7 @@ func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	a := &app{}
 	root := inspectCommand(a)
-	root.Version = version()
+	root.Version = versionText(version())
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	// Cobra's own --version would take -v, which people type for verbose.
@@ -101,17 +100,4 @@ func rootCommand() *cobra.Command {
 	root.PersistentPreRunE = a.applyDefaults
 	completer{a}.completeFlags(root)
 	return root
-}
-
-// release is set by the release build.
-var release string
-
-func version() string {
-	if release != "" {
-		return release
-	}
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "(devel)" && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "dev"
 }
