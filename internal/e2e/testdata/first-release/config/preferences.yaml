@@ -1,0 +1,6 @@
+theme: night
+flags:
+  mcparley:
+    with: [ui, tasks]
+  check:
+    fail-on: warning

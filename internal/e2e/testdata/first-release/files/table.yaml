@@ -1,0 +1,4 @@
+id: com.example/table
+server:
+  settings:
+    required: [maxRows, formats]
