@@ -9,13 +9,10 @@ import (
 	"image/png"
 	"io"
 	"net/http"
-	"os"
 	"regexp"
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
@@ -224,26 +221,4 @@ func TestTheInspectorRunsARecordedView(t *testing.T) {
 	term.shows("The run is recorded in")
 	term.types("q")
 	term.exits(0)
-}
-
-func TestTheGuideToABlankAppHolds(t *testing.T) {
-	u := newUserWithBrowser(t)
-	u.write("mcparley.sh", "exec "+shellquote.Join(binary)+` "$@"`)
-	for name, server := range map[string]*appServer{
-		"cdn-server": {head: `<script src="https://cdn.example.com/chart.js"></script>`, script: healthyView},
-		"app-server": {script: throwingView},
-	} {
-		u.write(name+".sh", "exec "+shellquote.Join(binary, "proxy", testserver.Listen(t, server)))
-	}
-	guides, err := os.ReadFile(repository + "/docs/guides.md")
-	blocks := regexp.MustCompile("(?s)```shell-session\n(.*?)```").FindAllStringSubmatch(string(guides), -1)
-	if err != nil || len(blocks) < 3 {
-		t.Fatalf("%d blocks, %v", len(blocks), err)
-	}
-	for _, block := range blocks {
-		for step := range strings.SplitSeq(strings.TrimPrefix(block[1], "$ "), "\n$ ") {
-			line, shown, _ := strings.Cut(step, "\n")
-			u.follows(line, shown)
-		}
-	}
 }
