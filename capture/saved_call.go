@@ -47,10 +47,11 @@ func (c SavedCall) Passed() bool { return len(c.Unmet) == 0 }
 func (c SavedCall) Frame() Frame { return Frame{Event: SavedCallEvent, Msg: rawjson.Marshal(c)} }
 
 // SavedCall reads a SavedCallEvent. It reports false for any other frame, and for one that is malformed.
-func (f *Frame) SavedCall() (call SavedCall, found bool) {
+func (f *Frame) SavedCall() (SavedCall, bool) {
 	if f.Event != SavedCallEvent {
-		return call, false
+		return SavedCall{}, false
 	}
+	var call SavedCall
 	err := json.Unmarshal([]byte(f.Msg), &call)
 	return call, err == nil && call.Tool != ""
 }

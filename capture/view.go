@@ -179,7 +179,7 @@ func parsePayload[P ViewPayload](content rawjson.Value) (ViewPayload, error) {
 }
 
 // IsView reports whether an event is one of a view's.
-func (e Event) IsView() bool { return viewPayloads[e] != nil }
+func (e Event) IsView() bool { return e != "" && viewPayloads[e] != nil }
 
 // ViewFrame returns the frame that records a payload.
 func ViewFrame(conn int, payload ViewPayload) Frame {

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"cmp"
-	"container/list"
 	"net/http"
 	"slices"
 	"strings"
@@ -34,14 +33,15 @@ type Call struct {
 	Failure    *Failure // set once a client's call has failed
 	Dropped    bool     // it is Cancelled, or has failed, only for as long as its stream is not resumed
 	Reply      Reply
+	Task       *Task // the one that its result created
 
-	rootRow   int  // see Message.RootRow
-	inSession bool // it carried a session id, or may have where headers were not recorded
-	key       callKey
-	token     callKey       // its progressToken
-	exch      *exchange     // the HTTP request that carried it
-	queued    *list.Element // its place among the calls that wait with its id
-	shadowed  bool          // a handshake's result took its id, so no answer is to be expected
+	rootRow        int  // see Message.RootRow
+	inSession      bool // it carried a session id, or may have where headers were not recorded
+	key            callKey
+	token          callKey   // its progressToken
+	exch           *exchange // the HTTP request that carried it
+	earlier, later *Call     // its neighbours in the ring of the calls that wait with its id; nil if it does not wait
+	shadowed       bool      // a handshake's result took its id, so no answer is to be expected
 }
 
 // Cancellation is the message or event that cancelled a call.
@@ -64,6 +64,9 @@ type Reply struct {
 
 // Answered reports whether anything has ended the call.
 func (c *Call) Answered() bool { return c.Reply.Frame != 0 }
+
+// AnsweredAt returns the time of the Reply.
+func (c *Call) AnsweredAt() time.Duration { return c.Time + c.Reply.After }
 
 // Recovered reports whether the call failed, and the same request later got a result.
 func (c *Call) Recovered() bool { return c.Failure != nil && c.Failure.Recovered }

@@ -1,8 +1,6 @@
 package decode
 
 import (
-	"container/list"
-
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
@@ -16,7 +14,7 @@ type callTracker struct {
 
 func newCallTracker() callTracker {
 	return callTracker{
-		pending:   pending{queues: map[callKey]*list.List{}},
+		pending:   pending{oldest: map[callKey]*Call{}},
 		exchanges: map[int]*exchange{},
 		tokens:    map[callKey]*Call{},
 	}
@@ -75,11 +73,12 @@ func (t *callTracker) open(m *Message, exch *exchange) {
 	earlier := t.pending.first(call.key)
 	if earlier != nil && (earlier.Cancelled != nil || earlier.Dropped || earlier.shadowed) {
 		t.forget(earlier)
+		earlier = t.pending.first(call.key)
 	}
 	if m.Conn.noteOverflow(t.pending.count, maxPending, "unanswered requests") {
 		return
 	}
-	m.ReusesIDOf = t.pending.first(call.key)
+	m.ReusesIDOf = earlier
 	t.pending.add(call)
 	if token := m.Meta.Get("progressToken"); token.Exists() {
 		call.token = keyOf(m.From, token.Clone())
@@ -164,7 +163,7 @@ func (c *Call) settle(m *Message) {
 
 func (t *callTracker) forget(call *Call) {
 	t.pending.remove(call)
-	if t.tokens[call.token] == call {
+	if call.token.id.Exists() && t.tokens[call.token] == call {
 		delete(t.tokens, call.token)
 	}
 	if exch := call.exch; exch != nil {

@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"container/list"
 	"slices"
 
 	"github.com/mcparley/mcparley/capture"
@@ -26,27 +25,29 @@ func (k callKey) retyped() callKey {
 	return callKey{k.from, `"` + k.id + `"`}
 }
 
-// pending holds the calls that nothing has ended. Those that share an id queue in order.
+// pending holds the calls that nothing has ended. Those that share an id form a ring, in order.
 type pending struct {
-	queues map[callKey]*list.List
+	oldest map[callKey]*Call
 	count  int
 }
 
 func (p *pending) add(call *Call) {
-	if p.queues[call.key] == nil {
-		p.queues[call.key] = list.New()
-	}
-	call.queued = p.queues[call.key].PushBack(call)
 	p.count++
+	oldest := p.oldest[call.key]
+	if oldest == nil {
+		p.oldest[call.key] = call
+		call.earlier = call
+		call.later = call
+		return
+	}
+	call.earlier = oldest.earlier
+	call.later = oldest
+	call.earlier.later = call
+	call.later.earlier = call
 }
 
 // first returns the oldest call that waits with an id, or nil.
-func (p *pending) first(key callKey) *Call {
-	if queue := p.queues[key]; queue != nil {
-		return queue.Front().Value.(*Call)
-	}
-	return nil
-}
+func (p *pending) first(key callKey) *Call { return p.oldest[key] }
 
 // like is first, and also takes an id of the other JSON type.
 func (p *pending) like(key callKey) *Call {
@@ -57,25 +58,31 @@ func (p *pending) like(key callKey) *Call {
 }
 
 func (p *pending) remove(call *Call) {
-	if call.queued == nil {
+	if call.later == nil {
 		return
 	}
-	queue := p.queues[call.key]
-	queue.Remove(call.queued)
-	if queue.Len() == 0 {
-		delete(p.queues, call.key)
+	if call.later == call {
+		delete(p.oldest, call.key)
+	} else if p.oldest[call.key] == call {
+		p.oldest[call.key] = call.later
 	}
-	call.queued = nil
+	call.earlier.later = call.later
+	call.later.earlier = call.earlier
+	call.earlier = nil
+	call.later = nil
 	p.count--
 }
 
 // Pending returns the calls that nothing has ended, in order.
 func (c *Connection) Pending() []*Call {
 	var open []*Call
-	for _, queue := range c.calls.pending.queues {
-		for item := queue.Front(); item != nil; item = item.Next() {
-			if call := item.Value.(*Call); !call.Answered() {
+	for _, oldest := range c.calls.pending.oldest {
+		for call := oldest; ; call = call.later {
+			if !call.Answered() {
 				open = append(open, call)
+			}
+			if call.later == oldest {
+				break
 			}
 		}
 	}

@@ -182,6 +182,9 @@ func (t *Task) update(m *Message) {
 		t.created = m.Record.Time
 		t.Handle = new(report.Location)
 		t.rootRow = m.RootRow
+		if m.Call != nil {
+			m.Call.Task = t
+		}
 		if m.Method == mcp.CallTool {
 			t.tool = m.Call.Name
 			t.Client = m.Call.Client

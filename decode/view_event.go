@@ -38,6 +38,9 @@ func viewSender(frame *capture.Frame) capture.Source {
 // For any other frame, or a malformed one, both are nil.
 // The event's own kind stays Event, so that nothing takes it for MCP traffic.
 func (e *Envelope) ReadView() (payload capture.ViewPayload, posted *Envelope) {
+	if !e.Record.Event.IsView() {
+		return nil, nil
+	}
 	payload, err := e.Record.ViewPayload()
 	if err != nil {
 		return nil, nil

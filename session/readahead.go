@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	maxBatchFrames = 256
-	maxBatchBytes  = 1 << 20
+	maxBatchFrames  = 256
+	maxBatchBytes   = 1 << 20
+	maxBatchesAhead = 2
 )
 
 // parsedFrame is a frame with all that can be told of it alone.
@@ -38,57 +39,31 @@ type frameSource struct {
 	lastFrame atomic.Int64 // the last one to read; see ShowUntil
 }
 
-// batches yields the frames that follow the first count.
-// Reading and parsing run on other cores, since each is about a third of the work.
+// batches yields the frames that follow the first count. Reading and parsing are half of the work, so they run ahead
+// on a goroutine of their own, which has ended when the loop over the batches does.
 func (s *frameSource) batches(ctx context.Context, count int) iter.Seq[batch] {
-	read := inBackground(func(yield func(batch) bool) {
-		for b := (batch{}); b.err == nil && ctx.Err() == nil; count += len(b.frames) {
-			if b = s.read(count); !yield(b) {
-				return
-			}
-		}
-	})
-	return inBackground(func(yield func(batch) bool) {
-		for b := range read {
-			if b = parse(b); !yield(b) || b.err != nil {
-				return
-			}
-		}
-	})
-}
-
-// inBackground runs batches on a goroutine of its own, which has ended when the loop over them does.
-func inBackground(batches iter.Seq[batch]) iter.Seq[batch] {
 	return func(yield func(batch) bool) {
-		var abandoned atomic.Bool
-		next := make(chan batch)
+		ctx, stop := context.WithCancel(ctx)
+		ready := make(chan batch, maxBatchesAhead)
 		go func() {
-			defer close(next)
-			batches(func(b batch) bool {
-				next <- b
-				return !abandoned.Load()
-			})
+			defer close(ready)
+			for b := (batch{}); b.err == nil && ctx.Err() == nil; count += len(b.frames) {
+				b = s.read(count)
+				ready <- b
+			}
 		}()
-		for b := range next {
-			if !abandoned.Load() && !yield(b) {
-				abandoned.Store(true)
+		defer func() {
+			stop()
+			for range ready {
+				continue
+			}
+		}()
+		for b := range ready {
+			if !yield(b) {
+				return
 			}
 		}
 	}
-}
-
-func parse(b batch) (done batch) {
-	var frame *parsedFrame
-	defer func() {
-		if problem := recover(); problem != nil {
-			done = batch{err: ownBug(frame.frame.Number, problem)}
-		}
-	}()
-	for i := range b.frames {
-		frame = &b.frames[i]
-		frame.messages = decode.Parse(&frame.frame)
-	}
-	return b
 }
 
 // read returns the frames that follow the first count.
@@ -111,6 +86,8 @@ func (s *frameSource) read(count int) (b batch) {
 			b.frames = make([]parsedFrame, 0, maxBatchFrames)
 		}
 		b.frames = append(b.frames, next)
+		added := &b.frames[len(b.frames)-1]
+		added.messages = decode.Parse(&added.frame)
 		size += next.span.Length
 	}
 	progress, fileErr := s.progress()

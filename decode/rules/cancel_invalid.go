@@ -66,7 +66,7 @@ func cancellationFault(m *decode.Message, requests *recentCalls) occurrence {
 
 func ownCancellationFault(m *decode.Message, call *recentCall) occurrence {
 	id := m.Body.Get("requestId")
-	lag := m.Record.Time - call.answeredAt
+	lag := m.Record.Time - call.AnsweredAt()
 	switch {
 	case call.Method == mcp.Initialize:
 		return occurrence{
@@ -83,11 +83,11 @@ func ownCancellationFault(m *decode.Message, call *recentCall) occurrence {
 				"The work may go on.", m.From, clip(id), id.Kind(), clip(call.Title()), call.ID.Kind(), clip(call.ID)),
 			fix: "Give requestId the same JSON type as the request's id.",
 		}
-	case call.task != nil && !call.task.Ended() && !call.task.Released:
+	case call.Task != nil && !call.Task.Ended() && !call.Task.Released:
 		return occurrence{
 			subject: "task",
 			message: fmt.Sprintf("The %s sent notifications/cancelled for %s, which has become the task %s. "+
-				"The task goes on.", m.From, clip(call.Title()), quote(call.task.ID)),
+				"The task goes on.", m.From, clip(call.Title()), quote(call.Task.ID)),
 			fix: "Cancel a task with tasks/cancel.",
 		}
 	case call.Reply.Kind == decode.Result && lag > maxCancelLag:

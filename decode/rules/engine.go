@@ -24,10 +24,12 @@ type Review struct {
 }
 
 func (e *Engine) runner(conn *decode.Connection) *ruleRunner {
-	if e.runners[conn] == nil {
-		e.runners[conn] = newRuleRunner(e.rules, conn.Catalog)
+	r := e.runners[conn]
+	if r == nil {
+		r = newRuleRunner(e.rules, conn.Catalog)
+		e.runners[conn] = r
 	}
-	return e.runners[conn]
+	return r
 }
 
 // Observe shows the next message to the rules.
@@ -38,13 +40,8 @@ func (e *Engine) Review(conn *decode.Connection) Review {
 	r := e.runner(conn)
 	if r.reviewed != conn.Revision {
 		negotiation := conn.Negotiation()
-		overall := findingSet{catalog: conn.Catalog}
-		r.each(r.all, decode.Location{Frame: 1}, func(c *activeCheck) {
-			if c.review != nil {
-				c.review(conn, negotiation, overall.reporter(c.rule))
-			}
-		})
-		findings := Merge(gradeByHosts(conn, causesOnly(slices.Concat(r.findings.snapshot(), overall.snapshot()))))
+		overall := r.reviewWhole(conn, negotiation)
+		findings := Merge(gradeByHosts(conn, causesOnly(slices.Concat(r.findings.snapshot(), overall))))
 		r.review = Review{Negotiation: negotiation, Verdicts: verdicts(conn, negotiation, findings), Findings: findings}
 		r.review.Tools = r.toolNames(conn)
 		r.reviewed = conn.Revision

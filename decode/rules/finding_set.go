@@ -26,16 +26,14 @@ type findingSet struct {
 	order   []*Finding
 }
 
-func (set *findingSet) reporter(rule *Rule) report {
-	return func(o occurrence) {
-		if o.fromExtensionSpec && rule.Severity == Error && set.catalog.Get(o.extension).Unconfirmed {
-			o.subject = rule.ID + " " + o.subject
-			o.fix = cmp.Or(o.fix, rule.Fix)
-			set.add(&unconfirmedBreach, o)
-		} else {
-			set.add(rule, o)
-		}
+// report adds a rule's occurrence. A breach of a specification that may not be final counts under another rule.
+func (set *findingSet) report(rule *Rule, o occurrence) {
+	if o.fromExtensionSpec && rule.Severity == Error && set.catalog.Get(o.extension).Unconfirmed {
+		o.subject = rule.ID + " " + o.subject
+		o.fix = cmp.Or(o.fix, rule.Fix)
+		rule = &unconfirmedBreach
 	}
+	set.add(rule, o)
 }
 
 func (set *findingSet) add(rule *Rule, o occurrence) {

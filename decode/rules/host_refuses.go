@@ -25,15 +25,25 @@ var hostRefuses = Rule{
 		if !isJudged || m.Kind != decode.Result || m.From != server || m.Flaw != "" || m.Record.Bodiless {
 			return
 		}
+		if m.Method == mcp.CallTool && fitsEveryVersion(m) {
+			return
+		}
 		refusedInLegacy := reportRefusals(m, mcp.EraLegacy, mcp.Legacy, report)
 		// In a tool's result, the modern version adds no demand but resultType.
 		mayBeRefused := refusedInLegacy || m.Method == mcp.ListTools || m.ResultType() == ""
-		if mayBeRefused && shapeVersion(m) == mcp.Modern {
+		if mayBeRefused && m.ShapeVersion() == mcp.Modern {
 			reportRefusals(m, mcp.EraModern, mcp.Modern, report)
 		} else if refusedInLegacy {
 			reportRefusals(m, mcp.EraModern, mcp.Legacy, report)
 		}
 	}}),
+}
+
+// fitsEveryVersion reports whether a tool's result is sure to be valid in the versions that hosts speak. Beyond what
+// the connection's own version asks, they ask only that structuredContent be an object.
+func fitsEveryVersion(m *decode.Message) bool {
+	structured := m.Body.Get("structuredContent")
+	return (structured.IsObject() || !structured.Exists()) && len(m.ShapeFaults()) == 0
 }
 
 // reportRefusals judges a result by a version, for the hosts that would speak in an era. It reports whether the

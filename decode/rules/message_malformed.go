@@ -24,7 +24,7 @@ var messageMalformed = Rule{
 		if !m.IsRPC() || m.Flaw != "" || m.Record.Bodiless {
 			return
 		}
-		for _, fault := range shapeFaults(m) {
+		for _, fault := range m.ShapeFaults() {
 			if !isMasked(m, fault.Found) {
 				report(malformed(m, fault))
 			}
@@ -34,38 +34,6 @@ var messageMalformed = Rule{
 
 func isMasked(m *decode.Message, value rawjson.Value) bool {
 	return m.Record.Redacted && strings.Contains(string(value), redact.Mask)
-}
-
-func shapeFaults(m *decode.Message) []shapes.Fault {
-	version := shapeVersion(m)
-	switch {
-	case m.Kind == decode.Error:
-		return shapes.Error(version, m.Body)
-	case m.Kind != decode.Result:
-		return shapes.Params(m.Method, version, m.Body)
-	case m.Method == mcp.TaskResult:
-		if tool, _, _ := m.ToolResult(); tool != "" {
-			return shapes.Result(mcp.CallTool, version, m.Body)
-		}
-	}
-	return shapes.Result(m.Method, version, m.Body)
-}
-
-// shapeVersion returns the version by which to judge a message. A legacy server may answer a modern request in its
-// own way, which is for the rule era-mismatch.
-func shapeVersion(m *decode.Message) string {
-	isModern := m.Era() == mcp.EraModern
-	if isModern && m.Kind == decode.Result && m.ResultType() == "" {
-		isModern = m.Conn.Protocol.ServerModern && m.Call != nil && asksForModern(m.Call)
-	}
-	agreed := m.Conn.Protocol.Version
-	switch {
-	case isModern:
-		return mcp.Modern
-	case agreed == "" || agreed > mcp.Legacy:
-		return mcp.Legacy
-	}
-	return agreed
 }
 
 var severityOfHarm = map[shapes.Harm]Severity{shapes.Refused: Error, shapes.Ignored: Warning, shapes.Tolerated: Note}

@@ -150,8 +150,8 @@ var progressLate = Rule{
 func reportLateProgress(m *decode.Message, call *recentCall, report report) {
 	o := occurrence{at: m.InBody("progressToken"), side: m.From, item: call.Title()}
 	end := fmt.Sprintf("the answer (#%d)", call.Reply.Frame)
-	lag := m.Record.Time - call.answeredAt
-	if task := call.task; task != nil {
+	lag := m.Record.Time - call.AnsweredAt()
+	if task := call.Task; task != nil {
 		if !task.Core {
 			o.severity = Note
 			o.subject = "extension"

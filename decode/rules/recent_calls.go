@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"time"
-
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
@@ -18,9 +16,14 @@ type recent[K comparable, V any] struct {
 }
 
 func (r *recent[K, V]) put(key K, value V) {
-	if r.newer == nil || len(r.newer) >= maxRecent {
+	if len(r.newer) >= maxRecent {
 		r.forgot = r.older != nil
+		oldest := r.older
+		clear(oldest) // Its memory is used again.
 		r.older = r.newer
+		r.newer = oldest
+	}
+	if r.newer == nil {
 		r.newer = map[K]V{}
 	}
 	r.newer[key] = value
@@ -53,26 +56,15 @@ type callName struct {
 
 type recentCall struct {
 	*decode.Call
-	answeredAt time.Duration
-	task       *decode.Task  // the one that its result created
-	progress   rawjson.Value // the last that was reported
+	progress rawjson.Value // the last that was reported
 }
 
 func (r *recentCalls) observe(m *decode.Message) {
-	if m.Call == nil {
+	if m.Kind != decode.Request {
 		return
 	}
-	name := r.nameOf(m.Call)
-	if !name.Exists() {
-		return
-	}
-	if m.Kind == decode.Request {
+	if name := r.nameOf(m.Call); name.Exists() {
 		r.calls.put(callName{m.From, mcp.LooseIDKey(name)}, &recentCall{Call: m.Call})
-	} else if known := r.find(m.Call.From, name); known != nil && known.Call == m.Call {
-		known.answeredAt = m.Record.Time
-		if m.TaskReport != nil && m.TaskReport.Creates {
-			known.task = m.Task
-		}
 	}
 }
 

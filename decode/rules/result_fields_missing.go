@@ -28,7 +28,7 @@ var resultFieldsMissing = Rule{
 		var results deferred // A server may show only later that it is modern.
 		return check{
 			response: func(m *decode.Message, _ report) {
-				if m.Kind != decode.Result || m.From != server || m.Record.Bodiless || !asksForModern(m.Call) {
+				if m.Kind != decode.Result || m.From != server || m.Record.Bodiless || !m.Call.AsksForModern() {
 					return
 				}
 				if o := missingFields(m); o.message != "" {
@@ -44,12 +44,6 @@ var resultFieldsMissing = Rule{
 			},
 		}
 	},
-}
-
-// asksForModern reports whether a request has the modern shape, and does not name a legacy revision in it.
-func asksForModern(call *decode.Call) bool {
-	namesLegacy := slices.Contains(mcp.Versions, call.Version) && !mcp.IsModern(call.Version)
-	return call.Era == mcp.EraModern && call.Client != nil && !namesLegacy
 }
 
 func missingFields(m *decode.Message) (o occurrence) {

@@ -12,43 +12,63 @@ import (
 
 // ruleRunner holds the rules' state for one connection.
 type ruleRunner struct {
-	all []*activeCheck
-	// The checks that have a hook for each kind of message. A message with new capabilities goes to all checks.
-	onRequest, onResponse, onOther []*activeCheck
+	// The hooks for each kind of message, in the order of their rules.
+	onRequest, onResponse, onOther []messageHook
+	onDeclaration                  []messageHook // run too, for a message with new capabilities
+	onReview                       []reviewHook
 
+	rule     *Rule           // the one whose hook runs
 	current  *decode.Message // while it is observed
+	report   report          // for that rule and that message
 	findings findingSet
 	review   Review
 	reviewed int      // the connection's revision at that review
 	tools    []string // see toolNames
 }
 
-// activeCheck is one rule's check on one connection.
-type activeCheck struct {
-	check
-	rule   *Rule
-	report report
+type messageHook struct {
+	rule *Rule
+	run  func(*decode.Message, report)
+}
+
+type reviewHook struct {
+	rule *Rule
+	run  func(*decode.Connection, decode.Negotiation, report)
 }
 
 func newRuleRunner(rules []*Rule, extensions *catalog.Catalog) *ruleRunner {
 	r := &ruleRunner{findings: findingSet{catalog: extensions}, reviewed: -1}
+	r.report = r.reportUnlessMasked
 	for _, rule := range rules {
-		if rule.start == nil {
-			continue
-		}
-		c := &activeCheck{rule.start(), rule, r.unlessMasked(r.findings.reporter(rule))}
-		r.all = append(r.all, c)
-		if c.message != nil || c.request != nil {
-			r.onRequest = append(r.onRequest, c)
-		}
-		if c.message != nil || c.response != nil {
-			r.onResponse = append(r.onResponse, c)
-		}
-		if c.message != nil {
-			r.onOther = append(r.onOther, c)
+		if rule.start != nil {
+			r.addHooks(rule, rule.start())
 		}
 	}
 	return r
+}
+
+func (r *ruleRunner) addHooks(rule *Rule, c check) {
+	add := func(hooks *[]messageHook, run func(*decode.Message, report)) {
+		if run != nil {
+			*hooks = append(*hooks, messageHook{rule, run})
+		}
+	}
+	add(&r.onRequest, c.message)
+	add(&r.onResponse, c.message)
+	add(&r.onOther, c.message)
+	add(&r.onRequest, c.request)
+	add(&r.onResponse, c.response)
+	add(&r.onDeclaration, c.declaration)
+	if check := c.advertisement; check != nil {
+		add(&r.onDeclaration, func(m *decode.Message, report report) {
+			for _, advertisement := range m.Advertises {
+				check(m, advertisement, report)
+			}
+		})
+	}
+	if c.review != nil {
+		r.onReview = append(r.onReview, reviewHook{rule, c.review})
+	}
 }
 
 // toolNames sorts the names again only if there are new ones. A connection never forgets a name.
@@ -59,30 +79,29 @@ func (r *ruleRunner) toolNames(conn *decode.Connection) []string {
 	return r.tools
 }
 
-// unlessMasked drops an occurrence at a value that was masked, since what was sent is unknown.
-func (r *ruleRunner) unlessMasked(report report) report {
-	return func(o occurrence) {
-		m := r.current
-		inRedactedFrame := m != nil && m.Record.Redacted && o.at.Frame == m.Frame
-		if !inRedactedFrame || m.Record.Msg.At(o.at.Pointer).Text() != redact.Mask {
-			report(o)
-		}
+// reportUnlessMasked drops an occurrence at a value that was masked, since what was sent is unknown.
+func (r *ruleRunner) reportUnlessMasked(o occurrence) {
+	m := r.current
+	inRedactedFrame := m.Record.Redacted && o.at.Frame == m.Frame
+	if !inRedactedFrame || m.Record.Msg.At(o.at.Pointer).Text() != redact.Mask {
+		r.findings.report(r.rule, o)
 	}
 }
 
 func (r *ruleRunner) observe(m *decode.Message) {
-	due := r.onOther
-	switch {
-	case m.NewCapabilities:
-		due = r.all
-	case m.Kind == decode.Request:
-		due = r.onRequest
-	case m.IsResponse():
-		due = r.onResponse
-	}
 	r.current = m
 	known := len(r.findings.order)
-	r.each(due, m.Location, func(c *activeCheck) { c.observe(m) })
+	if m.NewCapabilities {
+		r.runHooks(r.onDeclaration)
+	}
+	switch {
+	case m.Kind == decode.Request:
+		r.runHooks(r.onRequest)
+	case m.IsResponse() && m.Call != nil:
+		r.runHooks(r.onResponse)
+	default:
+		r.runHooks(r.onOther)
+	}
 	for _, f := range r.findings.order[known:] {
 		if f.Frame == m.Frame {
 			f.Location = m.Nearest(f.Location)
@@ -91,42 +110,54 @@ func (r *ruleRunner) observe(m *decode.Message) {
 	r.current = nil
 }
 
-func (c *activeCheck) observe(m *decode.Message) {
-	if c.message != nil {
-		c.message(m, c.report)
-	}
-	if c.request != nil && m.Kind == decode.Request {
-		c.request(m, c.report)
-	}
-	if c.response != nil && m.IsResponse() && m.Call != nil {
-		c.response(m, c.report)
-	}
-	if c.declaration != nil && m.NewCapabilities {
-		c.declaration(m, c.report)
-	}
-	if c.advertisement != nil {
-		for _, advertisement := range m.Advertises {
-			c.advertisement(m, advertisement, c.report)
+// runHooks shows the current message to some hooks. If one panics, the others go on.
+func (r *ruleRunner) runHooks(hooks []messageHook) {
+	next := 0
+	defer func() {
+		if problem := recover(); problem != nil {
+			r.switchOff(r.rule, r.current.Location, problem)
+			r.runHooks(hooks[next:])
 		}
+	}()
+	for _, hook := range hooks {
+		next++
+		r.rule = hook.rule
+		hook.run(r.current, r.report)
 	}
 }
 
-// each runs some checks. One that panics becomes a finding and is switched off; the others go on.
-func (r *ruleRunner) each(checks []*activeCheck, at decode.Location, run func(*activeCheck)) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			failed := checks[0]
-			failed.check = check{}
-			r.findings.add(&internalError, occurrence{
-				at:      at,
-				subject: failed.rule.ID,
-				message: fmt.Sprintf("The rule %s failed and was switched off for this connection: %v.",
-					failed.rule.ID, problem),
-			})
-			r.each(checks[1:], at, run)
-		}
-	}()
-	for ; len(checks) > 0; checks = checks[1:] {
-		run(checks[0])
+// reviewWhole returns what the rules find in the connection as a whole.
+func (r *ruleRunner) reviewWhole(conn *decode.Connection, negotiation decode.Negotiation) []Finding {
+	overall := findingSet{catalog: conn.Catalog}
+	report := func(o occurrence) { overall.report(r.rule, o) }
+	review := func(hook reviewHook) {
+		defer func() {
+			if problem := recover(); problem != nil {
+				r.switchOff(hook.rule, decode.Location{Frame: 1}, problem)
+			}
+		}()
+		r.rule = hook.rule
+		hook.run(conn, negotiation, report)
 	}
+	for _, hook := range slices.Clone(r.onReview) {
+		review(hook)
+	}
+	return overall.snapshot()
+}
+
+// switchOff turns a rule's panic into a finding.
+func (r *ruleRunner) switchOff(rule *Rule, at decode.Location, problem any) {
+	for _, hooks := range [][]messageHook{r.onRequest, r.onResponse, r.onOther, r.onDeclaration} {
+		for i := range hooks {
+			if hooks[i].rule == rule {
+				hooks[i].run = func(*decode.Message, report) {}
+			}
+		}
+	}
+	r.onReview = slices.DeleteFunc(r.onReview, func(hook reviewHook) bool { return hook.rule == rule })
+	r.findings.add(&internalError, occurrence{
+		at:      at,
+		subject: rule.ID,
+		message: fmt.Sprintf("The rule %s failed and was switched off for this connection: %v.", rule.ID, problem),
+	})
 }

@@ -18,7 +18,13 @@ const (
 )
 
 // cache holds compiled schemas by their text, since a host lists the same tools again and again.
-var cache, _ = lru.New[unique.Handle[rawjson.Value], *compiled](maxCachedSchemas)
+var cache, _ = lru.New[unique.Handle[rawjson.Value], *prepared](maxCachedSchemas)
+
+// prepared is what is made from a schema's text, each part on first use.
+type prepared struct {
+	quick    func() quickCheck
+	compiled func() *compiled
+}
 
 type compiled struct {
 	validator *jsonschema.Schema // nil if the schema cannot be used
@@ -31,16 +37,21 @@ type compiled struct {
 	costly     sync.Map // by the depth of a value
 }
 
-func (s Schema) compiled() *compiled {
-	if c, known := cache.Get(s.key); known {
-		return c
+func (s Schema) prepared() *prepared {
+	if p, known := cache.Get(s.key); known {
+		return p
 	}
-	c := compile(s.text)
+	p := &prepared{
+		quick:    sync.OnceValue(func() quickCheck { return newQuickCheck(s.text) }),
+		compiled: sync.OnceValue(func() *compiled { return compile(s.text) }),
+	}
 	if len(s.text) <= maxSchemaBytes {
-		cache.Add(s.key, c)
+		cache.Add(s.key, p)
 	}
-	return c
+	return p
 }
+
+func (s Schema) compiled() *compiled { return s.prepared().compiled() }
 
 func compile(text rawjson.Value) *compiled {
 	if isTooLarge(text) {

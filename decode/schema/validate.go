@@ -38,7 +38,13 @@ func (s Schema) ValidateWithFormats(value rawjson.Value) []Violation {
 	if !s.text.IsObject() && s.text != "false" {
 		return nil
 	}
-	c := s.compiled()
+	if len(s.text) <= maxQuickSchemaBytes && s.prepared().quick()(value) {
+		return nil
+	}
+	return s.compiled().validate(value)
+}
+
+func (c *compiled) validate(value rawjson.Value) []Violation {
 	if c.validator == nil || c.tooCostly(value) {
 		return nil
 	}

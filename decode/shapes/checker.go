@@ -3,6 +3,7 @@ package shapes
 import (
 	"fmt"
 	"strconv"
+	"sync"
 
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
@@ -43,15 +44,21 @@ type scope struct {
 	ownerJSON rawjson.Value
 }
 
-func newChecker(version string) *checker {
-	const usualDepth = 8
-	return &checker{revision: revisionOf(version), path: make([]step, 0, usualDepth)}
-}
+// checkers spares each message two allocations.
+var checkers = sync.Pool{New: func() any { return new(checker) }}
 
-func (c *checker) checkBody(body *object, members rawjson.Object) {
-	if body != nil {
-		body.checkMembers(c, members)
+// checkBody returns the faults of the params, the result or the error of a message. A nil shape allows anything.
+func checkBody(body *object, r revision, members rawjson.Object) []Fault {
+	if body == nil {
+		return nil
 	}
+	c := checkers.Get().(*checker)
+	c.revision = r
+	body.checkMembers(c, members)
+	faults := c.faults
+	*c = checker{path: c.path}
+	checkers.Put(c)
+	return faults
 }
 
 func (c *checker) enter(s step) { c.path = append(c.path, s) }

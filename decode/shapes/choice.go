@@ -51,7 +51,9 @@ func (u union) check(c *checker, v rawjson.Value) {
 		c.wrongValue(u, v)
 		return
 	}
-	tag := v.Get(u.key)
+	var room usualMembers
+	members := v.AppendTo(room[:0])
+	tag := members.Get(u.key)
 	for _, candidate := range u.variants {
 		if candidate.tag != tag.Text() {
 			continue
@@ -62,7 +64,7 @@ func (u union) check(c *checker, v rawjson.Value) {
 			allowed := u.tags(c.revision).allowed(c.revision)
 			c.reportAt(u.key, Fault{Problem: WrongValue, Harm: Tolerated, Found: tag, Allowed: allowed, Advice: advice})
 		}
-		candidate.shape.check(c, v)
+		candidate.shape.checkSplit(c, v, members)
 		return
 	}
 	objectOf(required(u.key, u.tags(c.revision))).check(c, v)

@@ -78,15 +78,19 @@ func (o *object) check(c *checker, v rawjson.Value) {
 		c.wrongValue(o, v)
 		return
 	}
+	var room usualMembers
+	o.checkSplit(c, v, v.AppendTo(room[:0]))
+}
+
+// usualMembers is room on the stack for the members of most objects.
+type usualMembers [8]rawjson.Member
+
+// checkSplit is check for an object whose members are at hand.
+func (o *object) checkSplit(c *checker, v rawjson.Value, members rawjson.Object) {
 	outer := c.scope
 	if o.noun != "" {
 		c.scope.owner = o
 		c.scope.ownerJSON = v
-	}
-	var usual [12]rawjson.Member // On the stack.
-	members := usual[:0]
-	for key, value := range v.Members() {
-		members = append(members, rawjson.Member{Key: key, Value: value})
 	}
 	o.checkMembers(c, members)
 	c.scope = outer

@@ -48,29 +48,29 @@ type Fault struct {
 
 // Params checks the params of a request or a notification. A method that the version does not have is not checked.
 func Params(method, version string, params rawjson.Object) []Fault {
-	c := newChecker(version)
-	if m := findMethod(method, c.revision); m != nil {
-		c.checkBody(m.paramsShape(params), params)
+	r := revisionOf(version)
+	if m := findMethod(method, r); m != nil {
+		return checkBody(m.paramsShape(params), r, params)
 	}
-	return c.faults
+	return nil
 }
 
 // Result checks a result by the method and the version of its request.
 func Result(method, version string, result rawjson.Object) []Fault {
-	c := newChecker(version)
-	if m := findMethod(method, c.revision); m != nil {
-		c.checkBody(m.resultShape(result, c.revision), result)
+	r := revisionOf(version)
+	if m := findMethod(method, r); m != nil {
+		return checkBody(m.resultShape(result, r), r, result)
 	}
-	return c.faults
+	return nil
 }
 
 // Error checks the data of an error whose code the version defines.
 func Error(version string, failure rawjson.Object) []Fault {
-	c := newChecker(version)
-	if e, known := errorShapes[failure.Get("code").Int()]; known && e.in.has(c.revision) {
-		c.checkBody(e.body, failure)
+	r := revisionOf(version)
+	if e, known := errorShapes[failure.Get("code").Int()]; known && e.in.has(r) {
+		return checkBody(e.body, r, failure)
 	}
-	return c.faults
+	return nil
 }
 
 // Role says whether a method is a request or a notification.

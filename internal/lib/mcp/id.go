@@ -8,7 +8,7 @@ import (
 
 // IDKey is the same for two spellings of one id, such as 7 and 7.0. It differs for 7 and "7", as JSON-RPC demands.
 func IDKey(id rawjson.Value) rawjson.Value {
-	if strings.ContainsAny(string(id), `\.`) {
+	if !id.IsPlainInteger() && strings.ContainsAny(string(id), `\.`) {
 		return id.Canonical()
 	}
 	return id

@@ -9,6 +9,9 @@ import (
 
 // Canonical returns one spelling for all texts of a value: keys sorted, no spaces, escapes and numbers normalised.
 func (v Value) Canonical() Value {
+	if v.IsPlainInteger() {
+		return v
+	}
 	var out strings.Builder
 	v.writeCanonical(&out)
 	return Value(out.String())

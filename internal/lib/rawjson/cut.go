@@ -23,6 +23,19 @@ func cut(text Value) (value, rest Value) {
 	return text[:end], text[end:]
 }
 
+// cutKey is cut for the next key of an object, which it unescapes.
+func cutKey(text Value) (key string, rest Value, found bool) {
+	text = skipSeparators(text)
+	if !text.IsString() {
+		return "", text, false
+	}
+	if end := 1 + unescapedLength(string(text[1:])); end < len(text) && text[end] == '"' {
+		return string(text[1:end]), text[end+1:], true
+	}
+	escaped, rest := cut(text)
+	return escaped.Text(), rest, true
+}
+
 func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
 
 func skipSeparators(text Value) Value {

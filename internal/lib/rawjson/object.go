@@ -14,6 +14,14 @@ type Object []Member
 // Object splits v. It is nil unless v is an object.
 func (v Value) Object() Object { return v.Unfold() }
 
+// AppendTo is Object for a caller that has room for the members, such as on its stack.
+func (v Value) AppendTo(object Object) Object {
+	for key, value := range v.Members() {
+		object = append(object, Member{key, value})
+	}
+	return object
+}
+
 // Step leads into an object's last member that has one of the Keys. That member is split Into an Object.
 type Step struct {
 	Keys []string
@@ -36,9 +44,9 @@ func unfold(text Value, path []Step) (object Object, value, rest Value) {
 		return nil, value, rest
 	}
 	object = make(Object, 0, 4)
-	key, rest := cut(text[1:])
-	for ; key.Exists(); key, rest = cut(rest) {
-		member := Member{Key: key.Text()}
+	key, rest, found := cutKey(text[1:])
+	for ; found; key, rest, found = cutKey(rest) {
+		member := Member{Key: key}
 		if len(path) > 0 && slices.Contains(path[0].Keys, member.Key) {
 			*path[0].Into, member.Value, rest = unfold(rest, path[1:])
 		} else {
@@ -52,10 +60,14 @@ func unfold(text Value, path []Step) (object Object, value, rest Value) {
 
 // Get returns the member named key, then descends as Value.Get does.
 func (o Object) Get(key string, deeper ...string) Value {
-	for i := range slices.Backward(o) {
-		if o[i].Key == key {
-			return o[i].Value.Get(deeper...)
+	for i := len(o) - 1; i >= 0; i-- {
+		if o[i].Key != key {
+			continue
 		}
+		if len(deeper) == 0 {
+			return o[i].Value
+		}
+		return o[i].Value.Get(deeper...)
 	}
 	return ""
 }

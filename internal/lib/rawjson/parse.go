@@ -65,9 +65,9 @@ func (v *validator) acceptToken(b byte) bool {
 	return found
 }
 
-// acceptAny takes one byte if it is among the given.
-func (v *validator) acceptAny(among string) bool {
-	found := v.at < len(v.text) && strings.IndexByte(among, v.text[v.at]) >= 0
+// accept takes a byte if it is the next.
+func (v *validator) accept(b byte) bool {
+	found := v.at < len(v.text) && v.text[v.at] == b
 	if found {
 		v.at++
 	}
@@ -93,15 +93,17 @@ func (v *validator) value(depth int, visit func(string, Value)) bool {
 }
 
 func (v *validator) number() bool {
-	v.acceptAny("-")
-	if !v.acceptAny("0") && !v.digits() {
+	v.accept('-')
+	if !v.accept('0') && !v.digits() {
 		return false
 	}
-	if v.acceptAny(".") && !v.digits() {
+	if v.accept('.') && !v.digits() {
 		return false
 	}
-	if v.acceptAny("eE") {
-		v.acceptAny("+-")
+	if v.accept('e') || v.accept('E') {
+		if !v.accept('+') {
+			v.accept('-')
+		}
 		return v.digits()
 	}
 	return true
@@ -176,51 +178,55 @@ func (v *validator) string() bool {
 	if !v.acceptToken('"') {
 		return false
 	}
+	rest := v.text[v.at:]
 	for {
-		v.at += unescapedLength(v.text[v.at:])
-		if v.at < len(v.text) && v.text[v.at] == '"' {
-			v.at++
+		rest = rest[unescapedLength(rest):]
+		if rest != "" && rest[0] == '"' {
+			v.at = len(v.text) - len(rest) + 1
 			return true
 		}
-		if !v.escape() {
+		length := escapeLength(rest)
+		if length == 0 {
 			return false
 		}
+		rest = rest[length:]
 	}
 }
 
-func (v *validator) escape() bool {
-	const hex = "0123456789abcdefABCDEF"
-	if !v.acceptAny(`\`) {
-		return false
+var isShortEscape = [256]bool{'"': true, '\\': true, '/': true, 'b': true, 'f': true, 'n': true, 'r': true, 't': true}
+
+// escapeLength returns the length of the escape that text starts with, or 0 if there is none.
+func escapeLength(text string) int {
+	switch {
+	case len(text) < 2 || text[0] != '\\':
+		return 0
+	case isShortEscape[text[1]]:
+		return 2
+	case text[1] == 'u' && len(text) >= 6 && isHex(text[2]) && isHex(text[3]) && isHex(text[4]) && isHex(text[5]):
+		return 6
 	}
-	if !v.acceptAny("u") {
-		return v.acceptAny(`"\/bfnrt`)
-	}
-	for range 4 {
-		if !v.acceptAny(hex) {
-			return false
-		}
-	}
-	return true
+	return 0
 }
+
+func isHex(b byte) bool { return b-'0' <= 9 || b-'a' <= 5 || b-'A' <= 5 }
 
 // unescapedLength returns how many bytes come before the first quote, backslash or control character.
 func unescapedLength(text string) int {
 	const ones = 0x0101010101010101
 	const highBits = 0x8080808080808080
-	rest := text
-	for ; len(rest) >= 8; rest = rest[8:] {
-		word := binary.LittleEndian.Uint64([]byte(rest[:8]))
+	at := 0
+	for ; at+8 <= len(text); at += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[at : at+8]))
 		// A subtraction borrows from a byte's high bit where the byte is too small.
 		controls := word - ones*' '
 		quotes := (word ^ ones*'"') - ones
 		backslashes := (word ^ ones*'\\') - ones
 		if found := (controls | quotes | backslashes) &^ word & highBits; found != 0 {
-			return len(text) - len(rest) + bits.TrailingZeros64(found)/8
+			return at + bits.TrailingZeros64(found)/8
 		}
 	}
-	for rest != "" && rest[0] >= ' ' && rest[0] != '"' && rest[0] != '\\' {
-		rest = rest[1:]
+	for at < len(text) && text[at] >= ' ' && text[at] != '"' && text[at] != '\\' {
+		at++
 	}
-	return len(text) - len(rest)
+	return at
 }

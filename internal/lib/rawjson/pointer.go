@@ -22,9 +22,16 @@ func (p Pointer) To(keys ...string) Pointer {
 func (p Pointer) Keys() []string {
 	keys := strings.Split(string(p), "/")[1:]
 	for i, key := range keys {
-		keys[i] = unescapeToken.Replace(key)
+		keys[i] = unescape(key)
 	}
 	return keys
+}
+
+func unescape(token string) string {
+	if !strings.Contains(token, "~") {
+		return token
+	}
+	return unescapeToken.Replace(token)
 }
 
 // Contains reports whether other is p or lies below it.
@@ -34,4 +41,13 @@ func (p Pointer) Contains(other Pointer) bool {
 }
 
 // At returns the value that p points at.
-func (v Value) At(p Pointer) Value { return v.Get(p.Keys()...) }
+func (v Value) At(p Pointer) Value {
+	_, tokens, descends := strings.Cut(string(p), "/")
+	if !descends {
+		return v
+	}
+	for token := range strings.SplitSeq(tokens, "/") {
+		v = v.Get(unescape(token))
+	}
+	return v
+}

@@ -75,6 +75,16 @@ func (v Value) IsArray() bool { return v != "" && v[0] == '[' }
 // IsString reports whether v is a string.
 func (v Value) IsString() bool { return v != "" && v[0] == '"' }
 
+// IsPlainInteger reports whether v is a number without a fraction or an exponent.
+func (v Value) IsPlainInteger() bool {
+	for _, b := range []byte(v) {
+		if b-'0' > 9 && b != '-' {
+			return false
+		}
+	}
+	return v != ""
+}
+
 // IsTrue reports whether v is the literal true.
 func (v Value) IsTrue() bool { return v == "true" }
 
@@ -112,10 +122,10 @@ func (v Value) Members() iter.Seq2[string, Value] {
 		if !v.IsObject() {
 			return
 		}
-		for key, rest := cut(v[1:]); key.Exists(); key, rest = cut(rest) {
+		for key, rest, found := cutKey(v[1:]); found; key, rest, found = cutKey(rest) {
 			var member Value
 			member, rest = cut(rest)
-			if !yield(key.Text(), member) {
+			if !yield(key, member) {
 				return
 			}
 		}
