@@ -14,6 +14,7 @@ type Decoder struct {
 	Connections   []*Connection // in the order of their first frames
 	ClientCommand string        // the capture header's By; set it before the first frame
 
+	message     Message
 	retries     retries
 	catalog     *catalog.Catalog
 	current     map[int]*Connection // by the frames' conn
@@ -40,8 +41,10 @@ func (d *Decoder) Decode(frame *capture.Frame, visit func(*Message)) {
 }
 
 // Next is Decode for one message from Parse. It completes the envelope: a response gets its request's method and row.
+// The Message is valid until the next call.
 func (d *Decoder) Next(envelope *Envelope) *Message {
-	m := &Message{Envelope: envelope}
+	d.message = Message{Envelope: envelope}
+	m := &d.message
 	c := d.connection(m)
 	m.Conn = c
 	m.Row = d.rows

@@ -40,6 +40,8 @@ type Envelope struct {
 	Method string         // a response has none until it is paired with its request
 	Body   rawjson.Object // params, result or error
 	Meta   rawjson.Object // the body's _meta
+	// Structure is Body, with "" for the text if a result's content is one text block. It is quicker to walk.
+	Structure rawjson.Object
 
 	resultType string
 }

@@ -97,7 +97,9 @@ func (e *Envelope) readMembers() {
 	e.Method = rpc.Method.Text()
 	e.Flaw = e.flawIn(rpc, body)
 	e.ExtraKey = extraKey(members)
+	e.Structure = e.Body
 	if e.Kind == Result {
+		e.Structure = structureOf(e.Body)
 		e.resultType = e.Body.Get("resultType").Text()
 	}
 }

@@ -55,20 +55,36 @@ func (t *pointerTrie) search(found []fieldMatch, m *Message) []fieldMatch {
 		return found
 	}
 	for _, body := range t.children {
-		if body.step == m.bodyKey() {
-			for _, member := range m.Body {
-				found = body.enter(found, member.Key, member.Value)
-			}
+		if body.step != m.bodyKey() {
+			continue
+		}
+		members := m.Structure
+		if body.hasFieldAt("content", "0", "text") {
+			members = m.Body
+		}
+		for _, member := range members {
+			found = body.enter(found, member.Key, member.Value)
 		}
 	}
 	return found
 }
 
+func (t *pointerTrie) hasFieldAt(keys ...string) bool {
+	if len(keys) == 0 {
+		return t.fields != nil
+	}
+	return slices.ContainsFunc(t.children, func(next *pointerTrie) bool {
+		return next.takes(keys[0]) && next.hasFieldAt(keys[1:]...)
+	})
+}
+
+func (t *pointerTrie) takes(key string) bool { return t.step == key || t.step == "*" }
+
 // enter walks into one child. Pointers are built on the way back, since most walks find nothing.
 func (t *pointerTrie) enter(found []fieldMatch, key string, child rawjson.Value) []fieldMatch {
 	before := len(found)
 	for _, next := range t.children {
-		if next.step == key || next.step == "*" {
+		if next.takes(key) {
 			found = next.walk(found, child)
 		}
 	}

@@ -27,7 +27,7 @@ func (m *Message) checkShape(version string) []shapes.Fault {
 			return shapes.Result(mcp.CallTool, version, m.Body)
 		}
 	}
-	return shapes.Result(m.Method, version, m.Body)
+	return shapes.Result(m.Method, version, m.Structure)
 }
 
 // ShapeVersion returns the version by which to judge a message. A legacy server may answer a modern request in its

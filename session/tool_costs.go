@@ -22,25 +22,34 @@ type ToolCost struct {
 // ToolCosts covers the called tools that it is given, and the others of the latest list, in the order of their names.
 // It reads the file.
 func (s *Session) ToolCosts(called []ToolSummary) []ToolCost {
-	definitions := toolLists{s}.latestTools()
+	definitions := make([]map[string]rawjson.Value, len(s.Servers))
+	for server := range s.Servers {
+		definitions[server] = toolLists{s, server}.latestTools()
+	}
 	costs := []ToolCost{}
 	for _, tool := range called {
-		cost := ToolCost{ToolSummary: tool, DefinitionTokens: definitionTokens(definitions[tool.Name])}
+		cost := ToolCost{ToolSummary: tool, DefinitionTokens: definitionTokens(definitions[tool.Server][tool.Name])}
 		if call, err := s.Call(tool.largest); err == nil && call.Result.Exists() {
 			cost.ResultTokens = resultTokens(call.Result)
 		}
 		costs = append(costs, cost)
-		delete(definitions, tool.Name)
+		delete(definitions[tool.Server], tool.Name)
 	}
-	for name, definition := range definitions {
-		costs = append(costs, ToolCost{ToolSummary: ToolSummary{Name: name}, DefinitionTokens: definitionTokens(definition)})
+	for server, uncalled := range definitions {
+		for name, definition := range uncalled {
+			tool := ToolSummary{Name: name, Server: server}
+			costs = append(costs, ToolCost{ToolSummary: tool, DefinitionTokens: definitionTokens(definition)})
+		}
 	}
-	slices.SortFunc(costs, func(a, b ToolCost) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(costs, func(a, b ToolCost) int { return compareTools(a.ToolSummary, b.ToolSummary) })
 	return costs
 }
 
-// toolLists finds the tools/list results of a session.
-type toolLists struct{ session *Session }
+// toolLists finds the tools/list results of one of a session's servers.
+type toolLists struct {
+	session *Session
+	server  int
+}
 
 // latestTools reads the pages of the latest tools/list, from its last to its first.
 func (lists toolLists) latestTools() map[string]rawjson.Value {
@@ -65,16 +74,25 @@ func (lists toolLists) latestTools() map[string]rawjson.Value {
 
 // previousToolList returns the last row before another in which tools were listed, or -1.
 func (lists toolLists) previousToolList(before int) int {
-	s := lists.session
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for i := min(before, s.index.rows.len) - 1; i >= 0; i-- {
-		row := s.index.rows.at(i)
-		if row.kind == decode.Request && row.status == OK && s.index.strings.text(row.method) == mcp.ListTools {
-			return i
+	for index := before - 1; index >= 0; index-- {
+		if lists.isToolList(index) {
+			return index
 		}
 	}
 	return -1
+}
+
+// isToolList holds the lock for one row only, since drawing needs it too.
+func (lists toolLists) isToolList(index int) bool {
+	lists.session.mu.Lock()
+	defer lists.session.mu.Unlock()
+	x := &lists.session.index
+	if index >= x.rows.len {
+		return false
+	}
+	row := x.rows.at(index)
+	isList := row.kind == decode.Request && row.status == OK && x.strings.text(row.method) == mcp.ListTools
+	return isList && x.connectionOf(row).server == lists.server
 }
 
 // definitionTokens counts the members that hosts pass to a model.

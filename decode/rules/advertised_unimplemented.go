@@ -15,7 +15,7 @@ var advertisedUnimplemented = Rule{
 	Fix:             "Implement the method, or stop advertising the extension.",
 	Link:            negotiationSpec,
 	explainsFailure: true,
-	start: stateless(check{response: func(m *decode.Message, report report) {
+	start: stateless(check{refusal: func(m *decode.Message, report report) {
 		if m.Code() != mcp.CodeMethodNotFound || m.From != server {
 			return
 		}

@@ -18,7 +18,7 @@ var askedUndeclared = Rule{
 	Fix:             "In the client, check the server's capabilities and the protocol version before asking.",
 	Link:            legacySpec + "basic/lifecycle#operation",
 	explainsFailure: true,
-	start: stateless(check{response: func(m *decode.Message, report report) {
+	start: stateless(check{refusal: func(m *decode.Message, report report) {
 		if m.Code() != mcp.CodeMethodNotFound || m.From != server || m.Call.Opens() || m.Conn.ClientIsOurs() {
 			return
 		}

@@ -17,7 +17,7 @@ var capabilityRequired = Rule{
 	Fix:             "Support the capability in the client, and declare it on the request.",
 	Link:            metaSpec,
 	explainsFailure: true,
-	start: stateless(check{response: func(m *decode.Message, report report) {
+	start: stateless(check{refusal: func(m *decode.Message, report report) {
 		for name, demanded := range m.Demanded().Members() {
 			demand := rawjson.Object{{Key: name, Value: demanded}}.Value()
 			if name != "extensions" && (m.Call.Client == nil || !mcp.Covers(m.Call.Client.Capabilities, demand)) {

@@ -12,7 +12,7 @@ import (
 
 // onExit is the start of a rule about how the server's process ended.
 func onExit(inspect func(c *decode.Connection, report report)) func() check {
-	return stateless(check{message: func(m *decode.Message, report report) {
+	return stateless(check{event: func(m *decode.Message, report report) {
 		if m.Record.Event == capture.Exit && m.Conn.Ending.Location == m.Location {
 			inspect(m.Conn, report)
 		}

@@ -25,8 +25,12 @@ var hostLosesContent = Rule{
 		}
 		if tool, result, at := m.ToolResult(); result != nil {
 			r := toolResult{m, tool, result, at, report}
-			r.checkStructured()
-			r.checkLinks()
+			structure := result
+			if m.TaskReport == nil {
+				structure = m.Structure
+			}
+			r.checkStructured(structure.Get("content"))
+			r.checkLinks(structure.Get("content"))
 			r.checkSize()
 		}
 	}}),
@@ -73,7 +77,7 @@ func (r toolResult) lostWhere(loses func(*hosts.Results) bool) (losses []Loss) {
 	return losses
 }
 
-func (r toolResult) checkStructured() {
+func (r toolResult) checkStructured(blocks rawjson.Value) {
 	structured := r.body.Get("structuredContent")
 	switch {
 	case structured.Kind() == rawjson.KindNull:
@@ -82,7 +86,7 @@ func (r toolResult) checkStructured() {
 			losses: quirkLosses(r.m, r.tool, hosts.Quirk{Kind: hosts.StructuredNull}),
 			fix:    "Leave the key out when it has no value.",
 		}, "has structuredContent: null, which some hosts prefer to the text")
-	case structured.Exists() && r.body.Get("content").Len() == 0:
+	case structured.Exists() && blocks.Len() == 0:
 		r.reportLoss(occurrence{
 			at: r.at.To("structuredContent"), subject: "alone",
 			losses: r.lostWhere(func(results *hosts.Results) bool { return !results.StructuredAlone }),
@@ -91,8 +95,8 @@ func (r toolResult) checkStructured() {
 	}
 }
 
-func (r toolResult) checkLinks() {
-	for index, block := range r.body.Get("content").Children() {
+func (r toolResult) checkLinks(blocks rawjson.Value) {
+	for index, block := range blocks.Children() {
 		if block.Get("type").Text() != "resource_link" {
 			continue
 		}

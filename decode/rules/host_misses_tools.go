@@ -8,7 +8,6 @@ import (
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/hosts"
-	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
 var hostMissesTools = Rule{
@@ -22,7 +21,7 @@ var hostMissesTools = Rule{
 	symptom:   true,
 	start: func() check {
 		var w toolListWatch
-		return check{response: w.observe}
+		return check{toolList: w.observe}
 	},
 }
 
@@ -33,7 +32,7 @@ type toolListWatch struct {
 }
 
 func (w *toolListWatch) observe(m *decode.Message, report report) {
-	if m.Method != mcp.ListTools || m.Kind != decode.Result || m.From != server {
+	if m.Kind != decode.Result || m.From != server {
 		return
 	}
 	if m.Call.Cursor == "" || w.byPortableName == nil || len(w.byPortableName) > maxComparedTools {

@@ -22,7 +22,7 @@ var httpResponseInvalid = Rule{
 	Link: httpSpec + "#sending-messages",
 	start: func() check {
 		var requests recentRequests
-		return check{message: func(m *decode.Message, report report) {
+		return check{http: func(m *decode.Message, report report) {
 			request := requests.answeredBy(m)
 			if request == nil || m.Conn.OnSSE {
 				return

@@ -4,7 +4,6 @@ import (
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/hosts"
 	"github.com/mcparley/mcparley/decode/schema"
-	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
 const toolsSpec = spec + "server/tools"
@@ -21,10 +20,7 @@ type toolSchema struct {
 
 // eachToolSchema is the start of a rule that looks at the schemas under some keys of every listed tool.
 func eachToolSchema(inspect func(toolSchema, report), keys ...string) func() check {
-	return stateless(check{response: func(m *decode.Message, report report) {
-		if m.Method != mcp.ListTools {
-			return
-		}
+	return stateless(check{toolList: func(m *decode.Message, report report) {
 		for at, tool := range m.ListedTools() {
 			name := tool.Get("name").Text()
 			lossesFrom := func(quirk hosts.Quirk) []Loss { return quirkLosses(m, name, quirk) }

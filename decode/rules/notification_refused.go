@@ -19,7 +19,7 @@ var notificationRefused = Rule{
 	OnlyFailure: true,
 	start: func() check {
 		var w notificationWatch
-		return check{message: w.observe, review: w.review}
+		return check{http: w.observe, review: w.review}
 	},
 }
 

@@ -24,7 +24,7 @@ var originRefused = Rule{
 		var requests recentRequests
 		var refused *occurrence
 		return check{
-			message: func(m *decode.Message, _ report) {
+			http: func(m *decode.Message, _ report) {
 				if request := requests.answeredBy(m); request != nil && refused == nil && m.Status()/100 == 4 {
 					refused = refusedAddress(request, m)
 				}

@@ -17,7 +17,7 @@ var rejectedThoughAdvertised = Rule{
 	Link:            metaSpec,
 	replaces:        []*Rule{&OneSided},
 	explainsFailure: true,
-	start: stateless(check{response: func(m *decode.Message, report report) {
+	start: stateless(check{refusal: func(m *decode.Message, report report) {
 		demanded := m.Demanded()
 		if !demanded.IsObject() || m.Call.Client == nil || !mcp.Covers(m.Call.Client.Capabilities, demanded) {
 			return

@@ -17,8 +17,8 @@ var rejectionMalformed = Rule{
 		`{"ID": {}}}}.`,
 	Link:            metaSpec,
 	explainsFailure: true,
-	start: stateless(check{response: func(m *decode.Message, report report) {
-		if m.Kind != decode.Error || m.From != server || m.Call.Era != mcp.EraModern || m.Record.Bodiless {
+	start: stateless(check{refusal: func(m *decode.Message, report report) {
+		if m.From != server || m.Call.Era != mcp.EraModern || m.Record.Bodiless {
 			return
 		}
 		if demanded := m.Demanded(); demanded.IsObject() {

@@ -8,14 +8,15 @@ import (
 	"github.com/mcparley/mcparley/capture/redact"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
 // ruleRunner holds the rules' state for one connection.
 type ruleRunner struct {
-	// The hooks for each kind of message, in the order of their rules.
-	onRequest, onResponse, onOther []messageHook
-	onDeclaration                  []messageHook // run too, for a message with new capabilities
-	onReview                       []reviewHook
+	// The hooks of each kind, in the order of their rules.
+	onMessage, onRequest, onResponse, onRefusal, onToolList, onHTTP, onTask, onEvent, onDeclaration []messageHook
+
+	onReview []reviewHook
 
 	rule     *Rule           // the one whose hook runs
 	current  *decode.Message // while it is observed
@@ -28,7 +29,7 @@ type ruleRunner struct {
 
 type messageHook struct {
 	rule *Rule
-	run  func(*decode.Message, report)
+	run  hook
 }
 
 type reviewHook struct {
@@ -48,16 +49,19 @@ func newRuleRunner(rules []*Rule, extensions *catalog.Catalog) *ruleRunner {
 }
 
 func (r *ruleRunner) addHooks(rule *Rule, c check) {
-	add := func(hooks *[]messageHook, run func(*decode.Message, report)) {
+	add := func(hooks *[]messageHook, run hook) {
 		if run != nil {
 			*hooks = append(*hooks, messageHook{rule, run})
 		}
 	}
-	add(&r.onRequest, c.message)
-	add(&r.onResponse, c.message)
-	add(&r.onOther, c.message)
+	add(&r.onMessage, c.message)
 	add(&r.onRequest, c.request)
 	add(&r.onResponse, c.response)
+	add(&r.onRefusal, c.refusal)
+	add(&r.onToolList, c.toolList)
+	add(&r.onHTTP, c.http)
+	add(&r.onTask, c.task)
+	add(&r.onEvent, c.event)
 	add(&r.onDeclaration, c.declaration)
 	if check := c.advertisement; check != nil {
 		add(&r.onDeclaration, func(m *decode.Message, report report) {
@@ -91,23 +95,28 @@ func (r *ruleRunner) reportUnlessMasked(o occurrence) {
 func (r *ruleRunner) observe(m *decode.Message) {
 	r.current = m
 	known := len(r.findings.order)
-	if m.NewCapabilities {
-		r.runHooks(r.onDeclaration)
-	}
-	switch {
-	case m.Kind == decode.Request:
-		r.runHooks(r.onRequest)
-	case m.IsResponse() && m.Call != nil:
-		r.runHooks(r.onResponse)
-	default:
-		r.runHooks(r.onOther)
-	}
+	isPaired := m.IsResponse() && m.Call != nil
+	r.runIf(m.NewCapabilities, r.onDeclaration)
+	r.runHooks(r.onMessage)
+	r.runIf(m.Kind == decode.Request, r.onRequest)
+	r.runIf(isPaired && m.Method == mcp.ListTools, r.onToolList)
+	r.runIf(isPaired, r.onResponse)
+	r.runIf(isPaired && m.Kind == decode.Error, r.onRefusal)
+	r.runIf(m.Record.HTTP != nil, r.onHTTP)
+	r.runIf(m.Task != nil, r.onTask)
+	r.runIf(m.Kind == decode.Event, r.onEvent)
 	for _, f := range r.findings.order[known:] {
 		if f.Frame == m.Frame {
 			f.Location = m.Nearest(f.Location)
 		}
 	}
 	r.current = nil
+}
+
+func (r *ruleRunner) runIf(isDue bool, hooks []messageHook) {
+	if isDue {
+		r.runHooks(hooks)
+	}
 }
 
 // runHooks shows the current message to some hooks. If one panics, the others go on.
@@ -147,7 +156,9 @@ func (r *ruleRunner) reviewWhole(conn *decode.Connection, negotiation decode.Neg
 
 // switchOff turns a rule's panic into a finding.
 func (r *ruleRunner) switchOff(rule *Rule, at decode.Location, problem any) {
-	for _, hooks := range [][]messageHook{r.onRequest, r.onResponse, r.onOther, r.onDeclaration} {
+	for _, hooks := range [][]messageHook{
+		r.onMessage, r.onRequest, r.onResponse, r.onRefusal, r.onToolList, r.onHTTP, r.onTask, r.onEvent, r.onDeclaration,
+	} {
 		for i := range hooks {
 			if hooks[i].rule == rule {
 				hooks[i].run = func(*decode.Message, report) {}

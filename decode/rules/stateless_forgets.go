@@ -17,8 +17,8 @@ var statelessForgets = Rule{
 	Link: legacySpec + "basic/transports#session-management",
 	start: func() check {
 		sessionless := false
-		return check{message: func(m *decode.Message, report report) {
-			if m.From != server || m.Record.HTTP == nil || m.Conn.Protocol.Handshake == nil ||
+		return check{http: func(m *decode.Message, report report) {
+			if m.From != server || m.Conn.Protocol.Handshake == nil ||
 				m.Row != m.Conn.Protocol.Handshake.Row {
 				return
 			}

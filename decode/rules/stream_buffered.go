@@ -27,7 +27,7 @@ var streamBuffered = Rule{
 	Timing: true,
 	start: func() check {
 		var w burstWatch
-		return check{message: w.observe}
+		return check{http: w.observe}
 	},
 }
 

@@ -22,7 +22,7 @@ var streamInvalid = Rule{
 	Link: legacyHTTPSpec + "#resumability-and-redelivery",
 	start: func() check {
 		var w streamWatch
-		return check{message: w.observe}
+		return check{http: w.observe}
 	},
 }
 
@@ -52,7 +52,7 @@ type sentMessage struct {
 
 func (w *streamWatch) observe(m *decode.Message, report report) {
 	head := m.Record.HTTP
-	if head == nil || head.Exchange == 0 || m.Conn.OnSSE || m.IsSignIn() {
+	if head.Exchange == 0 || m.Conn.OnSSE || m.IsSignIn() {
 		return
 	}
 	if m.From == client {

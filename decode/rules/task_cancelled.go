@@ -18,9 +18,9 @@ var taskCancelled = Rule{
 	Timing:      true,
 	start: func() check {
 		var asked recent[*decode.Task, bool] // tasks/cancel was sent for it
-		return check{message: func(m *decode.Message, report report) {
+		return check{task: func(m *decode.Message, report report) {
 			task := m.Task
-			if task == nil || task.Handle == nil {
+			if task.Handle == nil {
 				return
 			}
 			if m.Kind == decode.Request && m.Method == mcp.CancelTask {

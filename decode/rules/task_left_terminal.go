@@ -15,7 +15,7 @@ var taskLeftTerminal = Rule{
 	Fix: "Never change the status of a task that is completed, failed or cancelled. " +
 		"Have the worker check the status before it writes a new one.",
 	Link: tasksSpec + "#task-status",
-	start: stateless(check{message: func(m *decode.Message, report report) {
+	start: stateless(check{task: func(m *decode.Message, report report) {
 		if m.TaskReport == nil {
 			return
 		}

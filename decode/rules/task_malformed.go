@@ -25,7 +25,7 @@ var taskMalformed = Rule{
 	judgesKeys: []string{
 		"taskId", "status", "createdAt", "lastUpdatedAt", "ttlMs", "pollInterval", "result", "error",
 	},
-	start: stateless(check{message: func(m *decode.Message, report report) {
+	start: stateless(check{task: func(m *decode.Message, report report) {
 		if m.TaskReport == nil || m.From != server || m.Era() != mcp.EraModern || !m.Conn.Protocol.ServerModern {
 			return
 		}

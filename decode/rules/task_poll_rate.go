@@ -19,8 +19,8 @@ var taskPollRate = Rule{
 	Timing: true,
 	start: func() check {
 		polled := map[*decode.Task]time.Duration{}
-		return check{message: func(m *decode.Message, report report) {
-			if m.Task == nil || m.IsResponse() || m.Task.ID == "" || m.Conn.Overflow != "" || m.Resends != nil {
+		return check{task: func(m *decode.Message, report report) {
+			if m.IsResponse() || m.Task.ID == "" || m.Conn.Overflow != "" || m.Resends != nil {
 				return
 			}
 			last, again := polled[m.Task]

@@ -31,8 +31,8 @@ var taskUnreachable = Rule{
 					cancelled.put(m.Task, true)
 				}
 			},
-			response: func(m *decode.Message, report report) {
-				if m.Kind != decode.Error || refusedUnread(m.Call) {
+			refusal: func(m *decode.Message, report report) {
+				if refusedUnread(m.Call) {
 					return
 				}
 				if m.Code() == mcp.CodeMethodNotFound && m.Call.Era == mcp.EraLegacy {

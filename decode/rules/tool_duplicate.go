@@ -6,7 +6,6 @@ import (
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/hosts"
-	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
 const maxComparedTools = 100_000
@@ -24,10 +23,7 @@ var toolDuplicate = Rule{
 		}
 		seed := maphash.MakeSeed()
 		var byName map[uint64]listing
-		return check{response: func(m *decode.Message, report report) {
-			if m.Method != mcp.ListTools {
-				return
-			}
+		return check{toolList: func(m *decode.Message, report report) {
 			if m.Call.Cursor == "" || byName == nil || len(byName) > maxComparedTools {
 				byName = map[uint64]listing{}
 			}

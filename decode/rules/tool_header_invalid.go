@@ -16,7 +16,7 @@ var toolHeaderInvalid = Rule{
 		"In other cases clients ignore the annotation, and this is a note.",
 	Fix:  "Put x-mcp-header only on a string, integer or boolean property, and give each a different HTTP header name.",
 	Link: spec + "basic/transports/streamable-http#custom-headers-from-tool-parameters",
-	start: stateless(check{response: func(m *decode.Message, report report) {
+	start: stateless(check{toolList: func(m *decode.Message, report report) {
 		for at, tool := range m.ListedTools() {
 			name := tool.Get("name").Text()
 			invalid, found := errors.AsType[*mcp.AnnotationError](m.Conn.Tools[name].HeaderError)

@@ -22,7 +22,7 @@ var toolName = Rule{
 		"An empty name is a warning.",
 	Fix:  "Use at most 64 letters, digits, _ and -. Put the name for people in title.",
 	Link: toolsSpec + "#tool-names",
-	start: stateless(check{response: func(m *decode.Message, report report) {
+	start: stateless(check{toolList: func(m *decode.Message, report report) {
 		for at, tool := range m.ListedTools() {
 			name := tool.Get("name")
 			problem := nameProblem(name.Text())

@@ -21,10 +21,8 @@ var uiCSPMisplaced = Rule{
 		w := policyWatch{asked: map[string]policy{}, given: map[policy]bool{}}
 		listing := eachTool(w.observeTool)()
 		return check{
-			response: func(m *decode.Message, _ report) {
-				listing.response(m, misplaced.add)
-				w.observeResources(m)
-			},
+			toolList: func(m *decode.Message, _ report) { listing.toolList(m, misplaced.add) },
+			response: func(m *decode.Message, _ report) { w.observeResources(m) },
 			review: func(_ *decode.Connection, _ decode.Negotiation, report report) {
 				for o := range misplaced.all {
 					if !w.given[w.asked[o.subject]] {

@@ -31,7 +31,7 @@ var uiLoadBlocked = Rule{
 			}
 		})()
 		return check{
-			response: listing.response,
+			toolList: listing.toolList,
 			review: func(c *decode.Connection, _ decode.Negotiation, report report) {
 				for uri, view := range currentViews(c) {
 					newLoadJudge(c, uri, onTools[uri], report).readHTML(view)

@@ -64,7 +64,7 @@ func eachPosted(inspect func(*decode.Message, report)) func() check {
 	return func() check {
 		byRun := map[*decode.ViewRun]*deferred{}
 		return check{
-			message: func(m *decode.Message, _ report) {
+			event: func(m *decode.Message, _ report) {
 				if m.Posted == nil || m.Run == nil {
 					return
 				}

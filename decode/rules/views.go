@@ -15,10 +15,7 @@ type toolCheck func(m *decode.Message, name string, tool rawjson.Value, at decod
 
 // eachTool is the start of a rule that looks at every listed tool that has _meta.
 func eachTool(inspect toolCheck) func() check {
-	return stateless(check{response: func(m *decode.Message, report report) {
-		if m.Method != mcp.ListTools {
-			return
-		}
+	return stateless(check{toolList: func(m *decode.Message, report report) {
 		for at, tool := range m.ListedTools() {
 			if tool.Get("_meta").IsObject() {
 				inspect(m, clip(tool.Get("name").Text()), tool, at, report)

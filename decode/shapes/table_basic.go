@@ -17,8 +17,8 @@ var itemMeta = optional("_meta", meta).in(since(v20250618))
 var requestMeta = meta.with(
 	optional("progressToken", identifier),
 	required(mcp.MetaVersion, text).in(modern),
-	required(mcp.MetaCapabilities, clientCapabilities).in(modern),
-	optional(mcp.MetaClientInfo, implementation).in(modern),
+	required(mcp.MetaCapabilities, inEachRequest(clientCapabilities)).in(modern),
+	optional(mcp.MetaClientInfo, inEachRequest(implementation)).in(modern),
 	optional(mcp.MetaLogLevel, logLevel).in(modern),
 )
 
