@@ -3,14 +3,15 @@ package decode
 import (
 	"cmp"
 	"html"
-	"regexp"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // maxErrorPage is how many bytes of a web page are searched for its words.
 const maxErrorPage = 64 << 10
 
-var markup = regexp.MustCompile(`(?is)<(style|script)\b.*?(</(style|script)>|$)|<[^>]*(>|$)`)
+var markup = lazy.Regexp(`(?is)<(style|script)\b.*?(</(style|script)>|$)|<[^>]*(>|$)`)
 
 // RefusalText returns the words of a JSON-RPC error, or of the error page of a gateway or a web framework.
 func (e *Envelope) RefusalText() string {
@@ -19,7 +20,7 @@ func (e *Envelope) RefusalText() string {
 	}
 	content := e.Record.Content()
 	if strings.HasPrefix(strings.TrimSpace(content), "<") {
-		text := markup.ReplaceAllString(content[:min(len(content), maxErrorPage)], " ")
+		text := markup().ReplaceAllString(content[:min(len(content), maxErrorPage)], " ")
 		return strings.Join(strings.Fields(html.UnescapeString(text)), " ")
 	}
 	if len(content) <= maxName {

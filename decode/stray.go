@@ -2,10 +2,10 @@ package decode
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
@@ -31,7 +31,7 @@ func (c *Connection) sender(side capture.Source) *sender {
 	return &c.fromServer
 }
 
-var partOfResponse = regexp.MustCompile(`["']result["']\s*:|jsonrpc.*["']error["']\s*:|^\s+"error"\s*:|` +
+var partOfResponse = lazy.Regexp(`["']result["']\s*:|jsonrpc.*["']error["']\s*:|^\s+"error"\s*:|` +
 	`^Content-Length: *\d+\s*$`)
 
 // noteStrays finds the notification that a response answers, and the responses that could not be read.
@@ -43,7 +43,7 @@ func (c *Connection) noteStrays(m *Message) {
 		own.notification = &Sent{Location: m.Location, Title: boundedCopy(m.Method), exchange: exchangeOf(m)}
 	case m.Kind == Noise:
 		own.notification = nil
-		if !m.Raw.Exists() && partOfResponse.MatchString(m.Record.Text) {
+		if !m.Raw.Exists() && partOfResponse().MatchString(m.Record.Text) {
 			own.lastGarbled = m.Frame
 		}
 	case m.Kind == Result && m.Call == nil && !m.HasID() && len(m.Body) > 0:

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // Filter picks rows. The zero Filter picks all.
@@ -21,12 +21,12 @@ type term struct {
 }
 
 // A term is an optional - or !, then quoted text or a word, which may hold quotes: tool:"my tool".
-var termPattern = regexp.MustCompile(`([-!]?)((?:"[^"]*"?|[^\s"])+)`)
+var termPattern = lazy.Regexp(`([-!]?)((?:"[^"]*"?|[^\s"])+)`)
 
 // ParseFilter reads terms such as `method:tools/call -status:ok,pending "free text"`, all of which must hold.
 func ParseFilter(text string) (Filter, error) {
 	var filter Filter
-	for _, match := range termPattern.FindAllStringSubmatch(strings.ToLower(text), -1) {
+	for _, match := range termPattern().FindAllStringSubmatch(strings.ToLower(text), -1) {
 		t := term{field: &freeText, negated: match[1] != ""}
 		t.values = []string{strings.ReplaceAll(match[2], `"`, "")}
 		name, value, named := strings.Cut(match[2], ":")

@@ -3,20 +3,20 @@ package hosts
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
-var notInID = regexp.MustCompile(`[^a-z0-9]+`)
+var notInID = lazy.Regexp(`[^a-z0-9]+`)
 
 // Draft returns the text of a profile for a client that a recording shows. Known is the host's present profile, or nil.
 func Draft(client Client, known *Profile, recording string, recorded time.Time) string {
 	name := client.Info.Get("name").Text()
 	title := cmp.Or(client.Info.Get("title").Text(), name)
-	id := cmp.Or(strings.Trim(notInID.ReplaceAllString(strings.ToLower(name), "-"), "-"), "my-host")
+	id := cmp.Or(strings.Trim(notInID().ReplaceAllString(strings.ToLower(name), "-"), "-"), "my-host")
 	var text strings.Builder
 	line := func(format string, values ...any) { fmt.Fprintf(&text, format+"\n", values...) }
 	if known != nil {

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/yamlfile"
@@ -39,7 +39,7 @@ type validator struct {
 	err  error
 }
 
-var idPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
+var idPattern = lazy.Regexp(`^[a-z0-9][a-z0-9._-]*$`)
 
 func (v *validator) require(holds bool, field rawjson.Pointer, problem string) {
 	if !holds && v.err == nil {
@@ -59,7 +59,7 @@ func requireOneOf[Word ~string](v *validator, field rawjson.Pointer, word Word, 
 }
 
 func (v *validator) checkProfile() {
-	v.require(idPattern.MatchString(v.ID), "/id", "expected small letters, digits and -, such as my-host")
+	v.require(idPattern().MatchString(v.ID), "/id", "expected small letters, digits and -, such as my-host")
 	for _, key := range slices.Sorted(maps.Keys(v.Sources)) {
 		v.checkSource(rawjson.Pointer("/sources").To(key), v.Sources[key])
 	}

@@ -3,12 +3,12 @@ package rules
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/words"
 )
 
@@ -102,9 +102,9 @@ func (w *withheldVariables) blame(o occurrence, name, evidence string) occurrenc
 }
 
 var (
-	wordPattern    = regexp.MustCompile(`\w+`)
-	aboutVariables = regexp.MustCompile(`(?i)\benv|variable|not set|unset|missing|required|KeyError`)
-	credentialName = regexp.MustCompile(`(?i)key|token|secret|password|credential|_url$`)
+	wordPattern    = lazy.Regexp(`\w+`)
+	aboutVariables = lazy.Regexp(`(?i)\benv|variable|not set|unset|missing|required|KeyError`)
+	credentialName = lazy.Regexp(`(?i)key|token|secret|password|credential|_url$`)
 )
 
 // namedIn returns the first withheld variable in a text, or "".
@@ -112,9 +112,9 @@ var (
 func (w *withheldVariables) namedIn(text string) string {
 	const maxSearchedBytes = 4096
 	text = words.Clip(text, maxSearchedBytes)
-	for _, word := range wordPattern.FindAllString(text, -1) {
+	for _, word := range wordPattern().FindAllString(text, -1) {
 		isCompound := strings.Contains(strings.Trim(word, "_"), "_")
-		isPlausible := isCompound || len(word) > 1 && word != "DEBUG" && aboutVariables.MatchString(text)
+		isPlausible := isCompound || len(word) > 1 && word != "DEBUG" && aboutVariables().MatchString(text)
 		if isPlausible && slices.Contains(w.Withheld, word) {
 			return word
 		}
@@ -125,9 +125,9 @@ func (w *withheldVariables) namedIn(text string) string {
 // likeliest returns a few of the names, with those of credentials first.
 func (w *withheldVariables) likeliest() (names []string) {
 	const maxNames = 3
-	others := slices.DeleteFunc(slices.Clone(w.Withheld), credentialName.MatchString)
+	others := slices.DeleteFunc(slices.Clone(w.Withheld), credentialName().MatchString)
 	credentials := slices.DeleteFunc(slices.Clone(w.Withheld), func(name string) bool {
-		return !credentialName.MatchString(name)
+		return !credentialName().MatchString(name)
 	})
 	for _, name := range slices.Concat(credentials, others)[:min(maxNames, len(w.Withheld))] {
 		names = append(names, clip(name))

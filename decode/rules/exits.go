@@ -2,12 +2,12 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // onExit is the start of a rule about how the server's process ended.
@@ -32,10 +32,10 @@ func howItEnded(ending *decode.Ending) string {
 	return fmt.Sprintf("exited with status %d", ending.Code)
 }
 
-var errorLine = regexp.MustCompile(`(Error|Exception)\b|\bERROR\b|^panic: |panicked at |(?i:\bfatal\b|^error\b)`)
+var errorLine = lazy.Regexp(`(Error|Exception)\b|\bERROR\b|^panic: |panicked at |(?i:\bfatal\b|^error\b)`)
 
 // packageError is how npm and uv say that they could not fetch a server. Several lines of advice follow it.
-var packageError = regexp.MustCompile(`^npm (error|ERR!) code |^× `)
+var packageError = lazy.Regexp(`^npm (error|ERR!) code |^× `)
 
 // lastStderr returns the last lines of stderr after a frame, and before them the latest that looks like an error.
 func lastStderr(c *decode.Connection, afterFrame int) (lines []string) {
@@ -45,7 +45,7 @@ func lastStderr(c *decode.Connection, afterFrame int) (lines []string) {
 		if line.Frame <= afterFrame {
 			break
 		}
-		isError := errorLine.MatchString(line.Text) || packageError.MatchString(line.Text)
+		isError := errorLine().MatchString(line.Text) || packageError().MatchString(line.Text)
 		if len(lines) < maxLines || isError && !hasError {
 			lines = append(lines, line.Text)
 		}
@@ -67,7 +67,7 @@ func quoteStderr(lines []string) string {
 	return " Its stderr says: " + strings.Join(quoted, ", ") + "."
 }
 
-var closedStream = regexp.MustCompile(`(?i)\bEOF|EPIPE|broken ?pipe|clos(ed|ing)|interrupt|cancel`)
+var closedStream = lazy.Regexp(`(?i)\bEOF|EPIPE|broken ?pipe|clos(ed|ing)|interrupt|cancel`)
 
 // onlyAfterTheClient reports whether a failure may be no more than the server's reaction to the client's leaving.
 // It is more if a signal such as SIGSEGV ended the process, or stderr shows another error after a frame.
@@ -76,6 +76,6 @@ func onlyAfterTheClient(c *decode.Connection, afterFrame int) bool {
 		return false
 	}
 	return !slices.ContainsFunc(lastStderr(c, afterFrame), func(line string) bool {
-		return errorLine.MatchString(line) && !closedStream.MatchString(line)
+		return errorLine().MatchString(line) && !closedStream().MatchString(line)
 	})
 }

@@ -22,7 +22,7 @@ var extensionRequired = Rule{
 		var refusals deferred
 		retried := map[attempt]int{} // the frame of the retry's result; 0 while there is none
 		return check{
-			refusal: func(m *decode.Message, _ report) {
+			response: func(m *decode.Message, _ report) {
 				for id, settings := range m.Demanded().Get("extensions").Members() {
 					declared := m.Call.Client.Find(id)
 					if declared != nil && mcp.Includes(declared.Settings, settings) {

@@ -3,9 +3,9 @@ package rules
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
@@ -68,9 +68,9 @@ func (w *refusedHandshakeWatch) review(c *decode.Connection, _ decode.Negotiatio
 }
 
 var (
-	aboutVersion = regexp.MustCompile(`(?i)protocol.?version|unsupported.{0,20}version|version.{0,30}not supported`)
-	aboutSession = regexp.MustCompile(`(?i)(no|missing|without)\b.{0,12}session|session.{0,20}required`)
-	aboutRepeat  = regexp.MustCompile(`(?i)already (been )?(initiali[sz]ed|connected)|duplicate.{0,3}initialize`)
+	aboutVersion = lazy.Regexp(`(?i)protocol.?version|unsupported.{0,20}version|version.{0,30}not supported`)
+	aboutSession = lazy.Regexp(`(?i)(no|missing|without)\b.{0,12}session|session.{0,20}required`)
+	aboutRepeat  = lazy.Regexp(`(?i)already (been )?(initiali[sz]ed|connected)|duplicate.{0,3}initialize`)
 )
 
 func handshakeFix(c *decode.Connection) string {
@@ -85,11 +85,11 @@ func handshakeFix(c *decode.Connection) string {
 		return "Add the host name of the URL to the hosts that the server allows."
 	case reply.Status == http.StatusTooManyRequests:
 		return "Wait and connect again, or raise the rate limit of the server or its gateway."
-	case aboutVersion.MatchString(reply.Text) && c.Protocol.Handshake.Version != "":
+	case aboutVersion().MatchString(reply.Text) && c.Protocol.Handshake.Version != "":
 		return offerVersionFix
-	case aboutRepeat.MatchString(reply.Text):
+	case aboutRepeat().MatchString(reply.Text):
 		return "Create a new server and transport for each session. One that is shared accepts only the first client."
-	case aboutSession.MatchString(reply.Text):
+	case aboutSession().MatchString(reply.Text):
 		return "Accept initialize without a session id, since its response gives the first one. " +
 			"Check that the server parses the body before it looks for initialize, and that the URL is not that of HTTP+SSE."
 	case reply.Redirect != "":

@@ -2,10 +2,10 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/sse"
 )
@@ -32,7 +32,7 @@ type handshakeWatch struct {
 	newStream   int          // the frame that began an HTTP+SSE session, until initialize is sent in that session
 }
 
-var saysNotInitialized = regexp.MustCompile(
+var saysNotInitialized = lazy.Regexp(
 	`(?i)not (been |yet )?initiali[sz]ed|(before|during session) initiali[sz]|initiali[sz]e first`)
 
 func (w *handshakeWatch) observe(m *decode.Message, report report) {
@@ -85,7 +85,7 @@ func refusedAsEarly(m *decode.Message) bool {
 	if m.Method == mcp.CallTool && m.Conn.Protocol.Handshake == nil && m.Code() == mcp.CodeInternalError {
 		return false // In a capture that starts midway, the words may be about something that the tool uses.
 	}
-	return slices.ContainsFunc(said, saysNotInitialized.MatchString)
+	return slices.ContainsFunc(said, saysNotInitialized().MatchString)
 }
 
 func missingStep(c *decode.Connection, call *decode.Call) string {

@@ -2,19 +2,19 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var (
-	endsInDomain = regexp.MustCompile(`(?i)^[^/]+\.(com|org|net|io|dev|ai|app|co)/`)
+	endsInDomain = lazy.Regexp(`(?i)^[^/]+\.(com|org|net|io|dev|ai|app|co)/`)
 	// Any label of two letters is taken for a country's.
-	startsWithDomain = regexp.MustCompile(`(?i)^([a-z]{2}|com|org|net|dev|app|edu|gov|xyz|info|tech|cloud)\.`)
+	startsWithDomain = lazy.Regexp(`(?i)^([a-z]{2}|com|org|net|dev|app|edu|gov|xyz|info|tech|cloud)\.`)
 )
 
 func readsForward(id string) bool {
-	return endsInDomain.MatchString(id) && !startsWithDomain.MatchString(id)
+	return endsInDomain().MatchString(id) && !startsWithDomain().MatchString(id)
 }
 
 var idNotReversed = Rule{

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/words"
 )
 
@@ -263,12 +264,12 @@ var causePatterns = sync.OnceValue(func() (patterns []*regexp.Regexp) {
 
 var (
 	// The SDKs log this when the host itself closes a connection.
-	abortedByHost = regexp.MustCompile(`AbortError|operation was aborted`)
-	loggedStatus  = regexp.MustCompile(`(?:HTTP(?:/[\d.]+)? |status(?: code)?:? \(?|\bcode: |error ')([45]\d\d)\b|` +
+	abortedByHost = lazy.Regexp(`AbortError|operation was aborted`)
+	loggedStatus  = lazy.Regexp(`(?:HTTP(?:/[\d.]+)? |status(?: code)?:? \(?|\bcode: |error ')([45]\d\d)\b|` +
 		`\b([45]\d\d) status `)
 	// The first issue in an error of Zod, with which the TypeScript SDK checks messages.
-	issuePath    = regexp.MustCompile(`"path": ?\[([^\]]*)\]`)
-	issueMessage = regexp.MustCompile(`"message": ?"((?:[^"\\]|\\.)*)"`)
+	issuePath    = lazy.Regexp(`"path": ?\[([^\]]*)\]`)
+	issueMessage = lazy.Regexp(`"message": ?"((?:[^"\\]|\\.)*)"`)
 )
 
 const maxLoggedError = 2000 // bytes of an error that are looked at
@@ -276,7 +277,7 @@ const maxLoggedError = 2000 // bytes of an error that are looked at
 // causeOf returns what a host's error means, or nil if it means nothing.
 func causeOf(text string) *loggedCause {
 	text = words.Clip(text, maxLoggedError)
-	if abortedByHost.MatchString(text) {
+	if abortedByHost().MatchString(text) {
 		return nil
 	}
 	if status := statusIn(text); status != 0 {
@@ -288,7 +289,7 @@ func causeOf(text string) *loggedCause {
 
 // statusIn returns the HTTP status that an error gives by its number, or by its name after a colon; else 0.
 func statusIn(text string) int {
-	if found := loggedStatus.FindStringSubmatch(text); found != nil {
+	if found := loggedStatus().FindStringSubmatch(text); found != nil {
 		status, _ := strconv.Atoi(found[1] + found[2]) // The pattern takes only digits.
 		return status
 	}
@@ -303,8 +304,8 @@ func statusIn(text string) int {
 // quoteLogged quotes the part of an error that says most.
 func quoteLogged(text string) string {
 	text = words.Clip(text, maxLoggedError)
-	path := issuePath.FindStringSubmatch(text)
-	message := issueMessage.FindStringSubmatch(text)
+	path := issuePath().FindStringSubmatch(text)
+	message := issueMessage().FindStringSubmatch(text)
 	if path != nil && message != nil && !strings.Contains(text, "invalid_union") {
 		pointer := strings.NewReplacer(`"`, "", " ", "", ",", "/").Replace(path[1])
 		return fmt.Sprintf("%s at /%s", quote(message[1]), clip(pointer))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var notJSONRPC = Rule{
@@ -51,7 +52,7 @@ func (w *noiseWatch) observe(m *decode.Message, report report) {
 
 // noise is a kind of text that is no message.
 type noise struct {
-	sign *regexp.Regexp
+	sign func() *regexp.Regexp
 	flaw string // completes "which …"
 	fix  string
 }
@@ -70,14 +71,14 @@ var (
 
 // brokenJSON are the ways in which a message is spoilt on any transport. The first that matches counts.
 var brokenJSON = []noise{
-	{regexp.MustCompile(`^\x{FEFF}`), "starts with a byte order mark", "Write UTF-8 without a byte order mark."},
-	{regexp.MustCompile(`^\x00?.\x00.\x00`), notUTF8.flaw, notUTF8.fix},
+	{lazy.Regexp(`^\x{FEFF}`), "starts with a byte order mark", "Write UTF-8 without a byte order mark."},
+	{lazy.Regexp(`^\x00?.\x00.\x00`), notUTF8.flaw, notUTF8.fix},
 	{
-		regexp.MustCompile(`^\{\s*'?(jsonrpc|id|result)'?:`), "is a printed object, and not JSON",
+		lazy.Regexp(`^\{\s*'?(jsonrpc|id|result)'?:`), "is a printed object, and not JSON",
 		"Serialise the message with json.dumps or JSON.stringify. If it is a log, write it to stderr.",
 	},
 	{
-		regexp.MustCompile(`^\{.*"jsonrpc".*[:,\[]\s*(NaN|-?Infinity)\s*[,}\]]`), "holds NaN or Infinity",
+		lazy.Regexp(`^\{.*"jsonrpc".*[:,\[]\s*(NaN|-?Infinity)\s*[,}\]]`), "holds NaN or Infinity",
 		"JSON has no such numbers. Send null or a string in their place.",
 	},
 }
@@ -85,25 +86,25 @@ var brokenJSON = []noise{
 // brokenLines are the ways in which a line on stdio is spoilt.
 var brokenLines = []noise{
 	{
-		regexp.MustCompile(`(?i)(^|\})content-(length: *\d+\s*$|type: *application/)`),
+		lazy.Regexp(`(?i)(^|\})content-(length: *\d+\s*$|type: *application/)`),
 		"frames a message with a header, as the Language Server Protocol does",
 		"Leave out Content-Length. On stdio, MCP has one message per line, and no headers.",
 	},
 	{
-		regexp.MustCompile(`^\{.*"jsonrpc".*\}(\\n)?\s*\{.*"jsonrpc"`), "holds several messages on one line",
+		lazy.Regexp(`^\{.*"jsonrpc".*\}(\\n)?\s*\{.*"jsonrpc"`), "holds several messages on one line",
 		"End each message with a line break, and write the two in one step.",
 	},
 	{
-		regexp.MustCompile(`^[^{].*\{\s*"(jsonrpc|result|id)"\s*:.*\}\s*$`), "has other text before its JSON",
+		lazy.Regexp(`^[^{].*\{\s*"(jsonrpc|result|id)"\s*:.*\}\s*$`), "has other text before its JSON",
 		"Write logs to stderr. Text on stdout without a line break also spoils the message that follows it.",
 	},
 	{
-		regexp.MustCompile(`^\{.*"jsonrpc"`), "starts as a message, but is not valid JSON",
+		lazy.Regexp(`^\{.*"jsonrpc"`), "starts as a message, but is not valid JSON",
 		"Build messages with a JSON library, which escapes line breaks and quotes. " +
 			"Write each one whole, from one thread at a time.",
 	},
 	{
-		regexp.MustCompile(`^> \S+@\S+ \S+$`), "is the banner of npm run",
+		lazy.Regexp(`^> \S+@\S+ \S+$`), "is the banner of npm run",
 		"Start the server with node itself, or with npm run --silent.",
 	},
 }
@@ -132,7 +133,7 @@ func isIndentedOrLast(line string) bool {
 
 func matchNoise(kinds []noise, text string) (noise, bool) {
 	for _, kind := range kinds {
-		if kind.sign.MatchString(text) {
+		if kind.sign().MatchString(text) {
 			return kind, true
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var originRefused = Rule{
@@ -39,20 +39,20 @@ var originRefused = Rule{
 }
 
 var (
-	refusesOrigin = regexp.MustCompile(
+	refusesOrigin = lazy.Regexp(
 		`(?i)(invalid|forbidden|disallowed|untrusted):? origin|origin\b.*not allowed|cross-origin`)
-	refusesHost = regexp.MustCompile(`(?i)(invalid|forbidden|disallowed|untrusted):? host|\bhost\b.*not allowed`)
+	refusesHost = lazy.Regexp(`(?i)(invalid|forbidden|disallowed|untrusted):? host|\bhost\b.*not allowed`)
 )
 
 func refusedAddress(r *httpRequest, m *decode.Message) *occurrence {
 	o := occurrence{at: m.Location, side: server}
 	text := clip(m.RefusalText())
 	switch {
-	case refusesOrigin.MatchString(text) && !m.Conn.ClientIsOurs():
+	case refusesOrigin().MatchString(text) && !m.Conn.ClientIsOurs():
 		o.subject = "Origin"
 		o.message = fmt.Sprintf("The server refused the Origin %s with %s.", quote(r.header("Origin")), describeStatus(m))
 		o.fix = "If you trust that origin, add it to the server's allowed origins. Signing in does not help."
-	case refusesHost.MatchString(text) || m.Status() == http.StatusMisdirectedRequest:
+	case refusesHost().MatchString(text) || m.Status() == http.StatusMisdirectedRequest:
 		host := r.header("Host")
 		if address, err := url.Parse(r.URL); err == nil {
 			host = cmp.Or(host, address.Host)

@@ -3,11 +3,11 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/words"
 )
@@ -83,7 +83,7 @@ const listTimeout = 10 * time.Second
 // usualTimeouts are the defaults of SDKs and hosts. A cancellation without a reason at such a time is no person's.
 var usualTimeouts = []time.Duration{30 * time.Second, time.Minute, 2 * time.Minute, 5 * time.Minute}
 
-var timeoutReason = regexp.MustCompile(`(?i)timed? ?-?out|deadline|did not answer`)
+var timeoutReason = lazy.Regexp(`(?i)timed? ?-?out|deadline|did not answer`)
 
 // timedOutCall returns the call that a message cancels because its time is up, or nil.
 func timedOutCall(m *decode.Message) *decode.Call {
@@ -93,7 +93,7 @@ func timedOutCall(m *decode.Message) *decode.Call {
 	}
 	cancelled := call.Cancelled
 	atUsualTimeout := cancelled.Reason == "" && slices.Contains(usualTimeouts, cancelled.After.Round(time.Second))
-	if atUsualTimeout || timeoutReason.MatchString(cancelled.Reason) || call.Lists() && cancelled.After >= listTimeout {
+	if atUsualTimeout || timeoutReason().MatchString(cancelled.Reason) || call.Lists() && cancelled.After >= listTimeout {
 		return call
 	}
 	return nil

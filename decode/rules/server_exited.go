@@ -78,7 +78,7 @@ func failedAtTheEnd(c *decode.Connection) occurrence {
 	}
 	// Status 1 is what most programs give for an error at the end of their input, and Windows for a stopped process.
 	mayBeReaction := c.Ending.Code == 1 || c.Ending.Signal != "" ||
-		slices.ContainsFunc(lastStderr(c, afterFrame), closedStream.MatchString)
+		slices.ContainsFunc(lastStderr(c, afterFrame), closedStream().MatchString)
 	if mayBeReaction && onlyAfterTheClient(c, afterFrame) {
 		o.severity = Note
 		o.fix = "Exit with status 0 when stdin closes. Hosts log any other status as a crash."
@@ -143,7 +143,7 @@ func diedDuring(c *decode.Connection, calls []*decode.Call) occurrence {
 func withStderr(c *decode.Connection, afterFrame int, o occurrence) occurrence {
 	lines := lastStderr(c, afterFrame)
 	cause := strings.Join(lines, "\n")
-	if i := slices.IndexFunc(lines, errorLine.MatchString); i >= 0 {
+	if i := slices.IndexFunc(lines, errorLine().MatchString); i >= 0 {
 		cause = lines[i]
 	}
 	o.at = c.Ending.Location

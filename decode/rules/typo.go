@@ -1,22 +1,22 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
 	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var (
-	versionSuffix = regexp.MustCompile(`-v\d+$`)
-	digits        = regexp.MustCompile(`\d+`)
+	versionSuffix = lazy.Regexp(`-v\d+$`)
+	digits        = lazy.Regexp(`\d+`)
 )
 
 // family returns an identifier without the suffix that marks a later version.
-func family(id string) string { return versionSuffix.ReplaceAllString(id, "") }
+func family(id string) string { return versionSuffix().ReplaceAllString(id, "") }
 
 func reserved(id string) bool {
 	prefix, _, _ := strings.Cut(id, "/")
@@ -61,7 +61,7 @@ func typoKind(written string, intended *catalog.Extension) string {
 
 // isTypo allows more edits the longer the word, since short names such as read and load are close by chance.
 func isTypo(written, intended string) bool {
-	if digits.ReplaceAllString(written, "0") == digits.ReplaceAllString(intended, "0") {
+	if digits().ReplaceAllString(written, "0") == digits().ReplaceAllString(intended, "0") {
 		return false // s3 and s4 are different things.
 	}
 	distance := levenshtein.ComputeDistance(written, intended)

@@ -3,10 +3,10 @@ package rules
 import (
 	"encoding/base64"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -31,9 +31,9 @@ var uiNotHTML = Rule{
 }
 
 var (
-	webAddress    = regexp.MustCompile(`^https?://\S+$`)
-	filePath      = regexp.MustCompile(`^(?:\.{0,2}/|[A-Za-z]:\\|file:)[^\n]*$|^[^\n]*\.html?$`)
-	printedObject = regexp.MustCompile(`^(?:\[object \w+\]|<coroutine object|undefined$)`)
+	webAddress    = lazy.Regexp(`^https?://\S+$`)
+	filePath      = lazy.Regexp(`^(?:\.{0,2}/|[A-Za-z]:\\|file:)[^\n]*$|^[^\n]*\.html?$`)
+	printedObject = lazy.Regexp(`^(?:\[object \w+\]|<coroutine object|undefined$)`)
 )
 
 func inPlaceOfHTML(start string) (what, fix string) {
@@ -41,12 +41,12 @@ func inPlaceOfHTML(start string) (what, fix string) {
 	decoded, _ := base64.StdEncoding.DecodeString(start[:min(len(start), base64Group)])
 	_, jsonErr := rawjson.Parse(start)
 	switch {
-	case webAddress.MatchString(start):
+	case webAddress().MatchString(start):
 		return "a URL", "Return the page's HTML itself. Or return HTML with an <iframe> for the URL, " +
 			"and add its origin to _meta.ui.csp.frameDomains."
-	case filePath.MatchString(start):
+	case filePath().MatchString(start):
 		return "a file's path", "Read the file, and return its content as the text."
-	case printedObject.MatchString(start):
+	case printedObject().MatchString(start):
 		return "a printed value", "Return the HTML as a string. If a promise gives it, await the promise."
 	case strings.HasPrefix(string(decoded), "<"):
 		return "base64", "Put plain HTML in text, or HTML that is encoded once in blob."

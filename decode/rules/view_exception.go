@@ -2,13 +2,13 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/lib/csp"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var viewException = Rule{
@@ -33,8 +33,8 @@ type thrown = decode.Seen[capture.ExceptionPayload]
 
 // What browsers say when code uses a script that never came, and when a request does not go through.
 var (
-	missingCode   = regexp.MustCompile(`(not |un)defined|not a (function|constructor)|variable|module|WebAssembly`)
-	failedRequest = regexp.MustCompile(`Failed to fetch|Network ?Error|Load failed`)
+	missingCode   = lazy.Regexp(`(not |un)defined|not a (function|constructor)|variable|module|WebAssembly`)
+	failedRequest = lazy.Regexp(`Failed to fetch|Network ?Error|Load failed`)
 )
 
 // followsFromLoss reports whether an exception only repeats a lost load or a refusal, which has its own finding.
@@ -43,8 +43,8 @@ func followsFromLoss(run *decode.ViewRun, e thrown) bool {
 	isRefusal := func(refusal decode.Seen[string]) bool {
 		return refusal.What != "" && strings.Contains(text, refusal.What)
 	}
-	return lostLoad(run, csp.Script) && missingCode.MatchString(text) ||
-		lostLoad(run, csp.Connection) && failedRequest.MatchString(text) ||
+	return lostLoad(run, csp.Script) && missingCode().MatchString(text) ||
+		lostLoad(run, csp.Connection) && failedRequest().MatchString(text) ||
 		slices.ContainsFunc(run.Refusals, isRefusal)
 }
 

@@ -4,13 +4,12 @@ import (
 	"encoding/base64"
 	"io"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/yosida95/uritemplate/v3"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -50,7 +49,7 @@ var link = &formatted{"a URI, by RFC 3986", func(s string) (Harm, string) {
 	return Tolerated, advice
 }}
 
-var uriScheme = lazyPattern(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+var uriScheme = lazy.Regexp(`^[A-Za-z][A-Za-z0-9+.-]*:`)
 
 func uriFlaw(s string) (Harm, string) {
 	if !uriScheme().MatchString(s) {
@@ -107,7 +106,7 @@ var mediaType = &formatted{"a media type", func(s string) (Harm, string) {
 	return 0, ""
 }}
 
-var traceParentPattern = lazyPattern(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(-|$)`)
+var traceParentPattern = lazy.Regexp(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(-|$)`)
 
 var traceParent = &formatted{"a W3C traceparent", func(s string) (Harm, string) {
 	if !traceParentPattern().MatchString(s) {
@@ -129,7 +128,7 @@ var keyValueList = &formatted{"a list of key=value pairs", func(s string) (Harm,
 const metaLabel = `[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?`
 
 // metaKey is the grammar of Basic, "_meta".
-var metaKey = lazyPattern(`^(` + metaLabel + `(\.` + metaLabel + `)*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?$`)
+var metaKey = lazy.Regexp(`^(` + metaLabel + `(\.` + metaLabel + `)*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?$`)
 
 func checkMetaKey(c *checker, key string) {
 	if !metaKey().MatchString(key) {
@@ -139,8 +138,4 @@ func checkMetaKey(c *checker, key string) {
 			Allowed: "a name that starts and ends with a letter or a digit, after an optional prefix such as com.example/",
 		})
 	}
-}
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

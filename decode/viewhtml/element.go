@@ -1,7 +1,6 @@
 package viewhtml
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/mcparley/mcparley/internal/lib/csp"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 type element struct{ *html.Node }
@@ -109,7 +109,7 @@ func (r *reader) readBase(e element) {
 }
 
 // srcsetCandidate matches a URL, which may hold commas, and then its descriptors (HTML, "parse a srcset attribute").
-var srcsetCandidate = regexp.MustCompile(`([^\s,](?:\S*[^\s,])?)(?:,+|\s[^,]*|$)`)
+var srcsetCandidate = lazy.Regexp(`([^\s,](?:\S*[^\s,])?)(?:,+|\s[^,]*|$)`)
 
 // readAlternatives reads an <img> or a <source>. The browser picks one URL among those of a picture, video or audio.
 func (r *reader) readAlternatives(e element) {
@@ -119,7 +119,7 @@ func (r *reader) readAlternatives(e element) {
 	}
 	first.Conditional = e.has("srcset") || e.Parent.DataAtom == atom.Picture || e.followsSource()
 	r.add(first)
-	for _, candidate := range srcsetCandidate.FindAllStringSubmatch(e.get("srcset"), -1) {
+	for _, candidate := range srcsetCandidate().FindAllStringSubmatch(e.get("srcset"), -1) {
 		r.add(Load{Kind: csp.Image, URL: candidate[1], From: "<" + e.Data + " srcset>", Conditional: true})
 	}
 }

@@ -1,18 +1,18 @@
 package viewhtml
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/mcparley/mcparley/internal/lib/csp"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
 // classicType matches the types of script that a browser runs, other than "module". Any other type marks data.
-var classicType = regexp.MustCompile(`^$|^(text|application)/(x-)?(java|ecma)script$`)
+var classicType = lazy.Regexp(`^$|^(text|application)/(x-)?(java|ecma)script$`)
 
 func (r *reader) readScript(e element) {
 	kind := e.keyword("type")
@@ -21,7 +21,7 @@ func (r *reader) readScript(e element) {
 		r.readImportMap(importMap.Get("imports"))
 	}
 	isModule := kind == "module"
-	if !isModule && (!classicType.MatchString(kind) || e.has("nomodule")) {
+	if !isModule && (!classicType().MatchString(kind) || e.has("nomodule")) {
 		return
 	}
 	address := "src"

@@ -13,6 +13,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/mcparley/mcparley/internal/lib/hint"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/words"
@@ -36,11 +37,11 @@ var clientCapabilities = []struct {
 	name    string
 	kind    client.InputKind
 	hint    hint.Kind
-	message *regexp.Regexp
+	message func() *regexp.Regexp
 }{
-	{"elicitation", client.FormInput, hint.Elicit, regexp.MustCompile(`(?i)support.*elicit|elicit.*support`)},
-	{"sampling", client.SamplingInput, hint.Sample, regexp.MustCompile(`(?i)support.*sampling|sampling.*support`)},
-	{"roots", client.RootsInput, hint.Roots, regexp.MustCompile(`(?i)support.*roots|roots.*support`)},
+	{"elicitation", client.FormInput, hint.Elicit, lazy.Regexp(`(?i)support.*elicit|elicit.*support`)},
+	{"sampling", client.SamplingInput, hint.Sample, lazy.Regexp(`(?i)support.*sampling|sampling.*support`)},
+	{"roots", client.RootsInput, hint.Roots, lazy.Regexp(`(?i)support.*roots|roots.*support`)},
 }
 
 // diagnose adds the likely causes to the failure of a call.
@@ -64,7 +65,7 @@ func missingCapabilities(answers Answers, result rawjson.Value, failure error) (
 	}
 	serverText := failure.Error() + string(result)
 	for _, capability := range clientCapabilities {
-		needed := required.Get(capability.name).Exists() || capability.message.MatchString(serverText)
+		needed := required.Get(capability.name).Exists() || capability.message().MatchString(serverText)
 		if needed && !slices.Contains(answers.kinds(), capability.kind) {
 			causes = append(causes, hint.With(fmt.Errorf("the server needs %s", capability.name), capability.hint))
 		}

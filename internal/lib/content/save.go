@@ -7,10 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/lib/files"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 const maxStemLength = 60
@@ -24,16 +24,16 @@ var extensions = map[string]string{
 }
 
 var (
-	unsafeCharacters = regexp.MustCompile(`[^A-Za-z0-9_]+`)
-	deviceName       = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`) // Windows opens these in any folder.
+	unsafeCharacters = lazy.Regexp(`[^A-Za-z0-9_]+`)
+	deviceName       = lazy.Regexp(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`) // Windows opens these in any folder.
 )
 
 // FileName suggests a name that is safe on any system, and names no folder.
 func (b Block) FileName() string {
 	base := path.Base(b.URI)
-	stem := unsafeCharacters.ReplaceAllString(strings.TrimSuffix(base, path.Ext(base)), "-")
+	stem := unsafeCharacters().ReplaceAllString(strings.TrimSuffix(base, path.Ext(base)), "-")
 	stem = strings.Trim(stem[:min(len(stem), maxStemLength)], "-")
-	if stem == "" || deviceName.MatchString(stem) {
+	if stem == "" || deviceName().MatchString(stem) {
 		stem = "content"
 	}
 	mediaType, _, _ := mime.ParseMediaType(b.MediaType)

@@ -3,9 +3,10 @@ package csp
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // A source is one entry of a csp: a host-source or scheme-source of CSP Level 3, section 2.3.1.
@@ -19,21 +20,21 @@ type source struct {
 
 // Neither pattern admits a space, quote, comma or semicolon, so no entry can add a keyword, directive or policy.
 var (
-	schemeSource = regexp.MustCompile(`^(?:https?|wss?|data|blob):$`)
-	hostSource   = regexp.MustCompile(`^(?:(https?|wss?)://)?(\*|(?:\*\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*\.?)` +
+	schemeSource = lazy.Regexp(`^(?:https?|wss?|data|blob):$`)
+	hostSource   = lazy.Regexp(`^(?:(https?|wss?)://)?(\*|(?:\*\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*\.?)` +
 		`(?::(\*|[0-9]{1,5}))?(/[a-z0-9._~%!$&()*+=:@/-]*)?$`)
-	printableASCII = regexp.MustCompile(`^[!-~]+$`)
+	printableASCII = lazy.Regexp(`^[!-~]+$`)
 )
 
 func parseSource(text string) (source, bool) {
-	if len(text) > maxEntryLength || !printableASCII.MatchString(text) {
+	if len(text) > maxEntryLength || !printableASCII().MatchString(text) {
 		return source{}, false
 	}
 	lower := strings.ToLower(text)
-	if schemeSource.MatchString(lower) {
+	if schemeSource().MatchString(lower) {
 		return source{text: text, scheme: strings.TrimSuffix(lower, ":")}, true
 	}
-	parts := hostSource.FindStringSubmatch(lower)
+	parts := hostSource().FindStringSubmatch(lower)
 	if parts == nil {
 		return source{}, false
 	}

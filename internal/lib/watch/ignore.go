@@ -5,9 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // ignoredNames are folders of dependencies, caches and version control.
@@ -17,7 +18,7 @@ var ignoredNames = []string{
 }
 
 // scratchFile matches the swap, lock and backup files of Vim, Emacs and JetBrains, and our own drafts.
-var scratchFile = regexp.MustCompile(`~$|^\..*\.sw[a-x]$|^\.#|^#.*#$|___jb_\w+___$|^\.mcparley-`)
+var scratchFile = lazy.Regexp(`~$|^\..*\.sw[a-x]$|^\.#|^#.*#$|___jb_\w+___$|^\.mcparley-`)
 
 func (w *Watcher) isExcluded(path string) bool {
 	return slices.ContainsFunc(w.excluded, func(excluded string) bool { return contains(excluded, path) })
@@ -26,7 +27,7 @@ func (w *Watcher) isExcluded(path string) bool {
 func (w *Watcher) withoutIgnored(ctx context.Context, r root, paths []string) []string {
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		name := filepath.Base(path)
-		return path != r.path && (slices.Contains(ignoredNames, name) || scratchFile.MatchString(name) || w.isExcluded(path))
+		return path != r.path && (slices.Contains(ignoredNames, name) || scratchFile().MatchString(name) || w.isExcluded(path))
 	})
 	if !r.useGit || len(paths) == 0 {
 		return paths

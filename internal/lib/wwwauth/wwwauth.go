@@ -2,8 +2,9 @@
 package wwwauth
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // Challenge is one way to authenticate that a server accepts.
@@ -17,14 +18,14 @@ type Challenges []Challenge
 
 // A word is a scheme, or a parameter if "=" follows. Servers also leave URLs without quotes, and commas out.
 var (
-	word    = regexp.MustCompile(`([^\s,="]+)(\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^\s,]*)))?`)
-	escaped = regexp.MustCompile(`\\(.)`)
+	word    = lazy.Regexp(`([^\s,="]+)(\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^\s,]*)))?`)
+	escaped = lazy.Regexp(`\\(.)`)
 )
 
 // Parse reads the values of the header. It reads as much of a malformed one as it can.
 func Parse(values ...string) Challenges {
 	var challenges Challenges
-	for _, match := range word.FindAllStringSubmatch(strings.Join(values, ", "), -1) {
+	for _, match := range word().FindAllStringSubmatch(strings.Join(values, ", "), -1) {
 		name := match[1]
 		if isScheme := match[2] == ""; isScheme {
 			challenges = append(challenges, Challenge{Scheme: name, Parameters: map[string]string{}})
@@ -33,7 +34,7 @@ func Parse(values ...string) Challenges {
 		if len(challenges) == 0 {
 			challenges = append(challenges, Challenge{Parameters: map[string]string{}})
 		}
-		value := escaped.ReplaceAllString(match[3], "$1") + match[4]
+		value := escaped().ReplaceAllString(match[3], "$1") + match[4]
 		challenges[len(challenges)-1].Parameters[strings.ToLower(name)] = value
 	}
 	return challenges

@@ -2,11 +2,11 @@ package apps
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/lib/csp"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/session/live/client"
@@ -129,7 +129,7 @@ func (o offer) grant(asked csp.Permissions) csp.Permissions {
 }
 
 // cspSource matches what cannot leave its directive.
-var cspSource = regexp.MustCompile(`^[\w'*:/.-]+$`)
+var cspSource = lazy.Regexp(`^[\w'*:/.-]+$`)
 
 // policyHeader adds the sources that the host allows without a declaration.
 func (o offer) policyHeader(declared csp.Policy) string {
@@ -137,7 +137,7 @@ func (o offer) policyHeader(declared csp.Policy) string {
 	for i, directive := range directives {
 		name, _, _ := strings.Cut(directive, " ")
 		for _, source := range o.CSP[name] {
-			if cspSource.MatchString(source) {
+			if cspSource().MatchString(source) {
 				directives[i] = strings.TrimSuffix(directives[i], " 'none'") + " " + source
 			}
 		}
