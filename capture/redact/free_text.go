@@ -136,12 +136,19 @@ func inName(r rune) bool {
 	return r < unicode.MaxASCII && (r == '_' || r == '-' || r == '.' || isLetter(byte(r)) || isDigit(byte(r)))
 }
 
+var isBeforeWord = [256]bool{' ': true, '"': true, '\'': true, '`': true, '\\': true, '[': true}
+
+// firstWord runs for every space of a text, so it reads bytes and not runes.
 func firstWord(text string) string {
-	text = strings.TrimLeft(text[:min(len(text), maxNameLength)], " \"'`\\[")
-	if end := strings.IndexFunc(text, func(r rune) bool { return !inName(r) }); end >= 0 {
-		text = text[:end]
+	text = text[:min(len(text), maxNameLength)]
+	for text != "" && isBeforeWord[text[0]] {
+		text = text[1:]
 	}
-	return strings.TrimRight(text, ".")
+	end := 0
+	for end < len(text) && inName(rune(text[end])) {
+		end++
+	}
+	return strings.TrimRight(text[:end], ".")
 }
 
 // mayHoldSecret is the quick test of an assignment, by its name and the first word of the text after it.

@@ -55,6 +55,10 @@ func (s *Secrets) maskVendorTokens(text string) string {
 		for end < len(text) && isTokenByte[text[end]] {
 			end++
 		}
+		if end-start < minTokenLength {
+			start = end
+			continue
+		}
 		if word := strings.TrimRight(text[start:end], ".:"); couldBeToken(word) {
 			from := max(edit.done, start-maxTokenLead)
 			if first, last := findVendorToken(text[from:start+len(word)], start-from); last > 0 {

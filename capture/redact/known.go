@@ -18,6 +18,7 @@ type secretSet struct {
 	members map[string]bool
 	lengths map[string][]int // of the secrets that start with these minSecretLength bytes, in rising order
 	starts  []bool           // by startHash; it spares most places of a text the look into lengths
+	added   int              // grows with every change
 }
 
 const startHashBits = 16
@@ -43,6 +44,7 @@ func (k *secretSet) add(secret string) {
 	secret = strings.Clone(secret)
 	k.all = append(k.all, secret)
 	k.members[secret] = true
+	k.added++
 	k.starts[startHash(secret)] = true
 	start := secret[:minSecretLength]
 	if at, found := slices.BinarySearch(k.lengths[start], len(secret)); !found {
@@ -52,7 +54,7 @@ func (k *secretSet) add(secret string) {
 
 func (k *secretSet) forgetHalf() {
 	kept := slices.Concat(k.all[:maxFirstSecrets], k.all[maxSecrets/2:])
-	*k = secretSet{}
+	*k = secretSet{added: k.added}
 	for _, secret := range kept {
 		k.add(secret)
 	}

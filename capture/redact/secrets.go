@@ -56,6 +56,9 @@ func (s *Secrets) Include(other *Secrets) {
 	}
 }
 
+// Revision changes whenever a secret is learned. Until then, JSON gives the same result for the same message.
+func (s *Secrets) Revision() int { return s.known.added }
+
 var namesSecret = memoize(func(name string) bool {
 	return secretName().MatchString(name) && !aboutSecret().MatchString(name)
 })

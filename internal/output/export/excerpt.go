@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/capture/redact"
 	"github.com/mcparley/mcparley/session"
 )
@@ -82,6 +83,8 @@ type copier struct {
 	kept    []bool          // by frame, from 1; nil keeps all
 	secrets *redact.Secrets // nil masks nothing
 	masks   int
+	// cleanAt has for each frame the revision of the secrets that found nothing to mask in its message, or -1.
+	cleanAt []int
 }
 
 // load makes the copy, and indexes it. The caller closes it.
@@ -111,9 +114,27 @@ func (c *copier) collectSecrets(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		frame.WithoutPicture().Masked(c.secrets)
+		frame = frame.WithoutPicture()
+		revision := c.secrets.Revision()
+		if frame.Masked(c.secrets).Msg != frame.Msg {
+			revision = -1
+		}
+		c.cleanAt = append(c.cleanAt, revision)
 	}
 	return nil
+}
+
+// mask masks a frame. It searches a clean message again only if there is a new secret to search for.
+func (c *copier) mask(frame capture.Frame) capture.Frame {
+	frame = frame.WithoutPicture() // A picture cannot be masked.
+	if c.cleanAt[frame.Number-1] != c.secrets.Revision() {
+		return frame.Masked(c.secrets)
+	}
+	message := frame.Msg
+	frame.Msg = ""
+	frame = frame.Masked(c.secrets)
+	frame.Msg = message
+	return frame
 }
 
 func (c *copier) copy(ctx context.Context, to io.Writer) error {
@@ -140,7 +161,7 @@ func (c *copier) copy(ctx context.Context, to io.Writer) error {
 		before := line(frame)
 		after := before
 		if c.secrets != nil {
-			after = line(frame.WithoutPicture().Masked(c.secrets)) // A picture cannot be masked.
+			after = line(c.mask(frame))
 		}
 		write(before, after)
 	}

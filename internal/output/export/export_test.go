@@ -157,3 +157,13 @@ func TestASelectedRowOfAFollowedSessionComesWithItsReply(t *testing.T) {
 		t.Errorf("got %d frames, and the row %+v", excerpt.State().Frames, row)
 	}
 }
+
+func TestASecretIsMaskedInAMessageBeforeTheOneThatNamesIt(t *testing.T) {
+	source := testcapture.Load(t, testcapture.File(t, `
+		> "id":1,"method":"tools/call","params":{"name":"echo","arguments":{"text":"say correct-horse"}}
+		> "id":2,"method":"tools/call","params":{"name":"login","arguments":{"password":"correct-horse"}}
+		> "id":3,"method":"tools/call","params":{"name":"echo","arguments":{"text":"say correct-horse"}}`))
+	if got := written(t, source, asCapture, ""); strings.Contains(got, "horse") || redact.Count(got) != 3 {
+		t.Errorf("got\n%s", got)
+	}
+}
