@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
+	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/words"
 	"github.com/mcparley/mcparley/session"
 )
@@ -16,11 +17,13 @@ const maxNamed = 3
 
 // connection is what is kept of one connection to compare it.
 type connection struct {
-	parties     parties
-	negotiation decode.Negotiation
-	messages    int
-	lists       map[string][]*list // by method, in the order in which they were fetched
-	used        bool               // the server accepted a handshake, or answered more than server/discover
+	parties            parties
+	negotiation        decode.Negotiation
+	identity           string        // how the client presented itself, which is what a server may go by
+	serverCapabilities rawjson.Value // normalised
+	messages           int
+	lists              map[string][]*list // by method, in the order in which they were fetched
+	used               bool               // the server accepted a handshake, or answered more than server/discover
 }
 
 // parties are the names of a connection's two sides.
@@ -33,13 +36,16 @@ func (p parties) String() string {
 // newConnections returns one for each of a session's, in order.
 func newConnections(s *session.Session) (connections []*connection) {
 	server := ""
+	known := capabilityCache{}
 	for _, c := range s.Connections() {
 		server = cmp.Or(c.Server.Name, server) // A modern server need not name itself again after a restart.
 		connections = append(connections, &connection{
-			parties:     parties{c.Client.Name, server},
-			negotiation: c.Negotiation,
-			messages:    c.Messages,
-			lists:       map[string][]*list{},
+			parties:            parties{c.Client.Name, server},
+			negotiation:        c.Negotiation,
+			identity:           fmt.Sprint(c.Negotiation.Era, " ", c.Negotiation.Version, " ", known.normal(c.Negotiation.Client)),
+			serverCapabilities: known.normal(c.Negotiation.Server),
+			messages:           c.Messages,
+			lists:              map[string][]*list{},
 		})
 	}
 	return connections
@@ -57,13 +63,17 @@ func (c *connection) noteRequest(row session.Row) {
 	}
 }
 
-// identity is how a client presented itself, which is what a server may go by.
-func (c *connection) identity() string {
-	identity := fmt.Sprint(c.negotiation.Era, " ", c.negotiation.Version)
-	if client := c.negotiation.Client; client != nil {
-		identity += string(unordered(client.Capabilities).Canonical())
+// capabilityCache holds the normal form of each set of capabilities, since most connections declare the same.
+type capabilityCache map[rawjson.Value]rawjson.Value
+
+func (c capabilityCache) normal(d *decode.Declaration) rawjson.Value {
+	if d == nil {
+		return ""
 	}
-	return identity
+	if _, found := c[d.Capabilities]; !found {
+		c[d.Capabilities] = unordered(d.Capabilities).Canonical()
+	}
+	return c[d.Capabilities]
 }
 
 // main returns the connections that were used.
@@ -121,7 +131,7 @@ func (c *Comparison) pairByParties(a, b []*connection) []pair {
 
 // pairByIdentity pairs the connections whose clients declared the same, and then the rest with the nearest there are.
 func pairByIdentity(a, b []*connection) []pair {
-	pairs, rest := pairBy(a, b, (*connection).identity)
+	pairs, rest := pairBy(a, b, func(c *connection) string { return c.identity })
 	if rest.a == nil && rest.b == nil {
 		return pairs
 	}

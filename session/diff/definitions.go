@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
+	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/session"
 )
 
@@ -35,11 +36,20 @@ func (p *profile) readPage(listing mcp.Listing, row session.Row, request *decode
 	clock := clockOf(p.session, row)
 	l.partial = l.lacksStart || mcp.NextCursor(reply.Body).Exists()
 	for index, item := range reply.Body.Get(listing.Key).Children() {
-		definition := unordered(stable(item, p.ignored.under("result", listing.Key, index), ""))
+		definition := p.definition(listing, index, item)
 		name := item.Get(listing.Identity).Clone().Text()
 		l.items[name] = fact{value: definition, at: reply.InBody(listing.Key, index), clock: clock}
 	}
 	return nil
+}
+
+// definition normalises an item of a list. Most connections list the same items, and so share the result.
+func (p *profile) definition(listing mcp.Listing, index string, item rawjson.Value) rawjson.Value {
+	key := digestOf(listing.Key + " " + index + " " + string(item))
+	if !p.definitions[key].Exists() {
+		p.definitions[key] = unordered(stable(item, p.ignored.under("result", listing.Key, index), ""))
+	}
+	return p.definitions[key]
 }
 
 // appendList adds a list to a connection's. Of the one before, only the digest is kept.

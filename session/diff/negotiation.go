@@ -21,12 +21,7 @@ func (c *Comparison) negotiations(pairs []pair) {
 
 // agreed is the same for connections with the same negotiation.
 func (c *connection) agreed() digest {
-	n := c.negotiation
-	var server rawjson.Value
-	if n.Server != nil {
-		server = unordered(n.Server.Capabilities).Canonical()
-	}
-	return digestOf(fmt.Sprintln(c.identity(), server, extensionFacts(n).digest()))
+	return digestOf(fmt.Sprintln(c.identity, c.serverCapabilities, extensionFacts(c.negotiation).digest()))
 }
 
 func (c *Comparison) negotiation(left, right decode.Negotiation) {

@@ -20,6 +20,18 @@ const (
 var timestamp = lazy.Regexp(
 	`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d)?|\b[12]\d{9}(\d{3})?(\.\d+)?\b`)
 
+// mayHoldTimestamp looks for the four digits that start every timestamp, which is far quicker than the pattern.
+func mayHoldTimestamp(text string) bool {
+	digits := 0
+	for i := 0; i < len(text) && digits < 4; i++ {
+		digits++
+		if text[i] < '0' || text[i] > '9' {
+			digits = 0
+		}
+	}
+	return digits == 4
+}
+
 // clock is when a result was made, by its capture's clock. The zero clock is that of a fact in which every time counts.
 type clock struct {
 	started, asked, answered time.Time // the first is the capture's start
@@ -49,6 +61,9 @@ func (c clock) shows(stamp string) bool {
 
 // mask returns a value with one word for every time that the clock showed.
 func (c clock) mask(value rawjson.Value) string {
+	if !mayHoldTimestamp(string(value)) {
+		return string(value)
+	}
 	return timestamp().ReplaceAllStringFunc(string(value), func(stamp string) string {
 		if c.shows(stamp) {
 			return "<time>"
