@@ -78,7 +78,7 @@ func (r *Report) savedCallCase(call SavedCall) junitCase {
 		return c
 	}
 	detail := fmt.Sprintf("%s:%d, frame #%d\n%s\n", call.File, call.Line, call.Frame, strings.Join(call.Problems, "\n"))
-	if r.ruleCase(&rules.SavedCallFailed).Failure != nil {
+	if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.rule == &rules.SavedCallFailed && f.fails }) {
 		c.Failure = &junitProblem{Message: call.Problems[0], Detail: detail}
 	} else {
 		c.Skipped = &junitProblem{Message: "failed, but --ignore or --fail-on allows that", Detail: detail}
