@@ -64,7 +64,6 @@ func newModel(ctx context.Context, s *session.Session, options Options) (*model,
 		box := &widget.Box{Pane: kind.create(m.env), Title: kind.title, Number: i + 1}
 		m.navigator.slots = append(m.navigator.slots, &slot{kind: kind, box: box})
 	}
-	m.navigator.focusOn(warningsPane) // Where the lower panes are tabs, the findings start in front.
 	m.navigator.focusOn(exchangesPane)
 	if options.Guide != nil {
 		m.guide = options.Guide(m.env)

@@ -95,5 +95,5 @@ func TestTheClientOutlivesAPanic(t *testing.T) {
 	u := connect(t, testserver.ModernOnly)
 	u.expectsBugs = true
 	u.navigator.slots[4].box.Pane = &faulty{host: u.host, where: "work"}
-	u.awaits("stopped this pane").calls("add").seesEnded("add")
+	u.presses("5").awaits("stopped this pane").calls("add").seesEnded("add")
 }

@@ -17,9 +17,10 @@ var paneKinds = []paneKind{
 
 // Indexes into paneKinds.
 const (
-	exchangesPane = 0
-	detailPane    = 1
-	warningsPane  = 4
+	exchangesPane   = 0
+	detailPane      = 1
+	negotiationPane = 2
+	warningsPane    = 4
 )
 
 // viewKinds take the whole screen. Each is created again whenever its key is pressed. The root adds Help.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/tui/internal/styled"
 	"github.com/mcparley/mcparley/tui/pane"
 	"github.com/mcparley/mcparley/tui/widget"
@@ -83,7 +84,17 @@ func (s *screen) arrange(area widget.Rect) {
 	for i, place := range s.layout(area) {
 		n.slots[i].box.Place(place)
 	}
-	s.shown = groupTabs(n.slots)
+	s.shown = groupTabs(n.slots, n.slots[s.firstLowerTab()])
+}
+
+// firstLowerTab is the lower pane that has most to say. Notes matter less than the extensions that they are about.
+func (s *screen) firstLowerTab() int {
+	summary := s.env.State.Summary()
+	hasFault := summary.Count(rules.Error)+summary.Count(rules.Warning) > 0
+	if hasFault || s.env.State.Scope().Extension() == nil {
+		return warningsPane
+	}
+	return negotiationPane
 }
 
 // arrangeView shows the top view. Those under it appear as its tabs.
@@ -122,7 +133,8 @@ func (s *screen) layout(area widget.Rect) []widget.Rect {
 }
 
 // groupTabs groups the panes that have the same place. The one that had the focus last is in front.
-func groupTabs(slots []*slot) (groups []tabGroup) {
+// If none has had it, the preferred one is, or else the first.
+func groupTabs(slots []*slot, preferred *slot) (groups []tabGroup) {
 	for _, candidate := range slots {
 		front := candidate
 		var tabs []*widget.Box
@@ -130,7 +142,7 @@ func groupTabs(slots []*slot) (groups []tabGroup) {
 			if other.box.Rect() != candidate.box.Rect() {
 				continue
 			}
-			if tabs == nil || other.focusedAt > front.focusedAt {
+			if tabs == nil || other.focusedAt > front.focusedAt || other == preferred && front.focusedAt == 0 {
 				front = other
 			}
 			tabs = append(tabs, other.box)

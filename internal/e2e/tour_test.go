@@ -50,7 +50,7 @@ func TestTheTourLeadsThroughThreeFaults(t *testing.T) {
 func TestTheTourFollowsAUserWhoWanders(t *testing.T) {
 	term := newUser(t).start(80, 24, "demo")
 	term.shows("Press  3  to")
-	for _, key := range []string{"?", "b", "/"} {
+	for _, key := range []string{"?", "b", "/", "p"} {
 		term.presses(key)
 		term.follows("esc", "The tour waits")
 		term.shows("Press  3  to")

@@ -18,10 +18,10 @@ type hint struct {
 func (t *tour) hint() hint {
 	l := t.current()
 	switch {
-	case t.isBusy():
-		return hint{text: "mcparley is starting the built-in weather server and calling its tools…"}
 	case t.front == viewOrPrompt || t.env.State.Playback().Active:
 		return hint{"Look around as long as you like. The tour waits for you.", "esc", "go back to the tour"}
+	case t.isBusy():
+		return hint{text: "Starting the built-in weather server, and calling its tools…"}
 	case l == nil:
 		const commands = "mcparley -- node server.js   or   mcparley http://localhost:3000/mcp"
 		return hint{"All three faults are fixed. To inspect your own server, run:\n" + commands, "q", "quit"}
