@@ -43,8 +43,8 @@ func probeCommand(a *app) *cobra.Command {
 	f.register(cmd.Flags())
 	reporting := addReportFlags(cmd)
 	cmd.Flags().StringArrayVar(&f.calls, "call", nil,
-		"call `TOOL[=JSON]` with these arguments in every scenario; repeatable")
-	f.saved.register(cmd.Flags(), "run the saved calls in `FILE` in every scenario, and judge what they expect")
+		"call `TOOL[=JSON]` with these arguments, once for each client; repeatable")
+	f.saved.register(cmd.Flags(), "run the saved calls in `FILE` once for each client, and judge what they expect")
 	cmd.Flags().StringVar(&f.like, "like", "", "start from the capabilities of the host recorded in `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		target, err := f.onlyTarget(cmd, args)

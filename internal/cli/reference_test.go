@@ -21,7 +21,7 @@ const commandsIntroduction = `<!-- Written by: go test ./internal/cli -update --
 
 # Commands
 
-This page is the help of each command. ` + "`mcparley COMMAND --help` and `mcparley help TOPIC`" + ` print the same text.
+This page is the built-in help. ` + "`mcparley COMMAND --help` and `mcparley help TOPIC`" + ` print the same text.
 Every command also takes ` + "`--extension` and `--theme`. `mcparley completion SHELL --help`" + ` says how to install
 completions.
 
