@@ -26,9 +26,17 @@ func manPage(root *cobra.Command) string {
 
 	page.macro("SH COMMANDS")
 	for _, cmd := range root.Commands() {
-		page.macro("SS")
-		page.text(useLine(cmd))
-		page.help(cmd)
+		if cmd.Runnable() && !cmd.Hidden {
+			page.macro("SS")
+			page.text(useLine(cmd))
+			page.help(cmd)
+		}
+	}
+	for _, topic := range helpTopics() {
+		page.macro("SH")
+		page.text(strings.ToUpper(topic.Name()))
+		page.text(topic.Short + ".")
+		page.preformatted(plainText(details(topic)))
 	}
 
 	page.macro(`SH "FLAGS OF EVERY COMMAND"`)
@@ -47,7 +55,20 @@ func (r *roff) macro(call string) { fmt.Fprintf(r, ".%s\n", call) }
 // text adds a line that prints as it is written, so that an example can be copied into a shell.
 func (r *roff) text(line string) { fmt.Fprintf(r, "\\&%s\n", escapeRoff(line)) }
 
-// help adds a command's description, its examples and its own flags.
+// preformatted adds a paragraph that keeps its lines and their indents, unless it is empty.
+func (r *roff) preformatted(text string) {
+	if text == "" {
+		return
+	}
+	r.macro("PP")
+	r.macro("EX")
+	for line := range strings.Lines(text) {
+		r.text(strings.TrimSuffix(line, "\n"))
+	}
+	r.macro("EE")
+}
+
+// help adds a command's description, examples, details and own flags.
 func (r *roff) help(cmd *cobra.Command) {
 	for line := range strings.SplitSeq(strings.TrimSpace(cmp.Or(cmd.Long, cmd.Short+".")), "\n") {
 		if line == "" {
@@ -57,14 +78,8 @@ func (r *roff) help(cmd *cobra.Command) {
 			r.macro("br")
 		}
 	}
-	if cmd.Example != "" {
-		r.macro("PP")
-		r.macro("EX")
-		for line := range strings.SplitSeq(cmd.Example, "\n") {
-			r.text(line)
-		}
-		r.macro("EE")
-	}
+	r.preformatted(cmd.Example)
+	r.preformatted(plainText(details(cmd)))
 	usual, signIn := flagGroups(cmd)
 	signIn.VisitAll(func(flag *pflag.Flag) {
 		if shared := cmd.Root().Flags().Lookup(flag.Name); shared == nil || shared.Usage != flag.Usage {

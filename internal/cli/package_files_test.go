@@ -38,6 +38,7 @@ func TestTheManPageReadsAsTheHelpDoes(t *testing.T) {
 		t.Skip("there is no groff to print the page")
 	}
 	root := rootCommand()
+	addHelpAndCompletion(root)
 	groff := exec.Command("groff", "-man", "-Kutf8", "-Tutf8", "-P-cbou", "-ww", "-rLL=1000n")
 	groff.Stdin = strings.NewReader(manPage(root))
 	var warnings strings.Builder
@@ -49,7 +50,10 @@ func TestTheManPageReadsAsTheHelpDoes(t *testing.T) {
 	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	page := oneLine(string(printed))
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
-		parts := []string{useLine(cmd), cmd.Long, cmd.Example}
+		parts := []string{cmd.Long, cmd.Example, plainText(details(cmd))}
+		if cmd.Runnable() {
+			parts = append(parts, useLine(cmd))
+		}
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 			if !flag.Hidden {
 				_, description := pflag.UnquoteUsage(flag)
