@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bufio"
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
@@ -19,14 +18,14 @@ var claudeCodeFormat = format{
 
 var (
 	// A line of the debug log, about a server or not.
-	claudeCodeLine = regexp.MustCompile(`^(?:(?:(\d\S+Z) )?\[[A-Z]{4,5}\] (?:MCP server "([^"]+)":? )?|` +
+	claudeCodeLine = lazyPattern(`^(?:(?:(\d\S+Z) )?\[[A-Z]{4,5}\] (?:MCP server "([^"]+)":? )?|` +
 		`MCP server "([^"]+)":? )`)
 	// An entry in a server's own file: JSON Lines, or in older builds an indented array.
-	claudeCodeMember = regexp.MustCompile(`^[\[{ ]*"(?:debug|error)": ?`)
-	claudeCodeTime   = regexp.MustCompile(`"timestamp": ?("[^"]+")`)
-	claudeCodeHTTP   = regexp.MustCompile(`^(Initializing )?(HTTP|SSE) |\(transport: (http|sse)\)`)
-	claudeCodeWorks  = regexp.MustCompile(`^(Successfully connected|Connection established|Tool '.*' completed)`)
-	claudeCodeError  = regexp.MustCompile(`^((\w+ )?Connection (failed|error:|timeout triggered)|Failed to fetch \w+|` +
+	claudeCodeMember = lazyPattern(`^[\[{ ]*"(?:debug|error)": ?`)
+	claudeCodeTime   = lazyPattern(`"timestamp": ?("[^"]+")`)
+	claudeCodeHTTP   = lazyPattern(`^(Initializing )?(HTTP|SSE) |\(transport: (http|sse)\)`)
+	claudeCodeWorks  = lazyPattern(`^(Successfully connected|Connection established|Tool '.*' completed)`)
+	claudeCodeError  = lazyPattern(`^((\w+ )?Connection (failed|error:|timeout triggered)|Failed to fetch \w+|` +
 		`Tool '.*' (failed after|still running)|Tool call failed|Error calling tool|Authentication required)`)
 )
 
@@ -34,7 +33,7 @@ func readClaudeCode(text *bufio.Reader, conv *converter) error {
 	isEntry := func(line string) bool { return startsWith(claudeCodeLine)(line) || startsWith(claudeCodeMember)(line) }
 	var latest *stream // of the debug log's entry that the next line may continue
 	for line := range logLines(text, isEntry) {
-		if stamp := claudeCodeTime.FindStringSubmatch(line); stamp != nil && latest == nil {
+		if stamp := claudeCodeTime().FindStringSubmatch(line); stamp != nil && latest == nil {
 			conv.setTime(timestamp(rawjson.Value(stamp[1])))
 		}
 		if groups, entry := cutPrefix(claudeCodeLine, line); groups != nil {
@@ -68,7 +67,7 @@ func readClaudeCodeMember(s *stream, text string) {
 
 func readClaudeCodeEntry(s *stream, entry string) {
 	s.openError = nil
-	if claudeCodeHTTP.MatchString(entry) {
+	if claudeCodeHTTP().MatchString(entry) {
 		s.useTransport("http")
 	}
 	stderr, isStderr := strings.CutPrefix(entry, "Server stderr: ")
@@ -77,9 +76,9 @@ func readClaudeCodeEntry(s *stream, entry string) {
 	case isStderr:
 		s.useTransport("stdio")
 		s.addServerOutput(stderr)
-	case claudeCodeWorks.MatchString(entry):
+	case claudeCodeWorks().MatchString(entry):
 		s.addConnected()
-	case claudeCodeError.MatchString(entry):
+	case claudeCodeError().MatchString(entry):
 		s.addError(entry)
 	}
 }

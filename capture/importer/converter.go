@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/capture/redact"
-	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/words"
 )
 
@@ -103,7 +103,7 @@ func (conv *converter) writeQueued(count int) {
 	conv.queue = conv.queue[count:]
 }
 
-var plainHeader = string(rawjson.Marshal(capture.Header{Version: capture.Version}))
+var plainHeader = headerStart + strconv.Itoa(capture.Version) + "}"
 
 // writeHeaderOnce writes a header, once. It says little, since the rest is known only at the end.
 func (conv *converter) writeHeaderOnce() {

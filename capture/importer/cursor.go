@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bufio"
-	"regexp"
 	"strings"
 )
 
@@ -21,14 +20,14 @@ const (
 )
 
 var (
-	cursorEntry   = regexp.MustCompile(editorPrefix)
-	cursorTagged  = regexp.MustCompile(`^(?:` + cursorTag + `)`)
-	cursorOwn     = regexp.MustCompile(`^(?:` + cursorWords + `)`)
-	cursorOverURL = regexp.MustCompile(`(?i)^(creating|connecting( to)?) (streamableHttp|SSE) `)
-	cursorStops   = regexp.MustCompile(`^(\[V2\] )?(Cleaning up|Handling (Delete|Reload)Client|stopped connection)`)
-	cursorWorks   = regexp.MustCompile(`^(Successfully connected to|Found \d+ tools|Successfully called tool)|` +
+	cursorEntry   = lazyPattern(editorPrefix)
+	cursorTagged  = lazyPattern(`^(?:` + cursorTag + `)`)
+	cursorOwn     = lazyPattern(`^(?:` + cursorWords + `)`)
+	cursorOverURL = lazyPattern(`(?i)^(creating|connecting( to)?) (streamableHttp|SSE) `)
+	cursorStops   = lazyPattern(`^(\[V2\] )?(Cleaning up|Handling (Delete|Reload)Client|stopped connection)`)
+	cursorWorks   = lazyPattern(`^(Successfully connected to|Found \d+ tools|Successfully called tool)|` +
 		`connection:connect_success`)
-	cursorError = regexp.MustCompile(`^(Client error for command|Failed to reload client|Error in MCP|` +
+	cursorError = lazyPattern(`^(Client error for command|Failed to reload client|Error in MCP|` +
 		`Connection failed|(\w+ e|E)rror connecting to \w+ server|Error (calling tool|listing \w+))`)
 )
 
@@ -53,11 +52,11 @@ func readCursor(text *bufio.Reader, conv *converter) error {
 
 // splitCursorTag tells a server's tag from the first word of a sentence such as "Error: no module".
 func splitCursorTag(conv *converter, entry string) (server, rest string) {
-	tag := cursorTagged.FindString(entry)
+	tag := cursorTagged().FindString(entry)
 	server = strings.Trim(tag, ": ")
 	rest = entry[len(tag):]
 	isStep := server == "listOfferings" // It says what the next line repeats with the server's tag.
-	if isStep || conv.streams[server] == nil && !cursorOwn.MatchString(rest) {
+	if isStep || conv.streams[server] == nil && !cursorOwn().MatchString(rest) {
 		return "", entry
 	}
 	return server, rest
@@ -71,12 +70,12 @@ func readCursorEntry(s *stream, level, entry string) {
 		s.useTransport("stdio")
 		s.stopping = false
 		s.addNote(entry)
-	case cursorOverURL.MatchString(entry):
+	case cursorOverURL().MatchString(entry):
 		s.useTransport("http")
 		s.stopping = false
-	case cursorStops.MatchString(entry):
+	case cursorStops().MatchString(entry):
 		s.stopping = true
-	case cursorWorks.MatchString(entry):
+	case cursorWorks().MatchString(entry):
 		s.stopping = false
 		s.addConnected()
 	case entry == "Client closed for command", entry == "Error in MCP: Client closed":
@@ -84,9 +83,9 @@ func readCursorEntry(s *stream, level, entry string) {
 		if !s.stopping && !s.overHTTP && (level == "error" || !s.working) {
 			s.addError(entry)
 		}
-	case cursorError.MatchString(entry):
+	case cursorError().MatchString(entry):
 		s.addError(entry)
-	case level == "error" && !cursorOwn.MatchString(entry):
+	case level == "error" && !cursorOwn().MatchString(entry):
 		s.inStderr = true
 		s.addServerOutput(strings.TrimSuffix(entry, " undefined"))
 	}

@@ -3,7 +3,6 @@ package importer
 import (
 	"bufio"
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
@@ -27,14 +26,14 @@ const (
 )
 
 var (
-	desktopEntry   = regexp.MustCompile(desktopPrefix)
-	desktopOpens   = regexp.MustCompile(`^` + desktopOpening)
-	desktopLevel   = regexp.MustCompile(`^(debug|info|warn|warning|error)$`)
-	desktopCut     = regexp.MustCompile(`(?:\.\.\.|…)?\[\d+ chars truncated\](?:\.\.\.|…)?`)
-	desktopSummary = regexp.MustCompile(
+	desktopEntry   = lazyPattern(desktopPrefix)
+	desktopOpens   = lazyPattern(`^` + desktopOpening)
+	desktopLevel   = lazyPattern(`^(debug|info|warn|warning|error)$`)
+	desktopCut     = lazyPattern(`(?:\.\.\.|…)?\[\d+ chars truncated\](?:\.\.\.|…)?`)
+	desktopSummary = lazyPattern(
 		`^(?:method="([^"]*)")? ?(?:id=("(?:[^"\\]|\\.)*"|\S+))? ?(result|error)?(?:\(code=(-?\d+))?`)
 	// An entry for a message, however mangled: after stderr that lacks its line break, say, or with another date.
-	desktopMessage = regexp.MustCompile(`\d:\d\d:\d\d[^\[\]]*\[.+\].\[.+\].Message.from.(client|server):`)
+	desktopMessage = lazyPattern(`\d:\d\d:\d\d[^\[\]]*\[.+\].\[.+\].Message.from.(client|server):`)
 )
 
 func readDesktop(text *bufio.Reader, conv *converter) error {
@@ -45,7 +44,7 @@ func readDesktop(text *bufio.Reader, conv *converter) error {
 		server, level, entry, isEntry := splitDesktop(conv, line)
 		lead, _, _ := strings.Cut(entry, ": ")
 		readsMessage := isEntry && (lead == "Message from client" || lead == "Message from server")
-		if !readsMessage && strings.Contains(line, "Message") && desktopMessage.MatchString(line) {
+		if !readsMessage && strings.Contains(line, "Message") && desktopMessage().MatchString(line) {
 			latest.markUnread(unreadLine)
 		}
 		switch {
@@ -76,12 +75,12 @@ func splitDesktop(conv *converter, line string) (server, level, entry string, ok
 	}
 	server = groups[2]
 	level = groups[3]
-	if !desktopLevel.MatchString(level) || server == "info" {
+	if !desktopLevel().MatchString(level) || server == "info" {
 		// The combined log has them in the other order.
 		level = groups[2]
 		server = groups[3]
 	}
-	ok = desktopLevel.MatchString(level) && (conv.streams[server] != nil || desktopOpens.MatchString(entry))
+	ok = desktopLevel().MatchString(level) && (conv.streams[server] != nil || desktopOpens().MatchString(entry))
 	if ok {
 		moment, _ := time.Parse(time.RFC3339, groups[1])
 		conv.setTime(moment)
@@ -120,7 +119,7 @@ func readDesktopEntry(s *stream, level, entry string) {
 			sentence, _, _ := strings.Cut(remark, ". ")
 			s.fail(strings.TrimSuffix(sentence, "."))
 		}
-	case level == "error" && jsonParseError.MatchString(entry[:min(len(entry), maxErrorLength)]):
+	case level == "error" && jsonParseError().MatchString(entry[:min(len(entry), maxErrorLength)]):
 		s.addError(entry)
 	case level == "error":
 		s.addError(remark)
@@ -144,9 +143,9 @@ func readDesktopMessage(s *stream, from capture.Source, message string) {
 	switch {
 	case !strings.HasPrefix(message, "{") && !strings.HasPrefix(message, "["):
 		s.addPartial(capture.Frame{From: from}, parseDesktopSummary(message))
-	case strings.Contains(message, " chars truncated]") && desktopCut.MatchString(message):
+	case strings.Contains(message, " chars truncated]") && desktopCut().MatchString(message):
 		// A cut inside a string can leave valid JSON, so the mark decides.
-		ends := desktopCut.Split(message, -1)
+		ends := desktopCut().Split(message, -1)
 		s.addPartial(capture.Frame{From: from}, parsePartial(ends[0], ends[len(ends)-1]))
 	default:
 		s.addLogged(from, message)
@@ -155,7 +154,7 @@ func readDesktopMessage(s *stream, from capture.Source, message string) {
 
 // parseDesktopSummary reads a summary such as `method="ping" id=1` or `id=1 error(code=-32603)`.
 func parseDesktopSummary(summary string) (o partialMessage) {
-	groups := desktopSummary.FindStringSubmatch(summary)
+	groups := desktopSummary().FindStringSubmatch(summary)
 	o.method = groups[1]
 	o.hasResultOrError = groups[3] != ""
 	o.failed = groups[3] == "error"

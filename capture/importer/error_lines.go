@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bufio"
-	"regexp"
 	"strings"
 )
 
@@ -16,18 +15,18 @@ var errorLinesFormat = format{
 }
 
 // knownError finds the words of VS Code, Cursor, Node and the SDKs.
-var knownError = regexp.MustCompile(`Connection state: Error|\b[45]\d\d status (sending message|connecting) to |` +
+var knownError = lazyPattern(`Connection state: Error|\b[45]\d\d status (sending message|connecting) to |` +
 	`Client error for command|MCP error -\d+|spawn \S+ E[A-Z]{4,}|Error POSTing to endpoint|SSE error: |` +
 	`Failed to open SSE stream|Server transport closed unexpectedly|Protected resource \S+ does not match|` +
 	`httpx\.HTTPStatusError: |Error in (post_writer|sse_reader): `)
 
 // jsonMember before an error shows that the error is a part of a message.
-var jsonMember = regexp.MustCompile(`"(jsonrpc|result|params|text|message|data)"\s*:`)
+var jsonMember = lazyPattern(`"(jsonrpc|result|params|text|message|data)"\s*:`)
 
 func isErrorLine(line string) bool {
 	start := plainLine(line[:min(len(line), maxPrefixLength)])
-	found := knownError.FindStringIndex(start)
-	return found != nil && !jsonMember.MatchString(start[:found[0]])
+	found := knownError().FindStringIndex(start)
+	return found != nil && !jsonMember().MatchString(start[:found[0]])
 }
 
 // holdsOnlyErrorLines leaves a text with whole messages to the reader of bare JSON-RPC, since those show more.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -63,12 +62,12 @@ func (f *fetch) setStatus(field rawjson.Value) {
 }
 
 // eventField tells an event stream in a log that has lost the media type.
-var eventField = regexp.MustCompile(`^\s*(event|data|id|retry):`)
+var eventField = lazyPattern(`^\s*(event|data|id|retry):`)
 
 // setBody splits the response's body into its parts.
 func (f *fetch) setBody(mediaType, body string) {
 	mediaType = strings.ToLower(cmp.Or(f.replyHeaders["Content-Type"], mediaType))
-	f.streams = strings.HasPrefix(mediaType, sse.MediaType) || mediaType == "" && eventField.MatchString(body)
+	f.streams = strings.HasPrefix(mediaType, sse.MediaType) || mediaType == "" && eventField().MatchString(body)
 	if f.streams {
 		f.parts = events(body)
 	} else if strings.TrimSpace(body) != "" {
@@ -114,7 +113,7 @@ func (f *fetch) mayBeMCP() bool {
 	return f.isMCP() || strings.Contains(f.body, `"jsonrpc"`) || listens || replies
 }
 
-var mcpMethod = regexp.MustCompile(
+var mcpMethod = lazyPattern(
 	`^(server|tools|resources|prompts|completion|logging|tasks|subscriptions|notifications)/`)
 
 // isMCP tells MCP from other uses of JSON-RPC and of event streams.
@@ -125,7 +124,7 @@ func (f *fetch) isMCP() bool {
 		}
 	}
 	request := capture.Body(capture.Client, f.body).Msg
-	hasMCPMethod := mcpMethod.MatchString(request.Get("method").Text())
+	hasMCPMethod := mcpMethod().MatchString(request.Get("method").Text())
 	hasVersion := request.Get("params", "protocolVersion").Exists()
 	return request.Get("jsonrpc").Exists() && (hasMCPMethod || hasVersion) || f.postsTo() != ""
 }

@@ -3,7 +3,6 @@ package importer
 import (
 	"bufio"
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
@@ -17,9 +16,9 @@ var goSDKFormat = format{
 }
 
 var (
-	goSDKEntry = regexp.MustCompile(`^(read|write)( error)?: `)
+	goSDKEntry = lazyPattern(`^(read|write)( error)?: `)
 	// An entry for a message, however mangled: after stderr that lacks its line break, say.
-	goSDKMessage = regexp.MustCompile(`(?i)(read|write):.?\{"jsonrpc"`)
+	goSDKMessage = lazyPattern(`(?i)(read|write):.?\{"jsonrpc"`)
 )
 
 // readGoSDK holds lines back until a method shows which side wrote the log.
@@ -64,7 +63,7 @@ func readGoSDKLine(s *stream, writer capture.Source, line string) {
 	switch {
 	case groups == nil:
 		s.addStderr(line)
-		if strings.Contains(line, `{"jsonrpc"`) && goSDKMessage.MatchString(line) {
+		if strings.Contains(line, `{"jsonrpc"`) && goSDKMessage().MatchString(line) {
 			s.markUnread(unreadLine)
 		}
 	case groups[0] == "read error: " && strings.TrimSpace(rest) == "EOF":

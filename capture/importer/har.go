@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"encoding/base64"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,9 +11,11 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/sse"
 )
 
-var harFormat = documentFormat("HAR", "HAR, from a browser or from mcparley export", harStart.MatchString, readHAR)
+var harFormat = documentFormat("HAR", "HAR, from a browser or from mcparley export", opensHAR, readHAR)
 
-var harStart = regexp.MustCompile(`^\{\s*"log"\s*:\s*\{`)
+var harStart = lazyPattern(`^\{\s*"log"\s*:\s*\{`)
+
+func opensHAR(start string) bool { return harStart().MatchString(start) }
 
 func readHAR(d *document, conv *converter) error {
 	var fetches []*fetch

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
@@ -16,16 +15,16 @@ const maxErrorLength = 2000 // bytes kept of an error and the lines that continu
 
 var (
 	// What Node's JSON.parse says of a line on the server's stdout. It quotes a few characters, or none.
-	jsonParseError = regexp.MustCompile(`Unexpected token .+?, (.*?) is not valid JSON|(".*") is not valid JSON|` +
+	jsonParseError = lazyPattern(`Unexpected token .+?, (.*?) is not valid JSON|(".*") is not valid JSON|` +
 		`((?:Unexpected|Expected|No number|Bad) [^{]* JSON at position \d+)`)
 	cutMarks       = strings.NewReplacer(`..."`, "…", `"...`, "…")
-	looksLikeError = regexp.MustCompile(`^\w*(Error|Exception): |^panic: `)
-	stackFrame     = regexp.MustCompile(`^\s*at \S.*(:\d+\)?|<anonymous>\)|\(index \d+\))( \{)?\s*$`)
+	looksLikeError = lazyPattern(`^\w*(Error|Exception): |^panic: `)
+	stackFrame     = lazyPattern(`^\s*at \S.*(:\d+\)?|<anonymous>\)|\(index \d+\))( \{)?\s*$`)
 )
 
 // addError keeps an error that the host logged. If the host could not parse a line of stdout, it adds that line.
 func (s *stream) addError(text string) {
-	noise := jsonParseError.FindStringSubmatch(text[:min(len(text), maxErrorLength)])
+	noise := jsonParseError().FindStringSubmatch(text[:min(len(text), maxErrorLength)])
 	if noise == nil || s.overHTTP {
 		s.openError = s.put(s.errorFrame(text))
 		return
@@ -45,10 +44,10 @@ func (s *stream) continueError(line string) bool {
 		return false
 	}
 	// Of a stack trace, only the frame of a sign-in's registration says more than the error does.
-	if stackFrame.MatchString(line) && strings.Contains(line, " registerClient ") {
+	if stackFrame().MatchString(line) && strings.Contains(line, " registerClient ") {
 		line = "in registerClient"
 	}
-	if len(s.openError.Text) < maxErrorLength && !stackFrame.MatchString(line) {
+	if len(s.openError.Text) < maxErrorLength && !stackFrame().MatchString(line) {
 		s.openError.Text = strings.TrimSpace(s.openError.Text + " " + s.errorFrame(line).Text)
 	}
 	return true

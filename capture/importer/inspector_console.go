@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bufio"
-	"regexp"
 	"strings"
 )
 
@@ -24,12 +23,12 @@ const (
 )
 
 var (
-	inspectorPrefix = regexp.MustCompile(inspectorProcess)
-	inspectorError  = regexp.MustCompile(`^(?:` + inspectorErrors + `)`)
-	inspectorEntry  = regexp.MustCompile(inspectorProcess + `(?:` + inspectorConnects + `|` + inspectorErrors + `|` +
+	inspectorPrefix = lazyPattern(inspectorProcess)
+	inspectorError  = lazyPattern(`^(?:` + inspectorErrors + `)`)
+	inspectorEntry  = lazyPattern(inspectorProcess + `(?:` + inspectorConnects + `|` + inspectorErrors + `|` +
 		inspectorForwards + `|Query parameters|(?i:stdio|sse) transport|Created \w+|Connected MCP client|Spawned stdio|` +
 		`Set up MCP proxy|Client <-> Proxy|Proxy  ?<-> Server|Error from inspector client)`)
-	inspectorOverURL = regexp.MustCompile(`^(SSE transport: url|New (?i:streamable-?http))`)
+	inspectorOverURL = lazyPattern(`^(SSE transport: url|New (?i:streamable-?http))`)
 )
 
 func readInspectorConsole(text *bufio.Reader, conv *converter) error {
@@ -43,9 +42,9 @@ func readInspectorConsole(text *bufio.Reader, conv *converter) error {
 		}
 		s.openError = nil
 		switch {
-		case inspectorError.MatchString(entry):
+		case inspectorError().MatchString(entry):
 			s.addError(entry)
-		case inspectorOverURL.MatchString(entry):
+		case inspectorOverURL().MatchString(entry):
 			s.useTransport("http")
 		case strings.HasPrefix(strings.ToLower(entry), "stdio transport"):
 			s.useTransport("stdio")

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
@@ -13,6 +14,13 @@ const (
 	maxPrefixLength = 400 // bytes of a line that a pattern is tried on
 	indentation     = " \t\ufeff"
 )
+
+// linePattern gives a regular expression, which is compiled at its first use. Most runs read no log.
+type linePattern func() *regexp.Regexp
+
+func lazyPattern(expression string) linePattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // lines yields each line without its line break.
 func lines(text *bufio.Reader) iter.Seq[string] {
@@ -26,13 +34,13 @@ func lines(text *bufio.Reader) iter.Seq[string] {
 	}
 }
 
-var colourCodes = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+var colourCodes = lazyPattern(`\x1b\[[0-9;]*m`)
 
 // plainLine undoes what a terminal, a web page or a chat did to a line: colours, and no-break spaces in its prefix.
 // A line with such a space only inside its JSON or its quotes keeps it.
 func plainLine(line string) string {
 	if strings.Contains(line, "\x1b") {
-		line = colourCodes.ReplaceAllLiteralString(line, "")
+		line = colourCodes().ReplaceAllLiteralString(line, "")
 	}
 	prefix := line[:min(len(line), maxPrefixLength)]
 	if at := strings.IndexAny(prefix, "\u00a0{\"'"); at >= 0 && strings.HasPrefix(prefix[at:], "\u00a0") {
@@ -42,9 +50,9 @@ func plainLine(line string) string {
 }
 
 // cutPrefix splits a line into the groups of a pattern that matches its start, and the rest.
-func cutPrefix(pattern *regexp.Regexp, line string) (groups []string, rest string) {
+func cutPrefix(pattern linePattern, line string) (groups []string, rest string) {
 	line = strings.TrimLeft(line, indentation)
-	groups = pattern.FindStringSubmatch(line[:min(len(line), maxPrefixLength)])
+	groups = pattern().FindStringSubmatch(line[:min(len(line), maxPrefixLength)])
 	if groups == nil {
 		return nil, ""
 	}
@@ -52,15 +60,15 @@ func cutPrefix(pattern *regexp.Regexp, line string) (groups []string, rest strin
 }
 
 // startsWith returns a test of whether a line's start matches a pattern.
-func startsWith(pattern *regexp.Regexp) func(line string) bool {
+func startsWith(pattern linePattern) func(line string) bool {
 	return func(line string) bool {
-		return pattern.MatchString(strings.TrimLeft(plainLine(line[:min(len(line), maxPrefixLength)]), indentation))
+		return pattern().MatchString(strings.TrimLeft(plainLine(line[:min(len(line), maxPrefixLength)]), indentation))
 	}
 }
 
 // anyLine recognises a format by a line that matches a pattern, which should start with ^.
 func anyLine(pattern string) func(string) bool {
-	matches := startsWith(regexp.MustCompile(pattern))
+	matches := startsWith(lazyPattern(pattern))
 	return func(head string) bool {
 		for line := range strings.Lines(head) {
 			if matches(line) {

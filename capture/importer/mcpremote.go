@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bufio"
-	"regexp"
 	"strings"
 )
 
@@ -16,7 +15,7 @@ var mcpRemoteFormat = format{
 
 const mcpRemoteErrors = `Connection error|Fatal error|Error from remote server|Authorization error|Received error`
 
-var mcpRemoteEntry = regexp.MustCompile(`^(?:\[\d+\] )+(?:(` + mcpRemoteErrors + `): |` +
+var mcpRemoteEntry = lazyPattern(`^(?:\[\d+\] )+(?:(` + mcpRemoteErrors + `): |` +
 	`(Connected to remote server)|(Authentication required|Please authorize this client))?`)
 
 func readMCPRemote(text *bufio.Reader, conv *converter) error {

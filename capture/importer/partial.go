@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -44,8 +43,8 @@ func (s *stream) addLogged(from capture.Source, text string) {
 }
 
 var (
-	idInTail     = regexp.MustCompile(`"id":\s*(-?\d+|"[^"\\]*")\s*(,\s*"jsonrpc":\s*"2\.0"\s*)?\}\s*$`)
-	methodInTail = regexp.MustCompile(`"method":\s*"([\w/.-]+)"[^{}\[\]]*\}\s*$`)
+	idInTail     = lazyPattern(`"id":\s*(-?\d+|"[^"\\]*")\s*(,\s*"jsonrpc":\s*"2\.0"\s*)?\}\s*$`)
+	methodInTail = lazyPattern(`"method":\s*"([\w/.-]+)"[^{}\[\]]*\}\s*$`)
 )
 
 // parsePartial recovers what it can from the two ends of a message that has lost its middle.
@@ -78,10 +77,10 @@ func parsePartial(head, tail string) (o partialMessage) {
 		return true
 	})
 	tail = tail[max(0, len(tail)-maxPrefixLength):]
-	if found := idInTail.FindStringSubmatch(tail); found != nil && !o.id.Exists() {
+	if found := idInTail().FindStringSubmatch(tail); found != nil && !o.id.Exists() {
 		o.id, _ = rawjson.Parse(found[1])
 	}
-	if found := methodInTail.FindStringSubmatch(tail); found != nil && o.method == "" && !o.hasResultOrError {
+	if found := methodInTail().FindStringSubmatch(tail); found != nil && o.method == "" && !o.hasResultOrError {
 		o.method = found[1]
 	}
 	return o

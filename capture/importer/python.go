@@ -3,7 +3,6 @@ package importer
 import (
 	"bufio"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -30,15 +29,15 @@ const (
 )
 
 var (
-	pythonMessage  = regexp.MustCompile(`^[^{"]*?` + pythonMessageLead)
-	pythonEndpoint = regexp.MustCompile(pythonEndpointLead + `(\S+)`)
-	pythonLevel    = regexp.MustCompile(`^[^{"']*\b(DEBUG|INFO|WARNING|ERROR)\b`)
-	pythonStatus   = regexp.MustCompile(`HTTP Request: (\w+) (\S+) "HTTP/[\d.]+ (\d{3})[^"]*"`)
+	pythonMessage  = lazyPattern(`^[^{"]*?` + pythonMessageLead)
+	pythonEndpoint = lazyPattern(pythonEndpointLead + `(\S+)`)
+	pythonLevel    = lazyPattern(`^[^{"']*\b(DEBUG|INFO|WARNING|ERROR)\b`)
+	pythonStatus   = lazyPattern(`HTTP Request: (\w+) (\S+) "HTTP/[\d.]+ (\d{3})[^"]*"`)
 	// An error that the SDK logs, or the last line of a traceback from the SDK or its HTTP library.
-	pythonError = regexp.MustCompile(`(Error in (post_writer|sse_reader)|Error parsing (SSE message|JSON response|` +
+	pythonError = lazyPattern(`(Error in (post_writer|sse_reader)|Error parsing (SSE message|JSON response|` +
 		`server message)|Unexpected content type:).*|^[ |]*((httpx|mcp)\.[\w.]+(Error|Timeout)\b.*)`)
 	// pydantic quotes the line of stdout that was no JSON.
-	pythonNoise = regexp.MustCompile(`type=json_invalid, input_value=['"](.+)['"], input_type=str`)
+	pythonNoise = lazyPattern(`type=json_invalid, input_value=['"](.+)['"], input_type=str`)
 )
 
 type pythonLog struct {
@@ -61,7 +60,7 @@ func readPython(text *bufio.Reader, conv *converter) error {
 			continue
 		}
 		log.addMessage()
-		if stamp := editorStamp.FindString(line[:min(len(line), maxPrefixLength)]); stamp != "" {
+		if stamp := editorStamp().FindString(line[:min(len(line), maxPrefixLength)]); stamp != "" {
 			conv.setTime(editorTime(stamp))
 		}
 		if groups == nil {
@@ -102,14 +101,14 @@ func (l *pythonLog) readRemark(line string) {
 	if startsWith(pythonLevel)(line) || strings.Contains(line, pythonParseFailure) {
 		l.unparsed = strings.Contains(line, pythonParseFailure)
 	}
-	if found := pythonEndpoint.FindStringSubmatch(line); found != nil {
+	if found := pythonEndpoint().FindStringSubmatch(line); found != nil {
 		s.useTransport("http")
 		l.endpoints[strings.TrimRight(found[1], "/")] = true
-	} else if found := pythonStatus.FindStringSubmatch(line); found != nil {
+	} else if found := pythonStatus().FindStringSubmatch(line); found != nil {
 		l.readStatus(found[0], found[1], found[2], found[3])
-	} else if found := pythonNoise.FindStringSubmatch(line); found != nil && l.unparsed {
+	} else if found := pythonNoise().FindStringSubmatch(line); found != nil && l.unparsed {
 		s.addNoise(found[1])
-	} else if found := pythonError.FindString(line); found != "" {
+	} else if found := pythonError().FindString(line); found != "" {
 		s.addError(strings.TrimLeft(found, " |"))
 	}
 }

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -9,10 +8,10 @@ import (
 )
 
 var (
-	reprSpace   = regexp.MustCompile(`^(?:[\s,]|#[^\n]*)+`)
-	reprKeyword = regexp.MustCompile(`^(\w+)=`)
-	reprCall    = regexp.MustCompile(`^[A-Za-z_][\w.]*\(`)
-	reprScalar  = regexp.MustCompile(`^(?:True|False|None|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?)\b`)
+	reprSpace   = lazyPattern(`^(?:[\s,]|#[^\n]*)+`)
+	reprKeyword = lazyPattern(`^(\w+)=`)
+	reprCall    = lazyPattern(`^[A-Za-z_][\w.]*\(`)
+	reprScalar  = lazyPattern(`^(?:True|False|None|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?)\b`)
 	reprWords   = strings.NewReplacer("True", "true", "False", "false", "None", "null")
 )
 
@@ -20,7 +19,7 @@ var (
 // SessionMessage, or only the fields.
 func parsePythonMessage(text string) (rawjson.Value, bool) {
 	p := reprParser{rest: text}
-	if reprKeyword.MatchString(text) {
+	if reprKeyword().MatchString(text) {
 		p.fields(0)
 	} else {
 		p.value(0)
@@ -42,15 +41,15 @@ type reprParser struct {
 }
 
 // take passes over space and commas, then over what a pattern matches, which it returns.
-func (p *reprParser) take(pattern *regexp.Regexp) string {
+func (p *reprParser) take(pattern linePattern) string {
 	p.skipSpace()
-	found := pattern.FindString(p.rest[:min(len(p.rest), maxPrefixLength)])
+	found := pattern().FindString(p.rest[:min(len(p.rest), maxPrefixLength)])
 	p.rest = p.rest[len(found):]
 	return found
 }
 
 func (p *reprParser) skipSpace() {
-	p.rest = p.rest[len(reprSpace.FindString(p.rest[:min(len(p.rest), maxPrefixLength)])):]
+	p.rest = p.rest[len(reprSpace().FindString(p.rest[:min(len(p.rest), maxPrefixLength)])):]
 }
 
 // takes passes over a mark, if it comes next.

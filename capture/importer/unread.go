@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
@@ -15,12 +14,12 @@ const (
 )
 
 // versionMember is what marks a message: in JSON, inside a JSON string, or as Python or Node prints an object.
-var versionMember = regexp.MustCompile(
+var versionMember = lazyPattern(
 	`jsonrpc[\\"'”’]*[\s\x{a0}]*[:=][\s\x{a0}]*[\\"'“‘]*2\.0[\\"'”’]*\s*([,}]|$)`)
 
 // containsMessage reports whether a text has a JSON-RPC message in it, in whatever form.
 func containsMessage(text string) bool {
-	return strings.Contains(text, "jsonrpc") && versionMember.MatchString(text)
+	return strings.Contains(text, "jsonrpc") && versionMember().MatchString(text)
 }
 
 // markUnread marks the place of a message that is not read, so that every report mentions it.

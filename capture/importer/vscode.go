@@ -3,7 +3,6 @@ package importer
 import (
 	"bufio"
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
@@ -25,7 +24,7 @@ var vscodeFormat = format{
 // A pasted log has often lost its first character.
 const editorPrefix = `^\x60?(\d{3,4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d+) \[(\w+)\] `
 
-var editorStamp = regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d([.,]\d+)?`)
+var editorStamp = lazyPattern(`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d([.,]\d+)?`)
 
 // editorTime reads a time that names no zone. It gives the zero time for one that is damaged.
 func editorTime(stamp string) time.Time {
@@ -34,16 +33,16 @@ func editorTime(stamp string) time.Time {
 }
 
 var (
-	vscodeEntry = regexp.MustCompile(editorPrefix +
+	vscodeEntry = lazyPattern(editorPrefix +
 		`(\[editor -> server\] |\[server -> editor\] |\[server stderr\] ?|` +
 		`Failed to parse message: |Starting server |Connection state: |Fetching |Fetched )?`)
 	// The mark of a message, also in a line that is no entry: one with another date, say.
-	vscodeMessage = regexp.MustCompile(`(?i)\[(editor.->.server|server.->.editor)\]`)
-	vscodeExit    = regexp.MustCompile(`Process exited with code (\d+)`)
-	vscodeOverURL = regexp.MustCompile(`^\d{3} status (sending message|connecting) to `)
-	vscodeWorks   = regexp.MustCompile(`^Discovered \d+ tools`)
+	vscodeMessage = lazyPattern(`(?i)\[(editor.->.server|server.->.editor)\]`)
+	vscodeExit    = lazyPattern(`Process exited with code (\d+)`)
+	vscodeOverURL = lazyPattern(`^\d{3} status (sending message|connecting) to `)
+	vscodeWorks   = lazyPattern(`^Discovered \d+ tools`)
 	// VS Code's own errors. The server's log notifications are printed among them, at any level.
-	vscodeError = regexp.MustCompile(`^(Waiting for server to respond to|Server exited before responding|` +
+	vscodeError = lazyPattern(`^(Waiting for server to respond to|Server exited before responding|` +
 		`(Error: )?MPC -?\d+: |Failed to set MCP server log level|Error reading (from async|SSE) stream|` +
 		`\d+ tools? ha(ve|s) invalid JSON schemas?|Tool \S+ (has invalid|failed validation)|` +
 		`[^ -~]+: [^ -~]+ spawn )`) // the state, in another language
@@ -59,7 +58,7 @@ func readVSCode(text *bufio.Reader, conv *converter) error {
 	inStderr := false
 	for line := range logLines(text, startsWith(vscodeEntry)) {
 		groups, rest := cutPrefix(vscodeEntry, line)
-		if (groups == nil || groups[3] == "") && strings.Contains(line, "->") && vscodeMessage.MatchString(line) {
+		if (groups == nil || groups[3] == "") && strings.Contains(line, "->") && vscodeMessage().MatchString(line) {
 			log.stream.markUnread(unreadLine)
 		}
 		if groups == nil {
@@ -125,16 +124,16 @@ func (l *vscodeLog) unparsed(logged string) {
 
 func (l *vscodeLog) remark(level, text string) {
 	switch {
-	case vscodeOverURL.MatchString(text):
+	case vscodeOverURL().MatchString(text):
 		l.stream.useTransport("http")
 		if strings.Contains(text, "will attempt to fall back") || strings.Contains(text, "async notifications") {
 			l.stream.addNote(text)
 		} else {
 			l.stream.addError(text)
 		}
-	case vscodeWorks.MatchString(text):
+	case vscodeWorks().MatchString(text):
 		l.stream.addConnected()
-	case vscodeError.MatchString(text):
+	case vscodeError().MatchString(text):
 		l.stream.addError(text)
 	case level == "error":
 		l.stream.addNote(text)
@@ -144,7 +143,7 @@ func (l *vscodeLog) remark(level, text string) {
 func (l *vscodeLog) state(state string) {
 	// After an exit, the rules would take a server whose answers are not logged for one that never answered.
 	answersAreHidden := l.stream.hasAnswered && !l.stream.hasMessages
-	if exit := vscodeExit.FindStringSubmatch(state); exit != nil && (!answersAreHidden || exit[1] == "0") {
+	if exit := vscodeExit().FindStringSubmatch(state); exit != nil && (!answersAreHidden || exit[1] == "0") {
 		l.stream.end(capture.Frame{Event: capture.Exit, Code: rawjson.Value(exit[1]).Int()})
 	} else if reason, failed := strings.CutPrefix(state, "Error"); failed {
 		l.stream.addError(reason)
