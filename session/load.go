@@ -10,42 +10,50 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/wait"
 )
 
 const (
-	busyPoll     = 20 * time.Millisecond
-	idlePoll     = 250 * time.Millisecond
-	publishEvery = 50 * time.Millisecond
+	busyPoll       = 20 * time.Millisecond
+	convertingPoll = 10 * time.Millisecond
+	idlePoll       = 250 * time.Millisecond
+	publishEvery   = 50 * time.Millisecond
 )
 
 // Load indexes all that the file holds now.
 func (s *Session) Load(ctx context.Context) error { return loader{s}.load(ctx, nil) }
 
-// Follow indexes the file in the background, as it grows, until ctx ends or reading fails.
+// Follow is Watch in the background.
 // The channel gets a value when the State has changed, without ever holding up the reading, and is closed at the end.
 func (s *Session) Follow(ctx context.Context) <-chan struct{} {
 	changed := make(chan struct{}, 1)
 	go func() {
 		defer close(changed)
-		var last State
-		pause := busyPoll
-		signal := func() {
-			if state := s.State(); state != last {
-				last = state
-				pause = busyPoll
-				notify(changed)
-			}
-		}
-		for (loader{s}).load(ctx, signal) == nil {
-			select {
-			case <-ctx.Done():
-			case <-s.lastFrameMoved:
-			case <-time.After(pause):
-				pause = min(idlePoll, pause+busyPoll)
-			}
-		}
+		s.Watch(ctx, func() { notify(changed) })
 	}()
 	return changed
+}
+
+// Watch indexes the file as it grows, until ctx ends or reading fails.
+// It calls onChange when the State has changed, and indexes nothing until that returns.
+func (s *Session) Watch(ctx context.Context, onChange func()) {
+	var last State
+	pause := busyPoll
+	signal := func() {
+		if state := s.State(); state != last {
+			last = state
+			pause = busyPoll
+			onChange()
+		}
+	}
+	for (loader{s}).load(ctx, signal) == nil {
+		select {
+		case <-ctx.Done():
+		case <-s.lastFrameMoved:
+		case <-time.After(pause):
+			pause = min(idlePoll, pause+busyPoll)
+		}
+	}
 }
 
 func notify(signal chan<- struct{}) {
@@ -86,23 +94,49 @@ func ownBug(frame int, problem any) error {
 	return fmt.Errorf("a bug in mcparley stopped the reading at frame %d: %v", frame, problem)
 }
 
+// advance goes on until the conversions have caught up with their logs, and the index with the captures.
 func (ld loader) advance(ctx context.Context, onPublish func()) error {
 	s := ld.session
-	if s.state.Frames > int(s.source.lastFrame.Load()) {
-		return capture.ErrRewind
-	}
-	ld.noteLive() // Asked first, so that "not live" means that nothing is left to come.
 	var due time.Time
-	var err error
-	for b := range s.source.batches(ctx, s.state.Frames) {
-		ld.ingest(b.frames)
-		s.state.Progress = b.progress
-		err = b.err
-		if onPublish != nil && err == nil && time.Now().After(due) {
+	publishIfDue := func() {
+		if onPublish != nil && time.Now().After(due) {
 			started := time.Now()
 			ld.publish()
 			onPublish()
 			due = time.Now().Add(max(publishEvery, 10*time.Since(started)))
+		}
+	}
+	for ctx.Err() == nil {
+		if s.state.Frames > int(s.source.lastFrame.Load()) {
+			return capture.ErrRewind
+		}
+		logs := ld.noteLogs()
+		ld.noteLive() // Asked first, so that "not live" means that nothing is left to come.
+		var err error
+		if logs.caughtUp || !s.IsMerged() { // To be put in order, a frame needs the other files' frames up to its time.
+			err = ld.readBatches(ctx, logs.progress, publishIfDue)
+		} else {
+			s.state.Progress = 0
+		}
+		if err != nil || logs.caughtUp {
+			return cmp.Or(err, logs.err)
+		}
+		if s.state.Frames > 0 || s.IsMerged() {
+			publishIfDue()
+		}
+		_ = wait.For(ctx, convertingPoll) // The loop's condition has the error.
+	}
+	return ctx.Err()
+}
+
+// readBatches indexes up to the end of the captures, which hold the given share of all that is to come.
+func (ld loader) readBatches(ctx context.Context, share float64, afterBatch func()) (err error) {
+	s := ld.session
+	for b := range s.source.batches(ctx, s.state.Frames) {
+		ld.ingest(b.frames)
+		s.state.Progress = b.progress * share
+		if err = b.err; err == nil {
+			afterBatch()
 		}
 	}
 	if errors.Is(err, io.EOF) {
@@ -115,7 +149,11 @@ func (ld loader) noteLive() {
 	s := ld.session
 	s.state.liveServers = 0
 	for server, in := range s.source.inputs {
-		if in.reader.Live() {
+		live := in.reader.Live()
+		if log := in.converted(); log != nil {
+			live = log.status.Live
+		}
+		if live {
 			s.state.liveServers |= 1 << server
 		}
 	}
@@ -206,5 +244,6 @@ func (ld loader) publish() {
 	} else {
 		next.summary = summarizer{s}.summarize()
 	}
+	next.summary = s.withLogsUnjudged(next.summary)
 	s.published.Store(next)
 }

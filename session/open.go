@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,49 +16,70 @@ import (
 // In a larger file the search would delay the first screen.
 const maxSearchedBytes = 64 << 20
 
-// Open opens a capture or another tool's log, without indexing its frames yet: call Load or Follow.
-// Only a capture that is alone in its file, and not compressed, is followed as it grows.
+// Opener opens captures and other tools' logs, without indexing their frames yet: call Load or Follow.
+// All but a capture that is alone in a plain file is converted to a temporary capture.
+type Opener struct {
+	Catalog *catalog.Catalog
+	// Early returns at a log's first frames, and goes on to convert it as it grows, until the session is closed.
+	// The session's Header then has only what the start of the log shows.
+	Early bool
+}
+
+// Open is Opener.Open, with a log converted to its end.
 func Open(path string, extensions *catalog.Catalog) (*Session, error) {
+	return Opener{Catalog: extensions}.Open(context.Background(), path)
+}
+
+// Read is Opener.Read, with the stream converted to its end.
+func Read(name string, stream io.Reader, extensions *catalog.Catalog) (*Session, error) {
+	return Opener{Catalog: extensions}.Read(context.Background(), name, stream)
+}
+
+// Open opens a file.
+func (o Opener) Open(ctx context.Context, path string) (*Session, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
 	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() {
-		return Read(path, file, extensions)
+		return o.convert(ctx, path, importer.Stream(file))
 	}
 	reader, err := capture.Open(path)
 	if errors.Is(err, capture.ErrNotCapture) {
-		return Read(path, file, extensions)
+		return o.convert(ctx, path, importer.File(file))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
 	}
 	searchable := !reader.Live() && info.Size() <= maxSearchedBytes
 	if searchable && importer.Joined(io.NewSectionReader(file, 0, info.Size())) {
 		_ = reader.Close() // It was only read.
-		return Read(path, file, extensions)
+		return o.convert(ctx, path, importer.File(file))
 	}
-	return newSession(path, reader, extensions, func() {}), nil
+	_ = file.Close() // It was only read.
+	return newSession(path, reader, o.Catalog, func() {}), nil
 }
 
-// Read is Open for a stream, which it converts to a temporary capture.
-func Read(name string, stream io.Reader, extensions *catalog.Catalog) (*Session, error) {
-	temporary, err := os.CreateTemp("", "mcparley-*.jsonl")
+// Read opens a stream.
+func (o Opener) Read(ctx context.Context, name string, stream io.Reader) (*Session, error) {
+	return o.convert(ctx, name, importer.Stream(io.NopCloser(stream)))
+}
+
+func (o Opener) convert(ctx context.Context, name string, log importer.Log) (*Session, error) {
+	conversion, err := importer.Start(ctx, log, o.Early)
 	if err != nil {
-		return nil, err
-	}
-	remove := func() { _ = os.Remove(temporary.Name()) }
-	header, err := importer.Convert(temporary, stream)
-	var reader *capture.Reader
-	if err = errors.Join(err, temporary.Close()); err == nil {
-		reader, err = capture.Open(temporary.Name())
-	}
-	if err != nil {
-		remove()
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	reader.Header = header
-	return newSession(name, reader, extensions, remove), nil
+	reader, err := capture.Open(conversion.Path())
+	if err != nil {
+		conversion.Close()
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	reader.Header = conversion.Header()
+	convertedLogs.Store(reader, &convertedLog{name: name, conversion: conversion})
+	return newSession(name, reader, o.Catalog, func() {
+		convertedLogs.Delete(reader)
+		conversion.Close()
+	}), nil
 }

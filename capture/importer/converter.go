@@ -21,6 +21,7 @@ const maxQueued = 64
 // converter writes the frames that a format reads from a log as a capture.
 type converter struct {
 	header  capture.Header
+	kind    string   // the name of the log's format
 	names   []string // of the servers
 	secrets redact.Secrets
 	now     time.Duration // the time of the frames to come
@@ -34,9 +35,12 @@ type converter struct {
 	connected   bool   // a host said that a server answered
 
 	out           *bufio.Writer
-	headerWritten bool // the header is written
+	headerWritten bool
+	hasFrames     bool
 	queue         []*queuedFrame
 	record        []byte
+	// unfinished, if set, gives the frame of an entry that the log's next line may continue.
+	unfinished func() (frame capture.Frame, found bool)
 }
 
 // queuedFrame is a frame that may not be written yet.
@@ -46,7 +50,7 @@ type queuedFrame struct {
 }
 
 func newConverter(out io.Writer) *converter {
-	return &converter{out: bufio.NewWriterSize(out, 64<<10), streams: map[string]*stream{}}
+	return &converter{out: bufio.NewWriterSize(out, chunkSize), streams: map[string]*stream{}}
 }
 
 // setTime sets the time of the frames to come. They keep the time before, if the log gives none.
@@ -86,6 +90,7 @@ func (conv *converter) put(frame capture.Frame) *queuedFrame {
 	if len(conv.queue) == maxQueued {
 		conv.writeQueued(1)
 	}
+	conv.hasFrames = true
 	entry := &queuedFrame{Frame: frame}
 	conv.queue = append(conv.queue, entry)
 	return entry
@@ -115,14 +120,43 @@ func (conv *converter) writeHeaderOnce() {
 
 // copyRecord writes a line of one of our own captures as it stands.
 func (conv *converter) copyRecord(record string) {
+	conv.hasFrames = true
 	conv.writeHeaderOnce()
 	_, _ = conv.out.WriteString(record)
 	_ = conv.out.WriteByte('\n')
 }
 
-func (conv *converter) finish(kind string) (capture.Header, error) {
+// heldRecords returns the records of the frames that are held back, and changes nothing.
+func (conv *converter) heldRecords() (records []byte) {
+	secrets := conv.secretsCopy()
+	for _, entry := range conv.queue {
+		if !entry.dropped {
+			records = entry.Masked(secrets).AppendRecord(records)
+		}
+	}
+	if conv.unfinished != nil {
+		if frame, found := conv.unfinished(); found {
+			records = frame.Masked(secrets).AppendRecord(records)
+		}
+	}
+	return records
+}
+
+// secretsCopy returns secrets that may learn more without a bearing on the frames to come.
+func (conv *converter) secretsCopy() *redact.Secrets {
+	secrets := &redact.Secrets{}
+	secrets.Include(&conv.secrets)
+	return secrets
+}
+
+func (conv *converter) finish() error {
 	conv.writeQueued(len(conv.queue))
 	conv.writeHeaderOnce()
+	return conv.out.Flush()
+}
+
+// currentHeader returns the header, as far as the log has shown it.
+func (conv *converter) currentHeader() capture.Header {
 	header := conv.header
 	header.Version = capture.Version
 	header.Transport = cmp.Or(header.Transport, "unknown")
@@ -131,12 +165,12 @@ func (conv *converter) finish(kind string) (capture.Header, error) {
 	}
 	header.Label = words.List(conv.names)
 	switch {
-	case kind == "": // One of our own captures stays as it was recorded.
-		return header, conv.out.Flush()
+	case conv.kind == "": // One of our own captures stays as it was recorded.
+		return header
 	case header.Label == "":
-		header.Label = kind
+		header.Label = conv.kind
 	default:
-		header.Label = fmt.Sprintf("%s (%s)", header.Label, kind)
+		header.Label = fmt.Sprintf("%s (%s)", header.Label, conv.kind)
 	}
-	return header.Masked(&conv.secrets), conv.out.Flush()
+	return header.Masked(conv.secretsCopy())
 }

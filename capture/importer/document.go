@@ -24,7 +24,7 @@ func documentFormat(
 	name, accepted string, opens func(start string) bool, read func(*document, *converter) error,
 ) format {
 	return format{
-		name: name, accepted: accepted,
+		name: name, accepted: accepted, isDocument: true,
 		recognises: func(head string) bool { return documentStart(head, opens) >= 0 },
 		read: func(text *bufio.Reader, conv *converter) error {
 			head, _ := text.Peek(maxHeadSize)

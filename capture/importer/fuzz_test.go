@@ -22,7 +22,7 @@ func fuzz(f *testing.F, chosen format, seeds ...string) {
 		if chosen.read(bufio.NewReader(strings.NewReader(log)), conv) != nil {
 			return
 		}
-		if _, err := conv.finish(chosen.name); err != nil {
+		if err := conv.finish(); err != nil {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(out.String()) {

@@ -1,11 +1,11 @@
 package importer
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
-	"github.com/mcparley/mcparley/capture/redact"
 	"github.com/mcparley/mcparley/internal/lib/words"
 )
 
@@ -87,14 +87,15 @@ func (conv *converter) requireEvidence(host, advice string) error {
 		shows = "shows that the server connected, and no error"
 	}
 	if conv.stderrError != "" {
-		masking := redact.Secrets{}
-		masking.Include(&conv.secrets)
+		masking := conv.secretsCopy()
 		masking.Guess = true
 		shows = fmt.Sprintf("shows no error of the host, though the server's stderr says %q",
 			words.Clip(masking.Text(conv.stderrError), maxPrefixLength))
 	}
-	return fmt.Errorf("this log of %s %s. It holds no MCP messages, so there is nothing more to check. %s",
-		host, shows, advice)
+	return fmt.Errorf("this log of %s %s. %w. %s", host, shows, errNoEvidence, advice)
 }
+
+//nolint:staticcheck // It is a sentence in the middle of a message.
+var errNoEvidence = errors.New("It holds no MCP messages, so there is nothing more to check")
 
 const recordAdvice = "To record the messages, " + howToRecord

@@ -3,6 +3,7 @@ package importer
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ type format struct {
 	accepted   string                 // how the list of accepted files names it; empty if it leaves it out
 	recognises func(head string) bool // by the start of a file
 	inAnyText  bool                   // it finds what it reads in whatever text is around it
+	isDocument bool                   // it is one JSON value, which gives no frame before its end
 	read       func(*bufio.Reader, *converter) error
 }
 
@@ -48,42 +50,73 @@ const howToRecord = "put `mcparley proxy --` before the server's command in the 
 // Convert writes a log of any accepted format, gzipped or not, as a capture with its credentials masked.
 // Much of a header is known only at the end of a log, so the one returned replaces the one written.
 func Convert(out io.Writer, log io.Reader) (capture.Header, error) {
-	source, err := newSource(log, maxInflated)
+	text, err := openText(log)
 	if err != nil {
 		return capture.Header{}, err
 	}
-	text, head := withHead(source)
-	if strings.TrimSpace(head) == "" && source.err == nil && len(head) < maxHeadSize {
-		return capture.Header{}, errors.New("it is empty")
-	}
-	chosen := formatOf(head)
-	// A log has to be taken out of a Markdown quotation.
-	if chosen.inAnyText {
-		if quoted := formatOf(quotedIn(head)); !quoted.inAnyText {
-			chosen = quoted
-			text, _ = withHead(&quotationReader{text: text})
-		}
-	}
 	conv := newConverter(out)
-	err = chosen.read(text, conv)
-	switch {
-	case source.err != nil:
-		return capture.Header{}, source.err
-	case errors.Is(err, errUnrecognised):
-		return capture.Header{}, unrecognised()
-	case err != nil:
-		return capture.Header{}, err
-	case source.cut:
-		conv.markCut()
-	}
-	return conv.finish(chosen.name)
+	err = text.convert(conv)
+	return conv.currentHeader(), err
 }
 
-// withHead returns a reader of the whole text, and the start of that.
-func withHead(text io.Reader) (*bufio.Reader, string) {
-	buffered := bufio.NewReaderSize(text, maxHeadSize)
-	head, _ := buffered.Peek(maxHeadSize) // The source keeps any error.
-	return buffered, string(head)
+// logText is a log of which the start has been read, to tell its format.
+type logText struct {
+	source *source
+	reader *bufio.Reader // from the start
+	head   string
+	format format
+}
+
+func openText(log io.Reader) (*logText, error) {
+	source, err := newSource(log, maxInflated)
+	if err != nil {
+		return nil, err
+	}
+	t := &logText{source: source}
+	t.readHead(source)
+	return t, nil
+}
+
+func (t *logText) readHead(text io.Reader) {
+	t.reader = bufio.NewReaderSize(text, maxHeadSize)
+	head, _ := t.reader.Peek(maxHeadSize) // The source keeps any error.
+	t.head = string(head)
+	t.format = formatOf(t.head)
+	// A log has to be taken out of a Markdown quotation.
+	if t.format.inAnyText {
+		if quoted := formatOf(quotedIn(t.head)); !quoted.inAnyText {
+			t.format = quoted
+			t.reader = bufio.NewReaderSize(&quotationReader{text: t.reader}, maxHeadSize)
+		}
+	}
+}
+
+// isShort reports whether the head is all of the log.
+func (t *logText) isShort() bool { return len(t.head) < maxHeadSize }
+
+// canGrow reports whether the log is of a kind that a program adds lines to.
+func (t *logText) canGrow() bool { return !t.source.compressed && !t.format.isDocument }
+
+// dropLastLine takes the unended line off a short log.
+func (t *logText) dropLastLine() {
+	t.readHead(strings.NewReader(t.head[:strings.LastIndex(t.head, "\n")+1]))
+}
+
+// convert reads the log to its end. It writes the frames that come before an error, too.
+func (t *logText) convert(conv *converter) error {
+	conv.kind = t.format.name
+	err := t.format.read(t.reader, conv)
+	if err == nil && t.source.cut {
+		conv.markCut()
+	}
+	err = cmp.Or(t.source.err, err, conv.finish())
+	switch {
+	case t.source.err == nil && t.isShort() && strings.TrimSpace(t.head) == "":
+		return errors.New("it is empty")
+	case errors.Is(err, errUnrecognised):
+		return unrecognised()
+	}
+	return err
 }
 
 func formatOf(head string) format {

@@ -50,6 +50,7 @@ type pythonLog struct {
 
 func readPython(text *bufio.Reader, conv *converter) error {
 	log := pythonLog{stream: conv.newStream(), endpoints: map[string]bool{}}
+	conv.unfinished = log.unfinishedMessage
 	for line := range lines(text) {
 		line = plainLine(line)
 		groups, rest := cutPrefix(pythonMessage, line)
@@ -76,6 +77,15 @@ func readPython(text *bufio.Reader, conv *converter) error {
 	log.addMessage()
 	return conv.requireEvidence("the Python SDK", "The SDK logs the messages of an HTTP connection after "+
 		"logging.basicConfig(level=logging.DEBUG). For stdio, put `mcparley proxy --` before the server's command")
+}
+
+// unfinishedMessage returns the frame that the message at hand gives, if it is whole by now.
+func (l *pythonLog) unfinishedMessage() (capture.Frame, bool) {
+	message, whole := parsePythonMessage(strings.Join(l.message, "\n"))
+	frame := capture.Body(l.from, string(message))
+	frame.Conn = max(0, l.stream.number-1)
+	frame.Time = l.stream.conv.now
+	return frame, whole
 }
 
 func (l *pythonLog) addMessage() {

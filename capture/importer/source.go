@@ -12,20 +12,27 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxInflated = 1 << 30 // bytes that a gzipped log may grow to
+const (
+	maxInflated = 1 << 30  // bytes that a gzipped log may grow to
+	chunkSize   = 64 << 10 // bytes that are read or written at once
+)
 
 // source is a log as UTF-8 text with LF line ends.
 // It keeps a failure for Convert to report, so that a format sees only the end.
 type source struct {
-	text io.Reader
-	err  error
-	cut  bool // the gzip stream broke off
+	text       io.Reader
+	err        error
+	compressed bool
+	midLine    bool // the text so far does not end with a line break
+	cut        bool // the gzip stream broke off
 }
 
 func newSource(log io.Reader, limit int64) (*source, error) {
-	buffered := bufio.NewReader(log)
+	buffered := bufio.NewReaderSize(log, chunkSize)
 	log = buffered
-	if magic, err := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+	magic, err := buffered.Peek(2)
+	compressed := string(magic) == "\x1f\x8b"
+	if compressed {
 		inflated, err := gzip.NewReader(buffered)
 		if err != nil {
 			return nil, fmt.Errorf("its gzip header is damaged: %w", err)
@@ -35,11 +42,14 @@ func newSource(log io.Reader, limit int64) (*source, error) {
 		return nil, err
 	}
 	decoded := transform.NewReader(log, unicode.BOMOverride(transform.Nop))
-	return &source{text: transform.NewReader(decoded, &lineFeeds{})}, nil
+	return &source{text: transform.NewReader(decoded, &lineFeeds{}), compressed: compressed}, nil
 }
 
 func (s *source) Read(buffer []byte) (int, error) {
 	n, err := s.text.Read(buffer)
+	if n > 0 {
+		s.midLine = buffer[n-1] != '\n'
+	}
 	switch {
 	case err == nil || errors.Is(err, io.EOF):
 		return n, err

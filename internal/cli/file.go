@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,9 +9,12 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"time"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/live/hostconfig"
 	"github.com/mcparley/mcparley/session/recordings"
@@ -75,10 +79,10 @@ func onlyFiles(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// openAll opens one FILE, or several as one timeline.
-func (a *app) openAll(files []string) (_ *session.Session, err error) {
+// openAll opens one FILE, or several as one timeline, to be followed.
+func (a *app) openAll(ctx context.Context, files []string) (_ *session.Session, err error) {
 	if len(files) == 1 {
-		return a.open(files[0])
+		return a.openEarly(ctx, files[0])
 	}
 	var sessions []*session.Session
 	defer func() {
@@ -89,7 +93,7 @@ func (a *app) openAll(files []string) (_ *session.Session, err error) {
 		}
 	}()
 	for _, file := range files {
-		s, err := a.open(file)
+		s, err := a.openEarly(ctx, file)
 		if err != nil {
 			return nil, err
 		}
@@ -98,16 +102,35 @@ func (a *app) openAll(files []string) (_ *session.Session, err error) {
 	return session.Merge(sessions)
 }
 
-// open opens a FILE.
-func (a *app) open(file string) (*session.Session, error) {
+// open opens one of our own recordings.
+func (a *app) open(path string) (*session.Session, error) {
+	return a.openWith(context.Background(), session.Opener{}, path)
+}
+
+// openEarly opens a FILE to be followed. Of another tool's log, it waits only for the first frames.
+func (a *app) openEarly(ctx context.Context, file string) (*session.Session, error) {
+	if file == standardInput && term.IsTerminal(os.Stdin.Fd()) { // The inspector needs the keyboard for itself.
+		return a.openWith(ctx, session.Opener{}, file)
+	}
+	notice := time.AfterFunc(time.Second, func() {
+		if file == standardInput {
+			say("waiting for a message or an error in the log on standard input")
+		} else {
+			say("reading " + cmp.Or(file, "the newest recording"))
+		}
+	})
+	defer notice.Stop()
+	return a.openWith(ctx, session.Opener{Early: true}, file)
+}
+
+func (a *app) openWith(ctx context.Context, opener session.Opener, file string) (_ *session.Session, err error) {
 	collectEarly()
-	extensions, err := a.catalog()
-	if err != nil {
+	if opener.Catalog, err = a.catalog(); err != nil {
 		return nil, err
 	}
 	switch {
 	case file == standardInput:
-		return session.Read("standard input", os.Stdin, extensions)
+		return opener.Read(ctx, "standard input", os.Stdin)
 	case hostconfig.IsURL(file):
 		return nil, errors.New("this takes a file, not a URL; " +
 			"to connect to a server, use `mcparley URL` or `mcparley check URL`")
@@ -119,12 +142,23 @@ func (a *app) open(file string) (*session.Session, error) {
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder; name a capture or a log, or nothing for the newest recording", file)
 	}
-	return recordings.Open(file, extensions)
+	if isCapture(file) {
+		return recordings.Open(file, opener.Catalog)
+	}
+	return opener.Open(ctx, file)
 }
 
-// load is open, and then reads all that the file holds.
+func isCapture(path string) bool {
+	if isSpecialFile(path) { // A pipe can be read only once.
+		return false
+	}
+	reader, err := capture.Open(path)
+	return err == nil && reader.Close() == nil
+}
+
+// load opens a FILE, and reads all that it holds.
 func (a *app) load(ctx context.Context, file string) (*session.Session, error) {
-	s, err := a.open(file)
+	s, err := a.openWith(ctx, session.Opener{}, file)
 	if err != nil {
 		return nil, err
 	}

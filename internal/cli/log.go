@@ -2,7 +2,12 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -27,30 +32,57 @@ func logCommand(a *app) *cobra.Command {
 		ValidArgsFunction: completeFile,
 	}
 	cmd.Flags().Var(&filter, "filter", "print only the exchanges that match these `TERMS`")
-	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing as the file grows, until interrupted")
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing as the file grows, until interrupted or until a pipe ends")
 	format := addChoice(cmd, "format", "how to print each frame", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, err := a.load(cmd.Context(), fileIn(args))
+		// Without a handler, a closed pipe would end the program before it has removed its temporary copy of a log.
+		ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGPIPE)
+		defer stop()
+		open := a.load
+		if follow {
+			open = a.openEarly
+		}
+		s, err := open(ctx, fileIn(args))
 		if err != nil {
 			return err
 		}
 		defer s.Close()
-		log := report.Log{Session: s, Filter: filter.parsed, JSON: format.value == "json"}
+		log := &report.Log{Session: s, Filter: filter.parsed, JSON: format.value == "json"}
 		if term.IsTerminal(os.Stdout.Fd()) {
 			log.MaxBytes = maxFrameOnScreen
 		}
 		var failure error
 		err = a.print(func(page *console.Page) {
-			if failure = log.WriteNew(cmd.Context(), page); failure != nil || !follow {
-				return
-			}
-			for range s.Follow(cmd.Context()) {
-				if failure = cmp.Or(log.WriteNew(cmd.Context(), page), s.State().Err); failure != nil {
-					return
-				}
+			if follow {
+				failure = followLog(ctx, log, page)
+			} else {
+				failure = log.WriteNew(ctx, page)
 			}
 		})
-		return cmp.Or(failure, err)
+		if err = cmp.Or(failure, err); errors.Is(err, syscall.EPIPE) { // The reader has what it wanted.
+			return nil
+		}
+		return err
 	}
 	return cmd
+}
+
+// followLog prints frames as they come, until ctx ends or no more can come.
+func followLog(ctx context.Context, log *report.Log, page *console.Page) (failure error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s := log.Session
+	s.Watch(ctx, func() {
+		state := s.State()
+		if ctx.Err() != nil || state.Progress < 1 && state.Err == nil { // A frame's mark may depend on a later frame.
+			return
+		}
+		if kept, revised := s.TakeRevision(); revised && log.ForgetAfter(kept) {
+			say(fmt.Sprintf("new lines of the log changed the frames from %d on, so those are printed again", kept+1))
+		}
+		if failure = cmp.Or(log.WriteNew(ctx, page), state.Err); failure != nil || s.Ended() {
+			stop()
+		}
+	})
+	return failure
 }

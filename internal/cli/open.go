@@ -27,10 +27,12 @@ func openCommand(a *app) *cobra.Command {
 		Use:   "open [FILE...]",
 		Short: "Open the inspector on captures or logs",
 		Long: "Open the inspector on a file, or on several as one timeline. " +
-			"It follows a capture that is still growing. With --play, it shows the frames with their recorded timing.\n" +
+			"It follows a capture, a log or a pipe that is still growing. " +
+			"With --play, it shows the frames with their recorded timing.\n" +
 			fileHelp + "\n\n" + filterHelp(),
 		Example: "  mcparley open\n  mcparley open --filter rule:any today.jsonl\n" +
-			"  mcparley open --play mcp-server-weather.log\n  mcparley open clock.jsonl sales.jsonl",
+			"  mcparley open --play mcp-server-weather.log\n  mcparley open clock.jsonl sales.jsonl\n" +
+			"  docker logs -f weather 2>&1 | mcparley open -",
 		Args:              onlyFiles,
 		ValidArgsFunction: completeFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -44,7 +46,7 @@ func openCommand(a *app) *cobra.Command {
 
 // inspectFiles opens the inspector on FILE arguments.
 func (a *app) inspectFiles(ctx context.Context, files []string, options tui.Options) error {
-	s, err := a.openAll(files)
+	s, err := a.openAll(ctx, files)
 	if err != nil {
 		return err
 	}
