@@ -79,13 +79,14 @@ func (f *followed) holds(log string) {
 	got, err := os.ReadFile(f.Path())
 	f.must(err)
 	if string(got) != want.String() {
-		f.Fatalf("after %q, the capture ends\n%s\nwant\n%s", lastBytes(log), lastBytes(string(got)), lastBytes(want.String()))
+		f.Fatalf("after %q, the capture ends\n%s\nwant\n%s",
+			lastBytes(log), lastBytes(string(got)), lastBytes(want.String()))
 	}
 }
 
 func lastBytes(text string) string { return text[max(0, len(text)-600):] }
 
-// eachSource runs a test on a file and on a pipe, each short and long. The padding goes after a log's first entry.
+// eachSource runs a test on a file and on a pipe, each short and long. The padding makes a log long.
 func eachSource(t *testing.T, test func(t *testing.T, piped bool, padding string)) {
 	for length, padding := range map[string]string{
 		"short": "", "long": strings.Repeat(strings.Repeat("x", maxHeadSize/4)+"\n", 4),
@@ -106,8 +107,12 @@ func TestAFollowedLogIsAlwaysWhatConvertMakesOfItsWholeLines(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			lines := strings.SplitAfter(sample(t, name), "\n")
 			eachSource(t, func(t *testing.T, piped bool, padding string) {
-				f := follow(t, piped, strings.Join(lines[:first], "")+padding)
-				for _, line := range lines[first : len(lines)-1] {
+				start := first
+				if padding != "" { // Each comparison takes long, so only the last lines are added.
+					start = max(first, len(lines)-3)
+				}
+				f := follow(t, piped, strings.Join(lines[:start], "")+padding)
+				for _, line := range lines[start : len(lines)-1] {
 					before := f.text
 					f.add(line[:len(line)/2])
 					f.holds(before)

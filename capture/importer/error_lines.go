@@ -20,11 +20,17 @@ var knownError = lazyPattern(`Connection state: Error|\b[45]\d\d status (sending
 	`Failed to open SSE stream|Server transport closed unexpectedly|Protected resource \S+ does not match|` +
 	`httpx\.HTTPStatusError: |Error in (post_writer|sse_reader): `)
 
+// knownErrorWords has a word of each knownError.
+var knownErrorWords = []string{"Error", "error", "status", "spawn", "SSE", "unexpectedly", "Protected"}
+
 // jsonMember before an error shows that the error is a part of a message.
 var jsonMember = lazyPattern(`"(jsonrpc|result|params|text|message|data)"\s*:`)
 
 func isErrorLine(line string) bool {
 	start := plainLine(line[:min(len(line), maxPrefixLength)])
+	if !containsAny(start, knownErrorWords) {
+		return false
+	}
 	found := knownError().FindStringIndex(start)
 	return found != nil && !jsonMember().MatchString(start[:found[0]])
 }
@@ -33,11 +39,10 @@ func isErrorLine(line string) bool {
 func holdsOnlyErrorLines(head string) bool {
 	found := false
 	for line := range strings.Lines(head) {
-		if isErrorLine(line) {
-			found = true
-		} else if containsMessage(line) {
+		if containsMessage(line) && !isErrorLine(line) {
 			return false
 		}
+		found = found || isErrorLine(line)
 	}
 	return found
 }

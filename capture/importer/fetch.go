@@ -101,6 +101,21 @@ func endpointOf(address string) string {
 	return parsed.Scheme + "://" + parsed.Host + parsed.Path
 }
 
+// detached returns the fetch with copies of its texts, so that keeping it does not keep all of the log's entry.
+func (f *fetch) detached() *fetch {
+	f.method = strings.Clone(f.method)
+	f.address = strings.Clone(f.address)
+	f.body = strings.Clone(f.body)
+	f.failure = strings.Clone(f.failure)
+	for i := range f.parts {
+		event := &f.parts[i].Event
+		event.Type = strings.Clone(event.Type)
+		event.ID = strings.Clone(event.ID)
+		event.Data = strings.Clone(event.Data)
+	}
+	return f
+}
+
 // mayBeMCP reports whether a fetch is worth keeping until the whole log has shown which endpoints speak MCP.
 func (f *fetch) mayBeMCP() bool {
 	redirected := f.status/100 == 3 // The log has the request again, at its new address.

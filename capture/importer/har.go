@@ -26,7 +26,7 @@ func readHAR(d *document, conv *converter) error {
 		if entry.Get(exportKey).Exists() {
 			own.addEntry(entry.Get(exportKey), f)
 		} else if f.signIn || f.mayBeMCP() {
-			fetches = append(fetches, f)
+			fetches = append(fetches, f.detached())
 		}
 	}
 	d.members(func(key string) {

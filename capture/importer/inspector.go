@@ -40,7 +40,7 @@ func readInspector(d *document, conv *converter) error {
 		switch {
 		case isSet(entry.Get("url")):
 			if f := inspectorFetch(entry, at); f.signIn || f.mayBeMCP() {
-				fetches = append(fetches, f)
+				fetches = append(fetches, f.detached())
 			}
 		case message.IsString() && !isSet(entry.Get("direction")):
 			steps = append(steps, timedStep{at, func() { s.addStderr(strings.TrimRight(message.Text(), "\r\n")) }})

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -67,16 +68,21 @@ func startsWith(pattern linePattern) func(line string) bool {
 }
 
 // anyLine recognises a format by a line that matches a pattern, which should start with ^.
-func anyLine(pattern string) func(string) bool {
+// If there are words, each such line has one of them. Looking for those first spares most lines a slow pattern.
+func anyLine(pattern string, words ...string) func(string) bool {
 	matches := startsWith(lazyPattern(pattern))
 	return func(head string) bool {
 		for line := range strings.Lines(head) {
-			if matches(line) {
+			if (words == nil || containsAny(line, words)) && matches(line) {
 				return true
 			}
 		}
 		return false
 	}
+}
+
+func containsAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // anyObject recognises JSON Lines by a line that has all these members.

@@ -23,6 +23,9 @@ type partialMessage struct {
 
 // leadingJSON returns the JSON value that text starts with, whatever follows it.
 func leadingJSON(text string) (rawjson.Value, bool) {
+	if whole, err := rawjson.Parse(text); err == nil { // Most often nothing follows, and this is much faster.
+		return whole, true
+	}
 	var value json.RawMessage
 	if json.NewDecoder(strings.NewReader(text)).Decode(&value) != nil {
 		return "", false

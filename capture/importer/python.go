@@ -14,8 +14,9 @@ import (
 var pythonFormat = format{
 	name:     "Python SDK log",
 	accepted: "the Python SDK's log, at the level DEBUG",
-	recognises: anyLine(`^[^{"]*(` + pythonMessageLead + pythonModel + `|` + pythonEndpointLead + `|` +
-		`\bmcp\.client\.(sse|stdio|streamable_http)\b[: \]]|` + pythonParseFailure + `)`),
+	recognises: anyLine(`^[^{"]*(`+pythonMessageLead+pythonModel+`|`+pythonEndpointLead+`|`+
+		`\bmcp\.client\.(sse|stdio|streamable_http)\b[: \]]|`+pythonParseFailure+`)`,
+		"message:", "SSE:", "endpoint", "mcp.client.", "JSONRPC"),
 	read: readPython,
 }
 
