@@ -129,7 +129,7 @@ func Line(from Source, line string) Frame {
 	frame := Body(from, content)
 	length := len(content)
 	if frame.Msg.Exists() {
-		frame.Indent = content[:len(content)-len(strings.TrimLeft(content, rawjson.Space))]
+		frame.Indent = content[:strings.IndexByte(content, frame.Msg[0])]
 		length = len(frame.Indent) + len(frame.Msg)
 	}
 	if ending := line[length:]; ending != "\n" {

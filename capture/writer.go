@@ -15,7 +15,7 @@ import (
 )
 
 // writeBufferSize holds the records of all the usual messages that one read of a pipe returns.
-const writeBufferSize = 128 << 10
+const writeBufferSize = 512 << 10
 
 // Writer appends frames to a capture, masking credentials on the way. It is safe for concurrent use.
 type Writer struct {

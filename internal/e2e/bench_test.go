@@ -53,7 +53,8 @@ func echoMain() {
 func request(size int) []byte {
 	const start, end = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","arguments":{"text":"`,
 		"\"}}}\n"
-	return []byte(start + strings.Repeat("lorem ipsum dolor ", size)[:size-len(start)-len(end)] + end)
+	const words = "lorem ipsum dolor "
+	return []byte(start + strings.Repeat(words, size/len(words))[:size-len(start)-len(end)] + end)
 }
 
 func median[T cmp.Ordered](values []T) T {
@@ -106,7 +107,7 @@ func echoOnStdio(b *testing.B, proxied bool) (in io.Writer, out io.Reader, finis
 func p50(b *testing.B, message []byte, trip func() (io.Reader, error)) float64 {
 	var times []float64
 	reply := make([]byte, len(message))
-	for range min(3000, 128<<20/len(message)) {
+	for range min(3000, 192<<20/len(message)) {
 		started := time.Now()
 		source, err := trip()
 		if err == nil {
@@ -121,7 +122,7 @@ func p50(b *testing.B, message []byte, trip func() (io.Reader, error)) float64 {
 }
 
 func BenchmarkStdio(b *testing.B) {
-	for _, size := range []int{256, 64 << 10, 4 << 20} {
+	for _, size := range []int{256, 64 << 10, 4 << 20, 64 << 20} {
 		b.Run(strconv.Itoa(size), func(b *testing.B) {
 			message := request(size)
 			versus(b, "µs", func(proxied bool) float64 {
@@ -171,7 +172,7 @@ func BenchmarkHTTP(b *testing.B) {
 		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 		_, _ = w.Write(body)
 	}))
-	for _, size := range []int{256, 64 << 10} {
+	for _, size := range []int{256, 64 << 10, 64 << 20} {
 		b.Run(strconv.Itoa(size), func(b *testing.B) {
 			message := request(size)
 			versus(b, "µs", func(proxied bool) float64 {

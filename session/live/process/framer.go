@@ -2,7 +2,6 @@ package process
 
 import (
 	"bytes"
-	"iter"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
@@ -15,16 +14,15 @@ type Framer struct {
 	line longtext.Buffer // under way
 }
 
-// Lines returns the lines that chunk completes, with their line breaks.
-func (f *Framer) Lines(chunk []byte) iter.Seq[string] {
+// Complete returns the lines that chunk completes, as one text.
+func (f *Framer) Complete(chunk []byte) (lines string) {
 	end := 0
-	whole := ""
 	if bytes.IndexByte(chunk, '\n') >= 0 { // Searching forwards is much the faster, and most of a long line has no break.
 		end = bytes.LastIndexByte(chunk, '\n') + 1
-		whole = f.line.Take(chunk[:end])
+		lines = f.line.Take(chunk[:end])
 	}
 	f.line.Add(chunk[end:])
-	return strings.Lines(whole)
+	return lines
 }
 
 // Pending returns the length of the line under way.
@@ -35,7 +33,7 @@ func (f *Framer) Take() string { return f.line.Take(nil) }
 
 // Frames returns the frames that chunk completes.
 func (f *Framer) Frames(chunk []byte) (frames []capture.Frame) {
-	for line := range f.Lines(chunk) {
+	for line := range strings.Lines(f.Complete(chunk)) {
 		frames = append(frames, capture.Line(f.From, line))
 	}
 	return frames

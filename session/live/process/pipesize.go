@@ -9,7 +9,7 @@ const (
 	ReadSize = 256 << 10
 )
 
-// EnlargePipe lets a pipe hold more, so that its writer waits less often for its reader. Other streams stay as they are.
+// EnlargePipe lets a pipe hold more, so that its writer waits less often. Any other stream stays as it is.
 func EnlargePipe(stream any) {
 	file, isFile := stream.(*os.File)
 	if !isFile {

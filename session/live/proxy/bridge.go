@@ -102,7 +102,7 @@ func (b *bridge) read(stdin io.Reader) {
 	buffer := make([]byte, process.ReadSize)
 	for b.ctx.Err() == nil {
 		n, err := stdin.Read(buffer)
-		for line := range framer.Lines(buffer[:n]) {
+		for line := range strings.Lines(framer.Complete(buffer[:n])) {
 			b.enqueue(line)
 		}
 		if framer.Pending() > b.proxy.limit() {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -53,7 +52,7 @@ func (t *tap) Write(chunk []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	rest := t.skip(chunk)
-	t.record(t.framer.Lines(rest))
+	t.record(t.framer.Complete(rest))
 	if !t.byLine {
 		t.pass(rest)
 	}
@@ -79,10 +78,10 @@ func (t *tap) skip(chunk []byte) []byte {
 	return rest
 }
 
-// record appends the lines with one write. Where the stream goes by line, it then forwards them.
-func (t *tap) record(lines iter.Seq[string]) {
+// record appends the lines together. Where the stream goes by line, it then forwards them.
+func (t *tap) record(lines string) {
 	var delivered []byte
-	for line := range lines {
+	for line := range strings.Lines(lines) {
 		frame := parse(capture.Line, t.framer.From, line)
 		if t.rewrite.apply(&frame) {
 			line = frame.Wire()
@@ -142,7 +141,7 @@ func (t *tap) forward(chunk []byte) {
 func (t *tap) Close() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.record(strings.Lines(t.framer.Take()))
+	t.record(t.framer.Take())
 	t.forwardHeld()
 	return nil
 }
