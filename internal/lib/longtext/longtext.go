@@ -36,6 +36,12 @@ func (b *Buffer) Add(part []byte) {
 	b.start = append(b.start, part...)
 }
 
+// Write is Add for io.Copy. It never fails.
+func (b *Buffer) Write(part []byte) (int, error) {
+	b.Add(part)
+	return len(part), nil
+}
+
 // Len returns the length of the text so far.
 func (b *Buffer) Len() int { return b.length }
 
@@ -50,12 +56,6 @@ func (b *Buffer) Take(last []byte) string {
 	text.Write(last)
 	*b = Buffer{start: b.start[:0]}
 	return text.String()
-}
-
-// Write is Add for io.Copy. It never fails.
-func (b *Buffer) Write(part []byte) (int, error) {
-	b.Add(part)
-	return len(part), nil
 }
 
 type readBuffer [128 << 10]byte

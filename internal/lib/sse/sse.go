@@ -6,12 +6,11 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/longtext"
 )
 
@@ -157,7 +156,7 @@ func (r *Reader) parse(block string) Event {
 	return event
 }
 
-var endedLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[^\r\n]+(\r\n|\r|\n)") })
+var endedLine = lazy.Regexp("[^\r\n]+(\r\n|\r|\n)")
 
 // WithData returns the block's text with one line of data in place of its own.
 func (b Block) WithData(data string) string {
