@@ -55,6 +55,13 @@ nfpms:
         dst: /usr/share/licenses/mcparley/LICENSE
         type: license
         packager: rpm
+      # RPM removes only the folders that a package lists.
+      - dst: /usr/share/licenses/mcparley
+        type: dir
+        packager: rpm
+      - dst: /usr/share/doc/mcparley
+        type: dir
+        packager: rpm
       - src: README.md
         dst: /usr/share/doc/mcparley/README.md
       - src: CHANGELOG.md
