@@ -13,7 +13,8 @@ import (
 func manPage(root *cobra.Command) string {
 	var page roff
 	page.macro(`TH MCPARLEY 1 "" mcparley "User Commands"`)
-	page.macro("nh") // A flag must not be hyphenated.
+	page.macro("nh")      // A flag must not be hyphenated.
+	page.macro("nr HY 0") // Some macros set hyphenation again, from this register.
 	page.macro("ad l")
 	page.macro("SH NAME")
 	page.text(root.Name() + " - " + root.Short)
