@@ -32,7 +32,8 @@ func logCommand(a *app) *cobra.Command {
 		ValidArgsFunction: completeFile,
 	}
 	cmd.Flags().Var(&filter, "filter", "print only the exchanges that match these `TERMS`")
-	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing as the file grows, until interrupted or until a pipe ends")
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false,
+		"keep printing as the file grows, until interrupted or until a pipe ends")
 	format := addChoice(cmd, "format", "how to print each frame", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// Without a handler, a closed pipe would end the program before it has removed its temporary copy of a log.
