@@ -16,7 +16,7 @@ func (f Frame) AppendRecord(line []byte) []byte {
 	return f.appendAfterMsg(line)
 }
 
-// writeRecord writes what AppendRecord appends, without a copy of a long Msg. Flush reports a failure.
+// writeRecord writes what AppendRecord appends, without holding a long Msg twice. Flush reports a failure.
 func (f *Frame) writeRecord(out *bufio.Writer) {
 	_, _ = out.Write(f.appendBeforeMsg(out.AvailableBuffer()))
 	_, _ = out.WriteString(string(f.Msg))

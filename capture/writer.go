@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -38,7 +39,10 @@ func Create(path string, header Header) (*Writer, error) {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
 	lock(file)
-	w := &Writer{file: file, out: bufio.NewWriterSize(file, writeBufferSize), started: time.Now()}
+	w := &Writer{file: file, started: time.Now()}
+	// With the file's WriteString hidden, a long message goes out a buffer at a time.
+	// For one long write Linux takes huge pages, which are slow to get in a virtual machine.
+	w.out = bufio.NewWriterSize(struct{ io.Writer }{file}, writeBufferSize)
 	w.secrets.LearnEnvironment(os.Environ())
 	header.Version = Version
 	header.Started = w.started.UTC()
