@@ -58,11 +58,19 @@ func (m machine) readFile(path string, owner *host) (*file, error) {
 	}
 	f.host = hostByContent(candidates, reader, f.content)
 	folder, _, inProject := cutAnySuffix(path, f.host.project)
-	if inProject && !slices.Contains(m.ownFiles(f.host), path) {
+	if inProject && !hasPath(m.ownFiles(f.host), path) {
 		f.project = folder
 		f.shared = true
 	}
 	return f, nil
+}
+
+// hasPath compares paths as the system does: on Windows, in any case and with either slash.
+func hasPath(paths []string, path string) bool {
+	return slices.ContainsFunc(paths, func(other string) bool {
+		relative, _ := filepath.Rel(other, path)
+		return relative == "."
+	})
 }
 
 // cutAnySuffix splits a path into a folder and the first of some endings that it has.
@@ -78,7 +86,7 @@ func cutAnySuffix(path string, endings []string) (folder, ending string, found b
 // hostsAt returns the hosts that a file's path points to.
 func (m machine) hostsAt(path string) []*host {
 	for _, h := range knownHosts {
-		if slices.Contains(m.ownFiles(h), path) {
+		if hasPath(m.ownFiles(h), path) {
 			return []*host{h}
 		}
 	}

@@ -74,7 +74,7 @@ func (m machine) paths(h *host) []string {
 	paths := m.systemFiles(h)
 	for _, folder := range m.projects() {
 		for _, name := range h.project {
-			if path := filepath.Join(folder, name); slices.Contains(m.readers(name), h) && !slices.Contains(own, path) {
+			if path := filepath.Join(folder, name); slices.Contains(m.readers(name), h) && !hasPath(own, path) {
 				paths = append(paths, path)
 			}
 		}

@@ -139,8 +139,8 @@ func TestEveryHostsFileIsFoundAndRecognised(t *testing.T) {
 		m.write(c.path, configOf(c.path, cmp.Or(entry, `"command":"x"`)))
 		named, err := m.read(m.path(c.path))
 		for _, config := range []Config{m.all(), named} {
-			if s := config.Servers; err != nil || len(s) != 1 || s[0].Host != c.host || s[0].File != m.path(c.path) ||
-				s[0].Description != "x" {
+			if s := config.Servers; err != nil || len(s) != 1 || s[0].Host != c.host || s[0].Description != "x" ||
+				filepath.Clean(s[0].File) != m.path(c.path) {
 				t.Errorf("%s on %s: %v, %v", c.path, c.system, config, err)
 			}
 		}
