@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"runtime"
 	"testing"
 )
 
@@ -22,9 +21,7 @@ while read -r line; do
 done`
 
 func TestCallFailsOnAResultThatOfficialClientsRefuse(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the server is a shell script")
-	}
+	needShell(t)
 	u := newUser(t)
 	server := u.write("server.sh", typedServer)
 	for _, c := range []struct {

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/xml"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -12,9 +11,7 @@ import (
 
 // failingServer is a legacy server in sh, which runs a command in place of answering one method.
 func failingServer(t *testing.T, method, command string) []string {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip(err)
-	}
+	needShell(t)
 	return []string{"--", "sh", "-c", `reply() { printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$1"; }
 while read -r line; do
 	id=${line#*'"id":'}; id=${id%%[,\}]*}

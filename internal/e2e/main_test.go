@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -60,7 +61,11 @@ type user struct {
 
 func newUser(t *testing.T) *user {
 	t.Parallel()
-	dir := t.TempDir()
+	// The program prints physical paths, but the temporary folder is behind a link on macOS, or a short name on Windows.
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
 	env := append(instrumentation(t), "MCPARLEY_HOME="+filepath.Join(dir, "home"))
 	return &user{T: t, dir: dir, env: env}
 }
@@ -114,6 +119,13 @@ func (u *user) sees(text string, wanted ...string) {
 		if !strings.Contains(text, part) {
 			u.Errorf("%q is missing from:\n%s", part, text)
 		}
+	}
+}
+
+// needShell skips a test whose server is a shell script. On Windows, even Git's sh reads its arguments differently.
+func needShell(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the server is a shell script")
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -142,9 +141,7 @@ func TestProbeOfAServerThatNeedsAnExtensionToOpen(t *testing.T) {
 }
 
 func TestProbeJudgesTheCallsThatFollowACrash(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip(err)
-	}
+	needShell(t)
 	u := newUser(t)
 	cells, report := u.matrix(1, "--protocol", mcp.Legacy, "--call", "draw", "--call", "add", "--call", "save", "--", "sh",
 		"-c", fragile)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -48,9 +47,7 @@ func beforeBrittle(handle func(w http.ResponseWriter, method string) bool) http.
 
 // scripted is a legacy server on stdio, with more cases for the shell's case statement.
 func scripted(t *testing.T, cases string) []string {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip(err)
-	}
+	needShell(t)
 	return []string{"--", "sh", "-c", `
 while read -r line; do
 	id=${line#*\"id\":}

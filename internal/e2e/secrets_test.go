@@ -3,7 +3,6 @@ package e2e
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -49,9 +48,7 @@ func TestCheckMasksWhatItQuotes(t *testing.T) {
 }
 
 func TestAServerThatDoesNotStartIsQuotedMasked(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the server is a shell script")
-	}
+	needShell(t)
 	u := newUser(t)
 	file := u.write("c.jsonl", testcapture.Text(leaky))
 	script := u.write("server.sh", `echo "refused $API_KEY, password=sesame-22" >&2; exit 3`)
