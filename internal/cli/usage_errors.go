@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -55,7 +56,10 @@ func unknownCommand(root *cobra.Command, args []string) error {
 }
 
 func isProgram(name string) bool {
-	_, err := exec.LookPath(name)
+	path, err := exec.LookPath(name)
+	if runtime.GOOS == "windows" { // There LookPath accepts a file with any extension, such as a log.
+		return slices.Contains([]string{".com", ".exe", ".bat", ".cmd"}, strings.ToLower(filepath.Ext(path)))
+	}
 	return err == nil
 }
 
