@@ -3,6 +3,11 @@ package rules
 import (
 	"fmt"
 
+	"github.com/mcparley/mcparley/decode/schema"
+	"github.com/mcparley/mcparley/internal/lib/mcp"
+	"github.com/mcparley/mcparley/internal/lib/rawjson"
+	"github.com/mcparley/mcparley/internal/lib/words"
+
 	"github.com/mcparley/mcparley/decode"
 )
 
@@ -25,6 +30,9 @@ var limitReached = Rule{
 					})
 				}
 			}
+			if len(m.Raw) > schema.MaxValueBytes {
+				reportUnvalidated(m, report)
+			}
 			if m.PastLimit {
 				report(occurrence{
 					at:      m.Location,
@@ -43,4 +51,22 @@ var limitReached = Rule{
 			}
 		}}
 	},
+}
+
+// reportUnvalidated reports arguments or a result that are too large to be compared with their tool's schema.
+func reportUnvalidated(m *decode.Message, report report) {
+	check := func(tool string, by schema.Schema, value rawjson.Value, at decode.Location) {
+		if len(value) > schema.MaxValueBytes && by.TooCostly(value) {
+			report(occurrence{
+				at: at, subject: "value", item: tool,
+				message: fmt.Sprintf("A value of %s for the tool %s is too large to be checked against its schema.",
+					words.Size(len(value)), clip(tool)),
+			})
+		}
+	}
+	if m.Kind == decode.Request && m.Method == mcp.CallTool {
+		check(m.Call.Name, m.Conn.Tools[m.Call.Name].Input, m.Body.Get("arguments"), m.InBody("arguments"))
+	}
+	tool, result, at := m.ToolResult()
+	check(tool, m.Conn.Tools[tool].Output, result.Get("structuredContent"), at.To("structuredContent"))
 }

@@ -16,11 +16,13 @@ import (
 const (
 	maxSubschemas     = 10_000 // applied along one path into a value
 	maxSchemaBytes    = 1 << 20
-	maxValueBytes     = 8 << 20
 	maxDepth          = 128 // of a schema's text, and of a value
 	maxNumberBytes    = 400
 	maxExponentDigits = 4 // The validator holds numbers exactly.
 )
+
+// MaxValueBytes is the size past which a value may be too costly for any schema.
+const MaxValueBytes = 8 << 20
 
 // ErrTooCostly is the reason for which a schema is not used.
 var ErrTooCostly = fmt.Errorf(
@@ -29,14 +31,14 @@ var ErrTooCostly = fmt.Errorf(
 
 // TooCostly reports whether Validate declines to check a value.
 func (s Schema) TooCostly(value rawjson.Value) bool {
-	return s.text.Exists() && s.compiled().tooCostly(value)
+	return s.text.Exists() && !s.fitsAtOnce(value) && s.compiled().tooCostly(value)
 }
 
 func (c *compiled) tooCostly(value rawjson.Value) bool {
 	if c.validator == nil {
 		return errors.Is(c.err, ErrTooCostly)
 	}
-	if len(value) > maxValueBytes {
+	if len(value) > MaxValueBytes {
 		return true
 	}
 	depth := depthOf(value, 0)

@@ -16,6 +16,10 @@ const maxQuickSchemaBytes = 16 << 10
 // It refuses whatever it is not sure of, and the validator then decides.
 type quickCheck func(rawjson.Value) bool
 
+func (s Schema) fitsAtOnce(value rawjson.Value) bool {
+	return len(s.text) <= maxQuickSchemaBytes && s.prepared().quick()(value)
+}
+
 func accept(rawjson.Value) bool { return true }
 
 func refuse(rawjson.Value) bool { return false }

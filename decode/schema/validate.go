@@ -38,7 +38,7 @@ func (s Schema) ValidateWithFormats(value rawjson.Value) []Violation {
 	if !s.text.IsObject() && s.text != "false" {
 		return nil
 	}
-	if len(s.text) <= maxQuickSchemaBytes && s.prepared().quick()(value) {
+	if s.fitsAtOnce(value) {
 		return nil
 	}
 	return s.compiled().validate(value)
