@@ -21,10 +21,13 @@ import (
 	"github.com/mcparley/mcparley/internal/testkit/testcapture"
 )
 
+const searchTool = `{"name":"search","description":"Searches.","inputSchema":` +
+	`{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}}`
+
 // toolCalls writes a capture of modern tool calls, at about a kilobyte a frame.
 func toolCalls(b *testing.B, frames int) string {
 	text := strings.Repeat(`the \"quick\" café serves a plain and rather long sentence\n`, 20)
-	header, call, _ := strings.Cut(testcapture.Text(`
+	_, call, _ := strings.Cut(testcapture.Text(`
 		> "id":%d,"method":"tools/call","params":{$tasks,"name":"search","arguments":{"query":"`+text[:len(text)/5]+`"}}
 		< "id":%[1]d,"result":{$done,"content":[{"type":"text","text":"`+text+`"}]}`), "\n")
 	file, err := os.Create(filepath.Join(b.TempDir(), "calls.jsonl"))
@@ -32,7 +35,9 @@ func toolCalls(b *testing.B, frames int) string {
 		b.Fatal(err)
 	}
 	out := bufio.NewWriter(file)
-	fmt.Fprintln(out, header)
+	fmt.Fprint(out, testcapture.Text(`
+		> "id":"list","method":"tools/list","params":{$tasks}
+		< "id":"list","result":{$done,"ttlMs":0,"cacheScope":"public","tools":[`+searchTool+`]}`))
 	for id := range frames / 2 {
 		fmt.Fprintf(out, call, id)
 	}
@@ -97,7 +102,7 @@ func BenchmarkOpen(b *testing.B) {
 			continue
 		}
 		times = append(times, time.Since(started).Seconds()*1e3)
-		for screen.Scan() && !strings.Contains(screen.Text(), "500000 rows") {
+		for screen.Scan() && !strings.Contains(screen.Text(), "500001 rows") {
 			continue
 		}
 		finish()
