@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/mcparley/mcparley/internal/lib/spelling"
 
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/lib/lazy"
@@ -59,20 +59,9 @@ func typoKind(written string, intended *catalog.Extension) string {
 	return ""
 }
 
-// isTypo allows more edits the longer the word, since short names such as read and load are close by chance.
 func isTypo(written, intended string) bool {
-	if digits().ReplaceAllString(written, "0") == digits().ReplaceAllString(intended, "0") {
-		return false // s3 and s4 are different things.
-	}
-	distance := levenshtein.ComputeDistance(written, intended)
-	return distance == 1 && len(intended) >= 5 || distance == 2 && (len(intended) >= 16 || swapped(written, intended))
-}
-
-func swapped(a, b string) bool {
-	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
-		if a[i] != b[i] {
-			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
-		}
-	}
-	return false
+	const minLength = 5 // Shorter names, such as read and reap, are close by chance.
+	// s3 and s4 are different things.
+	differInDigits := digits().ReplaceAllString(written, "0") == digits().ReplaceAllString(intended, "0")
+	return len(intended) >= minLength && !differInDigits && spelling.IsTypo(written, intended)
 }

@@ -3,6 +3,8 @@ package shapes
 import (
 	"slices"
 
+	"github.com/mcparley/mcparley/internal/lib/spelling"
+
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -157,8 +159,8 @@ func (f *field) check(c *checker, v rawjson.Value) {
 func (f *field) checkAbsence(c *checker, unknown rawjson.Object, closed bool) rawjson.Object {
 	index := slices.IndexFunc(unknown, func(m rawjson.Member) bool {
 		// An open object may hold keys of the sender's own, so a typo counts only where a key is sure to be wrong.
-		return isRespelling(m.Key, f.key) || slices.Contains(f.mistakes, m.Key) ||
-			(f.required || closed) && isTypo(m.Key, f.key)
+		return spelling.IsSame(m.Key, f.key) || slices.Contains(f.mistakes, m.Key) ||
+			(f.required || closed) && spelling.IsClose(m.Key, f.key)
 	})
 	var written rawjson.Member
 	if index >= 0 {

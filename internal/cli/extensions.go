@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/spelling"
+
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/lib/files"
@@ -120,5 +122,5 @@ func closestExtension(known *catalog.Catalog, typed string) string {
 			names = append(names, short)
 		}
 	}
-	return closestName(typed, names)
+	return spelling.Closest(typed, names)
 }

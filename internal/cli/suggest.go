@@ -6,30 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/mcparley/mcparley/internal/lib/spelling"
+
 	"github.com/kballard/go-shellquote"
-
-	"github.com/mcparley/mcparley/internal/lib/words"
 )
-
-// closestName returns the name that is a few typos away from what was typed, or "".
-func closestName(typed string, names []string) string {
-	if len(names) == 0 || len(typed) < 2 {
-		return ""
-	}
-	nearest := words.Nearest(typed, names)
-	if levenshtein.ComputeDistance(words.Clip(typed, 100), nearest) > max(1, len(typed)/3) {
-		return ""
-	}
-	return nearest
-}
 
 // similarNames returns the names that contain what was typed, or else the closest name.
 func similarNames(typed string, names []string) []string {
 	containing := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return len(typed) < 3 || !strings.Contains(name, typed)
 	})
-	if meant := closestName(typed, names); meant != "" && len(containing) == 0 {
+	if meant := spelling.Closest(typed, names); meant != "" && len(containing) == 0 {
 		return []string{meant}
 	}
 	return containing[:min(len(containing), maxSuggestions)]

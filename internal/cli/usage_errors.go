@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/spelling"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -97,7 +99,7 @@ func closestFlag(cmd *cobra.Command, typed string) string {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	return closestName(typed, names)
+	return spelling.Closest(typed, names)
 }
 
 // warnOfMisplacedFlags points out a flag of mcparley that comes after --.

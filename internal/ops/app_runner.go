@@ -110,6 +110,7 @@ func (r *ViewRunner) prepare(call apps.Call) (apps.Options, error) {
 
 // toolWithView returns a tool's entry in tools/list. Its error names the tools that do have a view.
 func toolWithView(c *client.Client, name string) (rawjson.Value, error) {
+	const maxShownName = 200 // bytes
 	problem := fmt.Sprintf("the server lists no tool %q", name)
 	var others []string
 	for _, tool := range c.List(mcp.ListTools) {
@@ -121,7 +122,7 @@ func toolWithView(c *client.Client, name string) (rawjson.Value, error) {
 		case listed == name:
 			problem = fmt.Sprintf("the tool %q has no view, since it lacks _meta.ui.resourceUri", name)
 		case uri != "" && len(others) < maxNamedTools:
-			others = append(others, words.Clip(listed, maxToolName))
+			others = append(others, words.Clip(listed, maxShownName))
 		}
 	}
 	if others == nil {

@@ -5,25 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/mcparley/mcparley/internal/lib/spelling"
 
 	"github.com/mcparley/mcparley/internal/lib/hint"
 	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
-	"github.com/mcparley/mcparley/internal/lib/words"
 	"github.com/mcparley/mcparley/session/live/client"
 )
 
-const (
-	maxNearestTools = 3
-	maxToolName     = 200 // characters that are compared
-)
+const maxNearestTools = 3
 
 // CallError says that the server failed a call. Its lines are the server's error, and then the likely causes.
 type CallError struct{ Err error }
@@ -80,22 +75,18 @@ func compareWithToolList(ctx context.Context, c *client.Client, params rawjson.V
 		return nil
 	}
 	name := params.Get("name").Text()
-	distances := map[string]int{}
+	var names []string
 	for _, tool := range c.List(mcp.ListTools) {
 		listed := tool.Get("name").Text()
 		if listed == name {
 			return checkArguments(tool, params.Get("arguments").Object())
 		}
-		compared := strings.ToLower(words.Clip(listed, maxToolName))
-		distances[listed] = levenshtein.ComputeDistance(strings.ToLower(name), compared)
+		names = append(names, listed)
 	}
-	if len(distances) == 0 {
+	if len(names) == 0 {
 		return errors.New("the server lists no tools")
 	}
-	nearest := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
-		return cmp.Or(distances[a]-distances[b], cmp.Compare(a, b))
-	})
-	nearest = nearest[:min(len(nearest), maxNearestTools)]
+	nearest := spelling.Nearest(name, names, maxNearestTools)
 	cause := fmt.Errorf("the server lists no tool %q; the nearest: %s", name, strings.Join(nearest, ", "))
 	return hint.With(cause, hint.MoreTools)
 }

@@ -3,7 +3,7 @@ package csp
 import (
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/mcparley/mcparley/internal/lib/spelling"
 
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
@@ -29,16 +29,12 @@ type Problem struct {
 	Meant string          // for UnknownKey, the key that was probably meant, if any
 }
 
-const maxTypos = 2
-
-// nearest returns the known key that a key is a slip for, or "".
+// nearest returns the known key that a key is a slip for or the start of, or "".
 func nearest[K ~string](key string, known []K) K {
-	plain := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(key))
+	const minStart = 3
 	for _, candidate := range known {
-		lower := strings.ToLower(string(candidate))
-		isNear := len(plain) <= len(lower)+maxTypos && levenshtein.ComputeDistance(plain, lower) <= maxTypos
-		isShortened := len(plain) > maxTypos && strings.HasPrefix(lower, plain)
-		if isNear || isShortened {
+		isStart := len(key) >= minStart && strings.HasPrefix(strings.ToLower(string(candidate)), strings.ToLower(key))
+		if isStart || spelling.IsClose(key, string(candidate)) {
 			return candidate
 		}
 	}

@@ -3,11 +3,8 @@ package words
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Count returns "1 tool" or "3 tools".
@@ -58,15 +55,6 @@ func Size(bytes int) string {
 		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
 	}
 	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
-}
-
-// Nearest returns the name that is most like a mistyped one. There must be at least one.
-func Nearest(typed string, names []string) string {
-	const maxCompared = 100 // bytes
-	distance := func(name string) int {
-		return levenshtein.ComputeDistance(Clip(typed, maxCompared), Clip(name, maxCompared))
-	}
-	return slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
 }
 
 // Age says roughly how long ago something was.

@@ -3,12 +3,10 @@ package hostconfig
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/mcparley/mcparley/internal/lib/spelling"
 
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
-	"github.com/mcparley/mcparley/internal/lib/words"
 )
 
 // synonyms are the words that hosts, or people, use for one setting.
@@ -52,20 +50,9 @@ func (finder faultFinder) mayMean(key, meant string) bool {
 	if secondServer || s.settings.Get(meant).Exists() {
 		return false
 	}
-	return isTypo(key, meant) || slices.ContainsFunc(synonyms, func(group []string) bool {
+	return spelling.IsTypo(key, meant) || slices.ContainsFunc(synonyms, func(group []string) bool {
 		return slices.Contains(group, key) && slices.Contains(group, meant)
 	})
-}
-
-var withoutSeparators = strings.NewReplacer("_", "", "-", "")
-
-// isTypo reports whether a key differs from another in case, separators, the order of its letters, or one letter.
-func isTypo(key, meant string) bool {
-	const maxCompared = 100 // bytes
-	key = withoutSeparators.Replace(strings.ToLower(words.Clip(key, maxCompared)))
-	meant = withoutSeparators.Replace(strings.ToLower(meant))
-	letters := func(word string) []byte { return slices.Sorted(slices.Values([]byte(word))) }
-	return levenshtein.ComputeDistance(key, meant) <= 1 || slices.Equal(letters(key), letters(meant))
 }
 
 func (f *file) misspelled(key, meant string) Fault {
@@ -77,7 +64,7 @@ func (f *file) misspelled(key, meant string) Fault {
 func (f *file) misspelledRoots() (faults []Fault) {
 	for key, value := range f.content.Members() {
 		isOtherRoot := slices.ContainsFunc(knownHosts, func(h *host) bool { return h.root == key })
-		if key != f.host.root && (isOtherRoot || isTypo(key, f.host.root)) && holdsServers(value) {
+		if key != f.host.root && (isOtherRoot || spelling.IsTypo(key, f.host.root)) && holdsServers(value) {
 			faults = append(faults, f.misspelled(key, f.host.root))
 		}
 	}

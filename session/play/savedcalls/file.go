@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/spelling"
+
 	"github.com/mcparley/mcparley/internal/lib/files"
 	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
@@ -190,7 +192,7 @@ func (r reader) checkKey(at rawjson.Pointer, key string, value rawjson.Value) er
 		return r.checkVariables(at, value)
 	}
 	return r.errorAt(at, "unknown key %q; the nearest is %s. A call has the keys %s",
-		key, words.Nearest(key, names), strings.Join(names, ", "))
+		key, spelling.Nearest(key, names, 1)[0], strings.Join(names, ", "))
 }
 
 func (r reader) checkVariables(at rawjson.Pointer, value rawjson.Value) error {
