@@ -16,7 +16,7 @@ var DiscoverKilledServer = Rule{
 	Fix:         "Answer an unknown request before initialize with an error, such as -32601, and keep running.",
 	Link:        spec + "basic/transports/stdio#backward-compatibility",
 	replaces:    []*Rule{&ServerExited, &requestUnanswered, &transportFailed},
-	disprovedBy: &ServerExited,
+	disprovedBy: []*Rule{&ServerExited, &envWithheld},
 	start: onExit(func(c *decode.Connection, report report) {
 		survived := c.Agreed || c.Protocol.Handshake != nil && c.Protocol.Handshake.Answered()
 		byItself := c.Ending.By != client || c.Ending.Failed() && !onlyAfterTheClient(c, 0)

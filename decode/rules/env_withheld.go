@@ -57,6 +57,7 @@ func (w *withheldVariables) judgeExit(c *decode.Connection, report report) {
 	o := occurrence{at: c.Ending.Location, side: server}
 	for _, line := range slices.Backward(lastStderr(c, 0)) {
 		if name := w.namedIn(line); name != "" {
+			o.disproves = true
 			report(w.blame(o, name, fmt.Sprintf("The server %s, and its stderr says %s.", howItEnded(c.Ending), quote(line))))
 			return
 		}
@@ -133,4 +134,12 @@ func (w *withheldVariables) likeliest() (names []string) {
 		names = append(names, clip(name))
 	}
 	return names
+}
+
+// withoutExplainedExit drops the finding on an exit if the server named a withheld variable as it exited.
+func withoutExplainedExit(findings []Finding) []Finding {
+	if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == &envWithheld && f.disproves }) {
+		return findings
+	}
+	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Rule == &ServerExited })
 }

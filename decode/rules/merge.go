@@ -21,7 +21,8 @@ func causesOnly(findings []Finding) []Finding {
 		}
 	}
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return explained[symptom{f.Rule, f.Extension}] })
-	return withoutRefusalsOfMalformed(withoutExplainedFailures(withoutExplainedShapes(findings)))
+	findings = withoutExplainedFailures(withoutExplainedShapes(findings))
+	return withoutRefusalsOfMalformed(withoutExplainedExit(findings))
 }
 
 // withoutRefusalsOfMalformed makes one finding of a client's malformed request and what the server did with it,
@@ -75,7 +76,7 @@ func Merge(findings []Finding) []Finding {
 		}
 	}
 	for _, f := range findings {
-		if disproving[f.Rule.disprovedBy] {
+		if slices.ContainsFunc(f.Rule.disprovedBy, func(rule *Rule) bool { return disproving[rule] }) {
 			continue
 		}
 		key := findingKey{f.Rule, f.Side, f.Extension, f.Subject}

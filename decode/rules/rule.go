@@ -22,7 +22,7 @@ type Rule struct {
 	Timing      bool // it depends on when things happened, so two runs may differ in it by chance
 
 	replaces        []*Rule      // symptoms of which this is the cause
-	disprovedBy     *Rule        // see occurrence.disproves
+	disprovedBy     []*Rule      // see occurrence.disproves
 	generic         bool         // it only says that a request failed, and gives way to a finding that explainsFailure
 	symptom         bool         // it says what was lost and not why, so it follows other findings of its severity
 	explainsFailure bool         // it says why the requests that it marks failed
