@@ -15,7 +15,8 @@ type SavedCall struct {
 	Tool   string `json:"tool"`
 	File   string `json:"file"`
 	Line   int    `json:"line"`
-	Number int    `json:"number"` // the call's position in the file, from 1
+	Number int    `json:"number"`          // the call's position in the file, from 1
+	Fails  bool   `json:"fails,omitempty"` // it is expected to fail
 	// Unmet is empty if the call passed.
 	Unmet []UnmetExpectation `json:"unmet,omitempty"`
 }

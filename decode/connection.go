@@ -56,6 +56,9 @@ type Connection struct {
 	Tools    map[string]Tool         // by name, as last listed
 	Views    map[string]*Declaration // the listed tools' view URIs, with the capabilities that they were listed for
 
+	// ExpectedFailures holds the row of each saved call that failed as its file expects.
+	ExpectedFailures map[int]bool
+
 	Documents map[string]*ViewDocument // by URI, as last read
 	Runs      []*ViewRun               // in the order of their starts
 
@@ -97,6 +100,19 @@ func (c *Connection) ClientIsOurs() bool {
 		return c.Client.Name == "mcparley"
 	}
 	return c.ClientCommand != capture.ByReplay
+}
+
+// noteExpectedFailure reads the verdict that follows a saved call.
+func (c *Connection) noteExpectedFailure(frame *capture.Frame) {
+	saved, _ := frame.SavedCall()
+	if !saved.Fails || !saved.Passed() || c.LastAsked == nil {
+		return
+	}
+	if c.ExpectedFailures == nil {
+		c.ExpectedFailures = map[int]bool{}
+	}
+	c.ExpectedFailures[c.LastAsked.Row] = true
+	c.ExpectedFailures[c.LastAsked.rootRow] = true
 }
 
 // revisePredecessors makes the rules review the connections just before this one again.

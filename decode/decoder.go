@@ -97,6 +97,9 @@ func (c *Connection) noteState(m *Message) {
 	if m.Method == mcp.Progress && m.About != nil {
 		m.About.Progressed = true
 	}
+	if m.Kind == Event {
+		c.noteExpectedFailure(frame)
+	}
 	c.OnSSE = c.OnSSE || frame.HTTP != nil && frame.HTTP.Event == sse.Endpoint
 	if c.Ending == nil {
 		c.Ending = endingOf(m)

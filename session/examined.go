@@ -36,7 +36,7 @@ func (e Examined) String() string {
 // Gaps says in sentences what the findings do not cover.
 func (e Examined) Gaps() []string {
 	gaps := []string{}
-	if e.Tools > 0 && e.Calls == 0 {
+	if e.Tools > 0 && e.Calls == 0 && e.ViewsRun == 0 {
 		gaps = append(gaps, "No tool's result was checked. To check one: mcparley call TOOL key=value TARGET")
 	}
 	if e.UnreadViews > 0 {

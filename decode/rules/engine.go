@@ -41,7 +41,8 @@ func (e *Engine) Review(conn *decode.Connection) Review {
 	if r.reviewed != conn.Revision {
 		negotiation := conn.Negotiation()
 		overall := r.reviewWhole(conn, negotiation)
-		findings := Merge(gradeByHosts(conn, causesOnly(slices.Concat(r.findings.snapshot(), overall))))
+		findings := causesOnly(slices.Concat(r.findings.snapshot(), overall))
+		findings = Merge(gradeByHosts(conn, withoutExpectedFailures(conn, findings)))
 		r.review = Review{Negotiation: negotiation, Verdicts: verdicts(conn, negotiation, findings), Findings: findings}
 		r.review.Tools = r.toolNames(conn)
 		r.reviewed = conn.Revision

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -177,4 +178,13 @@ func placeIn(pointer rawjson.Pointer) string {
 		return "the top of its result"
 	}
 	return clip(pointer)
+}
+
+// withoutExpectedFailures drops the notes on how and why calls failed, where the saved calls expect all of them to.
+func withoutExpectedFailures(conn *decode.Connection, findings []Finding) []Finding {
+	isUnexpected := func(row int32) bool { return !conn.ExpectedFailures[int(row)] }
+	return slices.DeleteFunc(findings, func(f Finding) bool {
+		isAboutFailure := f.Rule == &requestFailed || f.Rule.explainsFailure
+		return f.Severity == Note && isAboutFailure && !slices.ContainsFunc(f.Rows, isUnexpected)
+	})
 }

@@ -164,7 +164,7 @@ func (r *Runner) Run(ctx context.Context, c *client.Client, call Call) (Outcome,
 		return outcome, cmp.Or(ctx.Err(), context.Canceled)
 	}
 	outcome.Verdict = capture.SavedCall{
-		File: r.path, Line: call.Line, Number: call.Number, Name: call.Name, Tool: call.Tool,
+		File: r.path, Line: call.Line, Number: call.Number, Name: call.Name, Tool: call.Tool, Fails: call.Fails,
 		Unmet: judge(call, expanded, outcome.Result, outcome.Failure),
 	}
 	frame := outcome.Verdict.Frame()
