@@ -58,8 +58,7 @@ version.
 | content-lost | The model gets only part of a result or a description, or the path of a file. | warning |
 | model-may-refuse | The model's API is reported to reject the tool. | warning |
 
-[Refusals](commands.md#refusals) explains the words in the lines that start with Accepts or Refuses.
-For example, "Refuses (server-lost): malformed-list" means that one malformed tool hides all of the server's tools.
+In a pointer, * stands for any key, and ** for any number of keys.
 
 | Host | Facts |
 `

@@ -26,13 +26,13 @@ func Host(p *hosts.Profile) Page {
 		add("Capabilities", string(cmp.Or(c.Capabilities, "{}").Compact()), c.Source)
 	}
 	if len(p.Refuses) > 1 {
-		page.Summary = "Of the lines on what it accepts and refuses, the first that fits counts."
+		page.Summary = "Where several lines fit a fault, the first one counts. Brackets name the source of a fact."
 	}
 	for _, refusal := range p.Refuses {
-		add(labelOf(refusal), quirkOf(refusal), refusal.Source)
+		add(quirkOf(refusal), effectWords[refusal.Effect], refusal.Source)
 	}
 	for _, limit := range p.Limits.Known() {
-		text := fmt.Sprintf("%d; past that: %s. %s", limit.Max, limit.Effect, limit.Note)
+		text := fmt.Sprintf("%d. Past that, it %s. %s", limit.Max, effectWords[limit.Effect], limit.Note)
 		add("Limit "+limit.Key, strings.TrimSpace(text), limit.Source)
 	}
 	if r := p.Results; r != nil {
@@ -65,24 +65,52 @@ func protocolOf(c *hosts.Client) string {
 	return text
 }
 
-func labelOf(r hosts.Refusal) string {
-	if r.Effect == hosts.None {
-		return "Accepts"
-	}
-	return "Refuses (" + string(r.Effect) + ")"
+var effectWords = map[hosts.Effect]string{
+	hosts.None:           "accepts it",
+	hosts.ModelMayRefuse: "passes it on, but a model may refuse it",
+	hosts.ContentLost:    "gives the model only part of it",
+	hosts.CallFails:      "fails the call",
+	hosts.ToolLost:       "leaves out the tool",
+	hosts.ServerLost:     "shows none of the server's tools",
+}
+
+var kindWords = map[hosts.Kind]string{
+	hosts.MalformedList:       "A malformed list of tools",
+	hosts.MalformedResult:     "A malformed result",
+	hosts.SecondPage:          "A tool past the first page",
+	hosts.NameCharacters:      "A name with unusual characters",
+	hosts.NameCollision:       "Two names that differ only in unusual characters",
+	hosts.NameDuplicate:       "Two tools with one name",
+	hosts.InvalidInputSchema:  "An invalid inputSchema",
+	hosts.InvalidOutputSchema: "An invalid outputSchema",
+	hosts.RootComposition:     "A schema with oneOf, anyOf or allOf at its root",
+	hosts.ArrayWithoutItems:   "An array without items",
+	hosts.UntypedProperty:     "A property without a type",
+	hosts.BooleanProperty:     "A property whose schema is true or false",
+	hosts.StructuredNull:      "A result whose structuredContent is null",
+	hosts.OutputMissing:       "A result without the structuredContent that outputSchema promises",
+	hosts.OutputMismatch:      "A result that does not fit outputSchema",
+}
+
+var flawWords = map[hosts.Flaw]string{
+	hosts.Missing:      "missing",
+	hosts.Null:         "null",
+	hosts.OptionalNull: "null under an optional key",
+	hosts.WrongType:    "of the wrong type",
+	hosts.WrongValue:   "not among those allowed",
 }
 
 func quirkOf(r hosts.Refusal) string {
-	text := string(r.What)
+	text := kindWords[r.What]
 	if len(r.At) > 0 {
 		text += " at " + strings.Join(r.At, " or ")
 	}
 	var flaws []string
 	for _, flaw := range r.When {
-		flaws = append(flaws, string(flaw))
+		flaws = append(flaws, flawWords[flaw])
 	}
 	if len(flaws) > 0 {
-		text += ", if " + strings.Join(flaws, " or ")
+		text += ", if the value is " + strings.Join(flaws, " or ")
 	}
 	if r.Era != "" {
 		text += ", in protocol " + decode.VersionsOf(r.Era)
