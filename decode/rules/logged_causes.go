@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/words"
@@ -274,9 +276,23 @@ var (
 
 const maxLoggedError = 2000 // bytes of an error that are looked at
 
+const maxKnownErrors = 256
+
+// knownErrors spares the patterns, since every rule on logs asks about each error, and a host repeats its errors.
+var knownErrors, _ = lru.New[string, *loggedCause](maxKnownErrors)
+
 // causeOf returns what a host's error means, or nil if it means nothing.
 func causeOf(text string) *loggedCause {
 	text = words.Clip(text, maxLoggedError)
+	cause, known := knownErrors.Get(text)
+	if !known {
+		cause = matchCause(text)
+		knownErrors.Add(strings.Clone(text), cause)
+	}
+	return cause
+}
+
+func matchCause(text string) *loggedCause {
 	if abortedByHost().MatchString(text) {
 		return nil
 	}
