@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-	"sync"
 
 	"github.com/mcparley/mcparley/capture/importer"
 )
@@ -18,20 +17,10 @@ type convertedLog struct {
 	revised    bool            // since the last call of TakeRevision
 }
 
-// convertedLogs has the *convertedLog of each *capture.Reader that reads a temporary copy.
-var convertedLogs sync.Map
-
-// converted returns nil for an input that is a capture itself.
-func (in *input) converted() *convertedLog {
-	stored, _ := convertedLogs.Load(in.reader)
-	log, _ := stored.(*convertedLog)
-	return log
-}
-
 func (s *Session) logs() iter.Seq[*convertedLog] {
 	return func(yield func(*convertedLog) bool) {
 		for _, in := range s.source.inputs {
-			if log := in.converted(); log != nil && !yield(log) {
+			if in.log != nil && !yield(in.log) {
 				return
 			}
 		}
@@ -89,14 +78,14 @@ func (s *Session) withLogsUnjudged(summary *Summary) *Summary {
 // Ended reports whether the session has read a log that cannot grow, such as a pipe that was closed.
 // It is for the function that Watch calls.
 func (s *Session) Ended() bool {
-	log := s.source.inputs[0].converted()
+	log := s.source.inputs[0].log
 	return log != nil && log.status.Ended && s.State().Progress == 1
 }
 
 // TakeRevision reports whether later lines of the session's log have changed frames since the last call,
 // and how many frames before those have stayed. It is for the function that Watch calls.
 func (s *Session) TakeRevision() (keptFrames int, revised bool) {
-	log := s.source.inputs[0].converted()
+	log := s.source.inputs[0].log
 	if log == nil || !log.revised {
 		return 0, false
 	}

@@ -13,6 +13,7 @@ import (
 // Each input has its own decoder and rules, so that no server's frames bear on another's findings.
 type input struct {
 	reader  *capture.Reader
+	log     *convertedLog // nil if the input is a capture itself
 	cleanUp func()
 	prefix  []capture.Frame // from Prepend; they come before the file's own
 	start   time.Duration   // of the capture, on the session's clock

@@ -150,8 +150,8 @@ func (ld loader) noteLive() {
 	s.state.liveServers = 0
 	for server, in := range s.source.inputs {
 		live := in.reader.Live()
-		if log := in.converted(); log != nil {
-			live = log.status.Live
+		if in.log != nil {
+			live = in.log.status.Live
 		}
 		if live {
 			s.state.liveServers |= 1 << server

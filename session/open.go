@@ -77,9 +77,7 @@ func (o Opener) convert(ctx context.Context, name string, log importer.Log) (*Se
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	reader.Header = conversion.Header()
-	convertedLogs.Store(reader, &convertedLog{name: name, conversion: conversion})
-	return newSession(name, reader, o.Catalog, func() {
-		convertedLogs.Delete(reader)
-		conversion.Close()
-	}), nil
+	s := newSession(name, reader, o.Catalog, conversion.Close)
+	s.source.inputs[0].log = &convertedLog{name: name, conversion: conversion}
+	return s, nil
 }

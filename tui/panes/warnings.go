@@ -97,8 +97,9 @@ func (w *warnings) noFindings(width int) pane.Content {
 	s := w.style
 	messages := w.state.Status().Messages
 	summary := w.state.Summary()
+	mayGetMessages := w.state.Status().Live || summary.Unjudged == ""
 	switch {
-	case messages == 0 || w.state.Indexing():
+	case messages == 0 && mayGetMessages, w.state.Indexing():
 		return pane.Placeholder(s, width, "Findings appear here, each with its fix, as messages arrive.")
 	case w.awaitingServer():
 		return pane.Placeholder(s, width, "Nothing to check yet: waiting for the server to answer.")
