@@ -18,6 +18,9 @@ func SignIns() string { return under(stateHome(), "sign-ins") }
 // Wrapped returns the folder of the original entries that wrap replaced in hosts' configs.
 func Wrapped() string { return under(stateHome(), "wrapped") }
 
+// Arguments returns the folder of the arguments that the user last typed, with a file for each server.
+func Arguments() string { return under(stateHome(), "arguments") }
+
 // Extensions returns the folder of the user's own extension descriptions.
 func Extensions() string { return under(xdg.ConfigHome, "extensions") }
 
