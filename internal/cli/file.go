@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -124,7 +123,6 @@ func (a *app) openEarly(ctx context.Context, file string) (*session.Session, err
 }
 
 func (a *app) openWith(ctx context.Context, opener session.Opener, file string) (_ *session.Session, err error) {
-	collectEarly()
 	if opener.Catalog, err = a.catalog(); err != nil {
 		return nil, err
 	}
@@ -167,10 +165,6 @@ func (a *app) load(ctx context.Context, file string) (*session.Session, error) {
 	}
 	return s, nil
 }
-
-// collectEarly makes reading a capture take less memory.
-// A large heap is mostly the index, which holds no pointers, so frequent collections cost little.
-func collectEarly() { debug.SetGCPercent(50) }
 
 // isSpecialFile reports whether a path is a folder, a device or a pipe.
 func isSpecialFile(path string) bool {
