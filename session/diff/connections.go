@@ -39,11 +39,12 @@ func newConnections(s *session.Session) (connections []*connection) {
 	known := capabilityCache{}
 	for _, c := range s.Connections() {
 		server = cmp.Or(c.Server.Name, server) // A modern server need not name itself again after a restart.
+		n := c.Negotiation
 		connections = append(connections, &connection{
 			parties:            parties{c.Client.Name, server},
-			negotiation:        c.Negotiation,
-			identity:           fmt.Sprint(c.Negotiation.Era, " ", c.Negotiation.Version, " ", known.normal(c.Negotiation.Client)),
-			serverCapabilities: known.normal(c.Negotiation.Server),
+			negotiation:        n,
+			identity:           fmt.Sprint(n.Era, " ", n.Version, " ", known.normal(n.Client)),
+			serverCapabilities: known.normal(n.Server),
 			messages:           c.Messages,
 			lists:              map[string][]*list{},
 		})
