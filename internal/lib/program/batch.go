@@ -2,7 +2,6 @@ package program
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"unicode/utf16"
 )
@@ -23,11 +22,6 @@ const (
 
 	batchAdvice = "name the program that the batch file starts, such as node, instead"
 )
-
-func isBatchFile(path string) bool {
-	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".cmd" || extension == ".bat"
-}
 
 // batchCommandLine returns the command line on which cmd.exe runs a batch file.
 //

@@ -31,6 +31,13 @@ func TestBatchArgumentsAreQuoted(t *testing.T) {
 	}
 }
 
+func TestTheScriptsPathIsQuotedToo(t *testing.T) {
+	const want = interpreter + `""C:\R&D 100%%cd:~,%\run.bat""`
+	if got, err := batchCommandLine(`C:\R&D 100%\run.bat`, nil); got != want || err != nil {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}
+
 func TestWhatABatchFileCannotTakeIsRefused(t *testing.T) {
 	for argument, want := range map[string]string{
 		"secret\nb":                    "argument 2 has a line break",

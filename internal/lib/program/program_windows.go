@@ -37,6 +37,11 @@ func useInterpreter(cmd *exec.Cmd) error {
 	return nil
 }
 
+func isBatchFile(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".cmd" || extension == ".bat"
+}
+
 // executable passes over a file without an extension: beside npx.cmd lies npx, a script for Unix shells.
 func executable(path, extensions string) (string, bool) {
 	if filepath.Ext(path) != "" && isFile(path) {

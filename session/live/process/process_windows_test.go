@@ -96,7 +96,7 @@ func TestTheChildOfABatchFileEndsWithIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer windows.CloseHandle(child)
+	defer func() { _ = windows.CloseHandle(child) }()
 	p.Stop(0)
 	if exit := p.Wait(t.Context()); !exit.Stopped {
 		t.Errorf("the ending is %+v", exit)
