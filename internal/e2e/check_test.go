@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -213,6 +214,9 @@ func TestCapabilitiesPastTheLimitAreNotMisplaced(t *testing.T) {
 }
 
 func TestADeviceIsNoPlaceToRecord(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("NUL is no file that a link can point to")
+	}
 	u := newUser(t)
 	if err := os.Symlink(os.DevNull, filepath.Join(u.dir, "device")); err != nil {
 		t.Skip(err)
