@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -159,19 +160,22 @@ func (s *Session) RowsOf(frame int) []int {
 
 // Message reads again the message at one of a row's Parts, with what its frame alone tells.
 func (s *Session) Message(part decode.Location) (*decode.Envelope, error) {
-	frame, err := s.Frame(part.Frame)
+	frame, messages, err := s.readFrame(part.Frame)
 	if err != nil {
 		return nil, err
 	}
-	messages := decode.Parse(&frame)
-	m := messages[0]
-	for _, candidate := range messages {
-		if candidate.Pointer.Contains(part.Pointer) {
-			m = candidate
+	if messages == nil {
+		messages = decode.Parse(&frame)
+	}
+	m := *messages[0]
+	if keys := part.Pointer.Keys(); len(messages) > 1 && len(keys) > 0 {
+		if item, err := strconv.Atoi(keys[0]); err == nil && item >= 0 && item < len(messages) {
+			m = *messages[item]
 		}
 	}
+	m.Record = &frame
 	m.Row = part.Row
-	return m, nil
+	return &m, nil
 }
 
 // CallRows returns the rows of the call that a row belongs to, in order: its retries, polls, progress and cancellation.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/catalog"
 )
 
@@ -26,6 +27,8 @@ type Session struct {
 	// Decoding a huge message takes a while, so it has a lock of its own, which drawing never needs.
 	decoding sync.Mutex
 	state    State
+
+	batches batchCache
 
 	mu    sync.Mutex
 	index index
@@ -80,20 +83,32 @@ func (s *Session) State() State { return s.published.Load().state }
 
 // Frame reads a frame from the file. Frames count from 1.
 func (s *Session) Frame(number int) (capture.Frame, error) {
+	frame, _, err := s.readFrame(number)
+	return frame, err
+}
+
+// readFrame is Frame, and for a batch also returns its messages, which the caller must not change.
+func (s *Session) readFrame(number int) (capture.Frame, []*decode.Envelope, error) {
 	s.mu.Lock()
 	if number < 1 || number > s.index.frames.len {
 		s.mu.Unlock()
-		return capture.Frame{}, errors.New("no such frame")
+		return capture.Frame{}, nil, errors.New("no such frame")
 	}
 	stored := *s.index.frames.at(number - 1)
 	server := int(*s.index.frameServers.at(number - 1))
 	s.mu.Unlock()
+	if cached := s.batches.find(number, stored); cached != nil {
+		return cached.frame, cached.messages, nil
+	}
 	in := s.source.inputs[server]
 	frame, err := in.at(capture.Span{Offset: stored.offset, Length: int64(stored.length)})
 	frame.Number = number
 	frame.Time += in.start
 	frame.Conn = frame.Conn*len(s.Servers) + server // Each file numbers its connections from 0.
-	return frame, err
+	if frame.Msg.IsArray() {
+		return frame, s.batches.add(frame, stored).messages, err
+	}
+	return frame, nil, err
 }
 
 // Close releases the file, and removes it if it was only a temporary copy.
