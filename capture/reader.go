@@ -41,8 +41,8 @@ type Reader struct {
 	headerLine string
 	start      int64           // of the first record
 	offset     int64           // of the next line
-	line       strings.Builder // what has arrived of the next line
-	length     int64           // of what has arrived; line stops growing past maxRecordSize
+	line       strings.Builder // what has arrived of the next line, up to bufferSize
+	length     int64           // of what has arrived
 	number     int             // of the latest frame
 	cut        bool            // the latest frame was a damaged line without its line break
 }
@@ -116,6 +116,11 @@ func (r *Reader) Next() (Frame, Span, error) {
 			r.number++
 			return Frame{Number: r.number, Damage: TooLong}, Span{span.Offset, maxRecordSize + 1}, nil
 		}
+		if span.Length > bufferSize { // Now that its length is known, a long line takes no more memory than that.
+			if line, err = r.lineAt(span); err != nil {
+				return Frame{}, Span{}, fmt.Errorf("%s was %w", r.file.Name(), ErrTruncated)
+			}
+		}
 		if !blank(line) {
 			frame := parseRecord(line)
 			r.number++
@@ -130,8 +135,7 @@ func (r *Reader) readLine() error {
 	for {
 		part, err := r.lines.ReadSlice('\n')
 		r.length += int64(len(part))
-		if r.length <= maxRecordSize {
-			r.line.Grow(len(part)) // Doubles, which keeps a huge line cheap.
+		if r.length <= bufferSize {
 			r.line.Write(part)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
@@ -147,12 +151,18 @@ func (r *Reader) At(span Span) (Frame, error) {
 	if span.Length > maxRecordSize {
 		return Frame{Damage: TooLong}, nil
 	}
-	var line strings.Builder
-	line.Grow(int(span.Length))
-	if _, err := io.CopyN(&line, io.NewSectionReader(r.file, span.Offset, span.Length), span.Length); err != nil {
+	line, err := r.lineAt(span)
+	if err != nil {
 		return Frame{}, fmt.Errorf("cannot read the capture again: %w", err)
 	}
-	return parseRecord(line.String()), nil
+	return parseRecord(line), nil
+}
+
+func (r *Reader) lineAt(span Span) (string, error) {
+	var line strings.Builder
+	line.Grow(int(span.Length))
+	_, err := io.CopyN(&line, io.NewSectionReader(r.file, span.Offset, span.Length), span.Length)
+	return line.String(), err
 }
 
 // Live reports whether a writer still holds the file.
