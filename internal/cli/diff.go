@@ -40,6 +40,7 @@ func diffCommand(a *app) *cobra.Command {
 				return err
 			}
 			defer s.Close()
+			s.ReleaseDecoders()
 			sides[i] = s
 		}
 		comparison, err := ops.Diff(cmd.Context(), sides[0], sides[1], options)
