@@ -38,11 +38,16 @@ func generic(v Value) any {
 func FuzzReadsAsTheStandardLibraryDoes(f *testing.F) {
 	f.Add(` { "a\\" : [ 1.0 , -2e3,true, null , { } , [ ] , "\"]" ] , "" : {"\u00e9":"\\\\"}, "a":"\ud83d\ude00" }`)
 	for _, text := range []string{`[[["`, `[1,]`, `{"a":1,}`, `01`, `1.`, `-`, `1e+`, `tru`, `"\u12g4"`, `"\x"`,
-		"\"12345678\t\"", `"é1234567\"" `} {
+		"\"12345678\t\"", `"é1234567\"" `,
+		`"\ud83d\u0041\ude00\ud83d\b\f\n\r\t\/\\"`, `"a\u2028"`, "a\u2029", "a\xff", "a<b"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		Value(text).Len() // Invalid text may give nonsense, but no panic.
+		Value(text).Text()
+		if Quote(text) != Marshal(text) {
+			t.Errorf("Quote gives %s", Quote(text))
+		}
 		var inner, visited Object
 		unfolded := Value(strings.Trim(text, Space)).Unfold(Step{[]string{"", "a"}, &inner})
 		v, err := ParseMembers(text, func(key string, value Value) { visited = append(visited, Member{key, value}) })

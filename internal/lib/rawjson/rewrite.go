@@ -13,6 +13,9 @@ func (v Value) Rewrite(change func(key, child Value) (Value, Value)) Value {
 	replace := func(before, after, rest Value) {
 		if after != before {
 			end := len(v) - len(rest)
+			if copied == 0 {
+				out.Grow(len(v) - len(before) + len(after))
+			}
 			out.WriteString(string(v[copied : end-len(before)]))
 			out.WriteString(string(after))
 			copied = end
@@ -35,5 +38,6 @@ func (v Value) Rewrite(change func(key, child Value) (Value, Value)) Value {
 	if copied == 0 {
 		return v
 	}
-	return Value(out.String()) + v[copied:]
+	out.WriteString(string(v[copied:]))
+	return Value(out.String())
 }

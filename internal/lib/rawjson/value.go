@@ -7,8 +7,6 @@ import (
 	"iter"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // Value is the text of one valid JSON value, without surrounding space. The empty Value is an absent one.
@@ -28,9 +26,6 @@ const (
 	KindArray   Kind = "array"
 	KindObject  Kind = "object"
 )
-
-// Quote returns text as a JSON string.
-func Quote(text string) Value { return Marshal(text) }
 
 // Marshal encodes a value of one of our own types, leaving <, > and & alone. It panics on a type that JSON cannot hold.
 func Marshal(v any) Value {
@@ -87,17 +82,6 @@ func (v Value) IsPlainInteger() bool {
 
 // IsTrue reports whether v is the literal true.
 func (v Value) IsTrue() bool { return v == "true" }
-
-// Text returns the unescaped content of a string, and "" for any other value.
-func (v Value) Text() string {
-	if !v.IsString() {
-		return ""
-	}
-	if strings.IndexByte(string(v), '\\') < 0 {
-		return strings.TrimSuffix(string(v[1:]), `"`)
-	}
-	return gjson.Parse(string(v)).Str
-}
 
 // Texts returns the strings of an array.
 func (v Value) Texts() []string {
