@@ -135,6 +135,6 @@ func probed(t *testing.T, modes ...testserver.Mode) string {
 	must(t, probe.Run(t.Context(), transport.Target{URL: testserver.URL(t, append(modes, testserver.Interactive)...)},
 		recording,
 		probe.Options{Catalog: catalog.Builtin(), Calls: []probe.Call{{Tool: "build", Arguments: "{}"}},
-			Tell: func(string) {}}))
+			OnScenario: func(string) {}}))
 	return recording.Path()
 }

@@ -36,14 +36,14 @@ func Probe(ctx context.Context, config ConnectConfig, options ProbeOptions) (*re
 		}
 	}
 	failure := probe.Run(ctx, config.Target, recording, probe.Options{
-		Client:  config.Client,
-		Catalog: config.Catalog,
-		Changes: options.Changes,
-		Like:    options.Like,
-		Hosts:   named,
-		Calls:   options.Calls,
-		Saved:   config.SavedCalls,
-		Tell:    func(scenario string) { config.Notify("trying " + sanitize.Line(scenario)) },
+		Client:     config.Client,
+		Catalog:    config.Catalog,
+		Changes:    options.Changes,
+		Like:       options.Like,
+		Hosts:      named,
+		Calls:      options.Calls,
+		Saved:      config.SavedCalls,
+		OnScenario: func(scenario string) { config.Notify("trying " + sanitize.Line(scenario)) },
 	})
 	if err := recording.Close(); err != nil {
 		return nil, err

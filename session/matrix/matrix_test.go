@@ -33,7 +33,7 @@ import (
 // probed returns the recording of a probe that calls some tools.
 func probed(t *testing.T, target transport.Target, protocol string, tools ...string) *session.Session {
 	t.Helper()
-	options := probe.Options{Catalog: catalog.Builtin(), Tell: func(string) {}}
+	options := probe.Options{Catalog: catalog.Builtin(), OnScenario: func(string) {}}
 	options.Client = client.Options{Protocol: protocol}
 	for _, tool := range tools {
 		options.Calls = append(options.Calls, probe.Call{Tool: tool, Arguments: "{}"})

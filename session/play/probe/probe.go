@@ -28,14 +28,14 @@ type Call struct {
 // Options say what to try.
 type Options struct {
 	// Changes are extensions to try besides the official ones and the server's. An absent value leaves one out.
-	Changes rawjson.Object
-	Client  client.Options // its Protocol keeps the probe to one era
-	Like    rawjson.Value  // a host's capabilities, to start from
-	Hosts   []*client.Host // each gets a scenario in the eras that it speaks
-	Calls   []Call
-	Saved   *savedcalls.Runner // may be nil
-	Catalog *catalog.Catalog
-	Tell    func(scenario string)
+	Changes    rawjson.Object
+	Client     client.Options // its Protocol keeps the probe to one era
+	Like       rawjson.Value  // a host's capabilities, to start from
+	Hosts      []*client.Host // each gets a scenario in the eras that it speaks
+	Calls      []Call
+	Saved      *savedcalls.Runner // may be nil
+	Catalog    *catalog.Catalog
+	OnScenario func(scenario string)
 }
 
 type prober struct {

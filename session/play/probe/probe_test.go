@@ -28,7 +28,7 @@ func run(t *testing.T, url string, options probe.Options) (all []traffic, err er
 	t.Helper()
 	recording := testserver.Record(t, capture.Header{Transport: "http"})
 	options.Catalog = catalog.Builtin()
-	options.Tell = func(string) {}
+	options.OnScenario = func(string) {}
 	err = probe.Run(t.Context(), transport.Target{URL: url}, recording, options)
 	conn := 0
 	for _, frame := range testserver.Frames(t, recording.Path()) {

@@ -57,7 +57,7 @@ func (p *prober) open(ctx context.Context, s matrix.Scenario) error {
 	if err := p.announce(ctx, s); err != nil {
 		return err
 	}
-	p.options.Tell(describe(s))
+	p.options.OnScenario(describe(s))
 	err := p.restart(ctx, s)
 	switch {
 	case unreachable(err):
