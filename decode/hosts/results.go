@@ -39,26 +39,48 @@ type ModelInput struct {
 
 // ModelInput returns what the model gets of a result, and whether that is known. If not, it assumes the text.
 func (p *Profile) ModelInput(result rawjson.Object) (input ModelInput, known bool) {
-	results := cmp.Or(p.Results, &Results{Prefers: Text})
+	return p.ModelInputOf(ReadResult(result))
+}
+
+// ResultContent is what hosts take from a tool's result. Reading it once spares each host a copy of a huge text.
+type ResultContent struct {
+	text       string
+	links      []string
+	structured rawjson.Value
+	hasBlocks  bool
+}
+
+// ReadResult reads a tool's result.
+func ReadResult(result rawjson.Object) ResultContent {
+	content := ResultContent{structured: result.Get("structuredContent"), hasBlocks: result.Get("content").Len() > 0}
 	var texts []string
 	for _, block := range result.Get("content").Items() {
-		switch kind := block.Get("type").Text(); {
-		case kind == "text":
+		switch block.Get("type").Text() {
+		case "text":
 			texts = append(texts, block.Get("text").Text())
-		case kind == "resource_link" && results.ResourceLinks:
-			input.Links = append(input.Links, block.Get("uri").Text())
+		case "resource_link":
+			content.links = append(content.links, block.Get("uri").Text())
 		}
 	}
-	structured := result.Get("structuredContent")
+	content.text = strings.Join(texts, "\n")
+	return content
+}
+
+// ModelInputOf is ModelInput for a result that has been read.
+func (p *Profile) ModelInputOf(content ResultContent) (input ModelInput, known bool) {
+	results := cmp.Or(p.Results, &Results{Prefers: Text})
+	if results.ResourceLinks {
+		input.Links = content.links
+	}
 	givesStructured := results.Prefers != Text
-	if result.Get("content").Len() == 0 {
+	if !content.hasBlocks {
 		givesStructured = results.StructuredAlone
 	}
-	if givesStructured && structured.Kind() != rawjson.KindNull {
-		input.Structured = structured
+	if givesStructured && content.structured.Kind() != rawjson.KindNull {
+		input.Structured = content.structured
 	}
 	if !input.Structured.Exists() || results.Prefers == Both {
-		input.Text = strings.Join(texts, "\n")
+		input.Text = content.text
 	}
 	if limit := p.Limits.ResultBytes; limit.ExceededBy(len(input.Text) + len(input.Structured)) {
 		input.InFile = results.SavesLarge

@@ -122,10 +122,15 @@ func (r toolResult) mentions(uri string) bool {
 
 func (r toolResult) checkSize() {
 	encoded := len(r.body.Get("content")) + len(r.body.Get("structuredContent"))
+	losses := limitLosses(r.m, r.tool, encoded, resultLimit)
+	if len(losses) == 0 {
+		return
+	}
+	content := hosts.ReadResult(r.body)
 	var cut []Loss
 	size := 0
-	for _, loss := range limitLosses(r.m, r.tool, encoded, resultLimit) {
-		if input, _ := loss.Host.ModelInput(r.body); input.CutAt > 0 || input.InFile {
+	for _, loss := range losses {
+		if input, _ := loss.Host.ModelInputOf(content); input.CutAt > 0 || input.InFile {
 			cut = append(cut, loss)
 			size = max(size, len(input.Text)+len(input.Structured))
 		}
