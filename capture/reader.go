@@ -87,7 +87,7 @@ func (r *Reader) Rewind() {
 	r.number = 0
 	r.cut = false
 	r.line.Reset()
-	r.lines = bufio.NewReaderSize(io.NewSectionReader(r.file, r.start, math.MaxInt64-r.start), bufferSize)
+	r.lines = nil
 }
 
 // Next returns the next frame, or io.EOF if there is none yet.
@@ -132,6 +132,9 @@ func (r *Reader) Next() (Frame, Span, error) {
 }
 
 func (r *Reader) readLine() error {
+	if r.lines == nil { // A listing opens thousands of captures for their headers alone.
+		r.lines = bufio.NewReaderSize(io.NewSectionReader(r.file, r.start, math.MaxInt64-r.start), bufferSize)
+	}
 	for {
 		part, err := r.lines.ReadSlice('\n')
 		r.length += int64(len(part))
