@@ -9,11 +9,11 @@ import (
 // Engine runs every rule over the messages of one capture.
 type Engine struct {
 	rules   []*Rule
-	runners map[*decode.Connection]*ruleRunner
+	runners []*ruleRunner // in the order of the connections
 }
 
 // NewEngine returns an engine with all the rules.
-func NewEngine() *Engine { return &Engine{rules: All(), runners: map[*decode.Connection]*ruleRunner{}} }
+func NewEngine() *Engine { return &Engine{rules: All()} }
 
 // Review is what the rules found on one connection.
 type Review struct {
@@ -24,12 +24,13 @@ type Review struct {
 }
 
 func (e *Engine) runner(conn *decode.Connection) *ruleRunner {
-	r := e.runners[conn]
-	if r == nil {
-		r = newRuleRunner(e.rules, conn.Catalog)
-		e.runners[conn] = r
+	if conn.Number > len(e.runners) {
+		e.runners = append(e.runners, make([]*ruleRunner, conn.Number-len(e.runners))...)
 	}
-	return r
+	if e.runners[conn.Number-1] == nil {
+		e.runners[conn.Number-1] = newRuleRunner(e.rules, conn.Catalog, e.runners[0])
+	}
+	return e.runners[conn.Number-1]
 }
 
 // Observe shows the next message to the rules.

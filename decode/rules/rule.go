@@ -42,28 +42,6 @@ func Find(id string) *Rule {
 	return nil
 }
 
-// check is a rule at work on one connection. It sets the narrowest hooks that it needs.
-type check struct {
-	message     hook // every message, and every frame that holds none
-	request     hook // every request
-	response    hook // every response that was paired with its request
-	refusal     hook // those responses that are errors
-	toolList    hook // those responses that answer tools/list
-	http        hook // a frame of an HTTP exchange
-	task        hook // a message about a task
-	event       hook // see capture.Event
-	declaration hook // a message whose capabilities are new
-	// each advertisement, the first time that it is made
-	advertisement func(*decode.Message, decode.Advertisement, report)
-	// the whole, each time that findings are asked for
-	review func(*decode.Connection, decode.Negotiation, report)
-}
-
-type hook func(*decode.Message, report)
-
-// stateless is the start of a rule that remembers nothing.
-func stateless(c check) func() check { return func() check { return c } }
-
 // report takes an occurrence from a check.
 type report func(occurrence)
 

@@ -8,14 +8,11 @@ import (
 	"github.com/mcparley/mcparley/capture/redact"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/catalog"
-	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
 // ruleRunner holds the rules' state for one connection.
 type ruleRunner struct {
-	// The hooks of each kind, in the order of their rules.
-	onMessage, onRequest, onResponse, onRefusal, onToolList, onHTTP, onTask, onEvent, onDeclaration []messageHook
-
+	hooks    [hookKinds][]messageHook // in the order of their rules
 	onReview []reviewHook
 
 	rule     *Rule           // the one whose hook runs
@@ -37,9 +34,16 @@ type reviewHook struct {
 	run  func(*decode.Connection, decode.Negotiation, report)
 }
 
-func newRuleRunner(rules []*Rule, extensions *catalog.Catalog) *ruleRunner {
+// newRuleRunner starts the rules. It makes room for as many hooks as an earlier runner has, if there is one.
+func newRuleRunner(rules []*Rule, extensions *catalog.Catalog, earlier *ruleRunner) *ruleRunner {
 	r := &ruleRunner{findings: findingSet{catalog: extensions}, reviewed: -1}
 	r.report = r.reportUnlessMasked
+	if earlier != nil {
+		for kind := range hookKinds {
+			r.hooks[kind] = make([]messageHook, 0, len(earlier.hooks[kind]))
+		}
+		r.onReview = make([]reviewHook, 0, len(earlier.onReview))
+	}
 	for _, rule := range rules {
 		if rule.start != nil {
 			r.addHooks(rule, rule.start())
@@ -49,26 +53,10 @@ func newRuleRunner(rules []*Rule, extensions *catalog.Catalog) *ruleRunner {
 }
 
 func (r *ruleRunner) addHooks(rule *Rule, c check) {
-	add := func(hooks *[]messageHook, run hook) {
+	for kind, run := range c.hooks() {
 		if run != nil {
-			*hooks = append(*hooks, messageHook{rule, run})
+			r.hooks[kind] = append(r.hooks[kind], messageHook{rule, run})
 		}
-	}
-	add(&r.onMessage, c.message)
-	add(&r.onRequest, c.request)
-	add(&r.onResponse, c.response)
-	add(&r.onRefusal, c.refusal)
-	add(&r.onToolList, c.toolList)
-	add(&r.onHTTP, c.http)
-	add(&r.onTask, c.task)
-	add(&r.onEvent, c.event)
-	add(&r.onDeclaration, c.declaration)
-	if check := c.advertisement; check != nil {
-		add(&r.onDeclaration, func(m *decode.Message, report report) {
-			for _, advertisement := range m.Advertises {
-				check(m, advertisement, report)
-			}
-		})
 	}
 	if c.review != nil {
 		r.onReview = append(r.onReview, reviewHook{rule, c.review})
@@ -95,28 +83,17 @@ func (r *ruleRunner) reportUnlessMasked(o occurrence) {
 func (r *ruleRunner) observe(m *decode.Message) {
 	r.current = m
 	known := len(r.findings.order)
-	isPaired := m.IsResponse() && m.Call != nil
-	r.runIf(m.NewCapabilities, r.onDeclaration)
-	r.runHooks(r.onMessage)
-	r.runIf(m.Kind == decode.Request, r.onRequest)
-	r.runIf(isPaired && m.Method == mcp.ListTools, r.onToolList)
-	r.runIf(isPaired, r.onResponse)
-	r.runIf(isPaired && m.Kind == decode.Error, r.onRefusal)
-	r.runIf(m.Record.HTTP != nil, r.onHTTP)
-	r.runIf(m.Task != nil, r.onTask)
-	r.runIf(m.Kind == decode.Event, r.onEvent)
+	for kind, isDue := range hooksDue(m) {
+		if isDue {
+			r.runHooks(r.hooks[kind])
+		}
+	}
 	for _, f := range r.findings.order[known:] {
 		if f.Frame == m.Frame {
 			f.Location = m.Nearest(f.Location)
 		}
 	}
 	r.current = nil
-}
-
-func (r *ruleRunner) runIf(isDue bool, hooks []messageHook) {
-	if isDue {
-		r.runHooks(hooks)
-	}
 }
 
 // runHooks shows the current message to some hooks. If one panics, the others go on.
@@ -156,9 +133,7 @@ func (r *ruleRunner) reviewWhole(conn *decode.Connection, negotiation decode.Neg
 
 // switchOff turns a rule's panic into a finding.
 func (r *ruleRunner) switchOff(rule *Rule, at decode.Location, problem any) {
-	for _, hooks := range [][]messageHook{
-		r.onMessage, r.onRequest, r.onResponse, r.onRefusal, r.onToolList, r.onHTTP, r.onTask, r.onEvent, r.onDeclaration,
-	} {
+	for _, hooks := range r.hooks {
 		for i := range hooks {
 			if hooks[i].rule == rule {
 				hooks[i].run = func(*decode.Message, report) {}

@@ -60,7 +60,7 @@ func unfold(text Value, path []Step) (object Object, value, rest Value) {
 
 // Get returns the member named key, then descends as Value.Get does.
 func (o Object) Get(key string, deeper ...string) Value {
-	for i := len(o) - 1; i >= 0; i-- {
+	for i := len(o) - 1; i >= 0; i-- { //nolint:modernize // This loop is hot, and slices.Backward is slower.
 		if o[i].Key != key {
 			continue
 		}
