@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -41,6 +42,7 @@ type Reader struct {
 	headerLine string
 	start      int64           // of the first record
 	offset     int64           // of the next line
+	ahead      string          // the whole lines that come next
 	line       strings.Builder // what has arrived of the next line, up to bufferSize
 	length     int64           // of what has arrived
 	number     int             // of the latest frame
@@ -88,38 +90,20 @@ func (r *Reader) Rewind() {
 	r.cut = false
 	r.line.Reset()
 	r.lines = nil
+	r.ahead = ""
 }
 
 // Next returns the next frame, or io.EOF if there is none yet.
 // While the file is live, Next does not return a half-written line.
 func (r *Reader) Next() (Frame, Span, error) {
 	for {
-		err := r.readLine()
-		if errors.Is(err, io.EOF) && r.length > 0 && !r.Live() {
-			// The writer may have finished the line just before it closed the file.
-			if err = r.readLine(); errors.Is(err, io.EOF) {
-				err = nil
-			}
-		}
-		if r.cut && r.length > 0 {
-			err = ErrRewind
-		}
+		line, span, err := r.nextLine()
 		if err != nil {
 			return Frame{}, Span{}, err
 		}
-		line := r.line.String()
-		span := Span{r.offset, r.length}
-		r.offset += span.Length
-		r.length = 0
-		r.line.Reset()
 		if span.Length > maxRecordSize {
 			r.number++
 			return Frame{Number: r.number, Damage: TooLong}, Span{span.Offset, maxRecordSize + 1}, nil
-		}
-		if span.Length > bufferSize { // Now that its length is known, a long line takes no more memory than that.
-			if line, err = r.lineAt(span); err != nil {
-				return Frame{}, Span{}, fmt.Errorf("%s was %w", r.file.Name(), ErrTruncated)
-			}
 		}
 		if !blank(line) {
 			frame := parseRecord(line)
@@ -129,6 +113,54 @@ func (r *Reader) Next() (Frame, Span, error) {
 			return frame, span, nil
 		}
 	}
+}
+
+// nextLine returns a line and its place. It leaves out the text of one that is too long.
+func (r *Reader) nextLine() (string, Span, error) {
+	if end := strings.IndexByte(r.ahead, '\n') + 1; end > 0 {
+		line := r.ahead[:end]
+		r.ahead = r.ahead[end:]
+		return line, r.pass(int64(end)), nil
+	}
+	err := r.readLine()
+	if errors.Is(err, io.EOF) && r.length > 0 && !r.Live() {
+		// The writer may have finished the line just before it closed the file.
+		if err = r.readLine(); errors.Is(err, io.EOF) {
+			err = nil
+		}
+	}
+	if r.cut && r.length > 0 {
+		err = ErrRewind
+	}
+	if err != nil {
+		return "", Span{}, err
+	}
+	line := r.line.String()
+	span := r.pass(r.length)
+	r.length = 0
+	r.line.Reset()
+	r.takeWholeLines()
+	// Now that its length is known, a long line takes no more memory than that.
+	if span.Length > bufferSize && span.Length <= maxRecordSize {
+		if line, err = r.lineAt(span); err != nil {
+			return "", Span{}, fmt.Errorf("%s was %w", r.file.Name(), ErrTruncated)
+		}
+	}
+	return line, span, nil
+}
+
+// pass moves on by one line, and returns its place.
+func (r *Reader) pass(length int64) Span {
+	span := Span{r.offset, length}
+	r.offset += length
+	return span
+}
+
+// takeWholeLines copies all the lines in the buffer at once, which is much cheaper than one by one.
+func (r *Reader) takeWholeLines() {
+	buffered, _ := r.lines.Peek(r.lines.Buffered())
+	r.ahead = string(buffered[:bytes.LastIndexByte(buffered, '\n')+1])
+	_, _ = r.lines.Discard(len(r.ahead))
 }
 
 func (r *Reader) readLine() error {
