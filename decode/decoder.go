@@ -36,6 +36,7 @@ func New(extensions *catalog.Catalog) *Decoder {
 // Decode hands each message of a frame to visit, with its connection as that message left it.
 func (d *Decoder) Decode(frame *capture.Frame, visit func(*Message)) {
 	for _, envelope := range Parse(frame) {
+		envelope.CheckShapeAhead()
 		visit(d.Next(envelope))
 	}
 }

@@ -44,6 +44,7 @@ type Envelope struct {
 	Structure rawjson.Object
 
 	resultType string
+	shape      shapeVerdict // the latest
 }
 
 // Subject returns the tool, prompt, resource or task that e names.

@@ -107,8 +107,7 @@ func owner(m *Message, candidates []*catalog.Extension) *catalog.Extension {
 }
 
 func (d *Decoder) findFieldUses(m *Message) {
-	found := d.footprints.anyMethod.search(nil, m)
-	found = d.footprints.fields[m.Method].search(found, m)
+	found := d.footprints.fieldsOf(m.Method).search(m)
 	slices.SortFunc(found, func(a, b fieldMatch) int { return a.rank - b.rank })
 	for _, f := range found {
 		m.Uses = append(m.Uses, ExtensionUse{

@@ -1,6 +1,10 @@
 package decode
 
-import "github.com/mcparley/mcparley/decode/catalog"
+import (
+	"cmp"
+
+	"github.com/mcparley/mcparley/decode/catalog"
+)
 
 // footprintIndex is the catalogue's footprints,
 // arranged so that a message is compared only with those that it could have.
@@ -8,8 +12,8 @@ type footprintIndex struct {
 	methods     map[string][]*catalog.Extension
 	resultTypes map[string][]*catalog.Extension
 	notifying   []*catalog.Extension
-	fields      map[string]*pointerTrie // by method
-	anyMethod   pointerTrie             // the fields that name none
+	fields      map[string]*pointerTrie // by method, with the fields that name none
+	anyMethod   *pointerTrie            // only the fields that name none
 }
 
 func newFootprintIndex(extensions *catalog.Catalog) *footprintIndex {
@@ -18,7 +22,7 @@ func newFootprintIndex(extensions *catalog.Catalog) *footprintIndex {
 		resultTypes: map[string][]*catalog.Extension{},
 		fields:      map[string]*pointerTrie{},
 	}
-	rank := 0
+	var fields []*field
 	for _, extension := range extensions.All() {
 		footprint := extension.Footprint
 		for _, method := range footprint.Methods {
@@ -31,19 +35,18 @@ func newFootprintIndex(extensions *catalog.Catalog) *footprintIndex {
 			t.notifying = append(t.notifying, extension)
 		}
 		for _, described := range footprint.Fields {
-			rank++
-			t.trieFor(described.Method).add(described.At.Keys(), &field{described, extension, rank})
+			fields = append(fields, &field{described, extension, len(fields)})
+		}
+	}
+	t.anyMethod = newPointerTrie(fields, "")
+	for _, f := range fields {
+		if t.fields[f.Method] == nil {
+			t.fields[f.Method] = newPointerTrie(fields, f.Method)
 		}
 	}
 	return t
 }
 
-func (t *footprintIndex) trieFor(method string) *pointerTrie {
-	if method == "" {
-		return &t.anyMethod
-	}
-	if t.fields[method] == nil {
-		t.fields[method] = &pointerTrie{}
-	}
-	return t.fields[method]
+func (t *footprintIndex) fieldsOf(method string) *pointerTrie {
+	return cmp.Or(t.fields[method], t.anyMethod)
 }

@@ -4,7 +4,6 @@ package decode
 
 import (
 	"github.com/mcparley/mcparley/capture"
-	"github.com/mcparley/mcparley/decode/shapes"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
@@ -35,9 +34,6 @@ type Message struct {
 
 	Task       *Task       // the task that it is about
 	TaskReport *TaskReport // what it says of that task's state
-
-	shapeFaults  []shapes.Fault
-	shapeChecked bool
 }
 
 // Era returns the era of m's request, and that of its connection if it has none.

@@ -28,6 +28,20 @@ type pointerTrie struct {
 	step     string // a key or an index, or * for any
 	fields   []*field
 	children []*pointerTrie
+
+	readsText bool // of the root: a field is the text that Envelope.Structure leaves out
+}
+
+// newPointerTrie holds those of the fields that a message of the method may have.
+func newPointerTrie(fields []*field, method string) *pointerTrie {
+	t := &pointerTrie{}
+	for _, f := range fields {
+		if f.Method == method || f.Method == "" {
+			t.add(f.At.Keys(), f)
+		}
+	}
+	t.readsText = t.hasFieldAt("result", "content", "0", "text")
+	return t
 }
 
 func (t *pointerTrie) add(steps []string, f *field) {
@@ -49,22 +63,18 @@ type fieldMatch struct {
 	at rawjson.Pointer
 }
 
-// search appends the fields that a message fills, with pointers into its body. A nil trie has none.
-func (t *pointerTrie) search(found []fieldMatch, m *Message) []fieldMatch {
-	if t == nil {
-		return found
+// search returns the fields that a message fills, with pointers into its body.
+func (t *pointerTrie) search(m *Message) (found []fieldMatch) {
+	index := slices.IndexFunc(t.children, func(body *pointerTrie) bool { return body.step == m.bodyKey() })
+	if index < 0 {
+		return nil
 	}
-	for _, body := range t.children {
-		if body.step != m.bodyKey() {
-			continue
-		}
-		members := m.Structure
-		if body.hasFieldAt("content", "0", "text") {
-			members = m.Body
-		}
-		for _, member := range members {
-			found = body.enter(found, member.Key, member.Value)
-		}
+	members := m.Structure
+	if t.readsText {
+		members = m.Body
+	}
+	for _, member := range members {
+		found = t.children[index].enter(found, member.Key, member.Value)
 	}
 	return found
 }

@@ -7,27 +7,50 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
-// ShapeFaults returns how the body of a JSON-RPC message breaks its shape in the ShapeVersion. It walks the body once.
-func (m *Message) ShapeFaults() []shapes.Fault {
-	if !m.shapeChecked {
-		m.shapeFaults = m.checkShape(m.ShapeVersion())
-		m.shapeChecked = true
-	}
-	return m.shapeFaults
+// shapeVerdict is how a body breaks the shape that a method gives it in a version.
+type shapeVerdict struct {
+	method, version string
+	faults          []shapes.Fault
 }
 
-func (m *Message) checkShape(version string) []shapes.Fault {
-	switch {
-	case m.Kind == Error:
-		return shapes.Error(version, m.Body)
-	case m.Kind != Result:
-		return shapes.Params(m.Method, version, m.Body)
-	case m.Method == mcp.TaskResult:
+// ShapeFaults returns how the body of a JSON-RPC message breaks its shape in the ShapeVersion. It walks the body once.
+func (m *Message) ShapeFaults() []shapes.Fault {
+	method := m.Method
+	if method == mcp.TaskResult && m.Kind == Result {
 		if tool, _, _ := m.ToolResult(); tool != "" {
-			return shapes.Result(mcp.CallTool, version, m.Body)
+			method = mcp.CallTool
 		}
 	}
-	return shapes.Result(m.Method, version, m.Structure)
+	if version := m.ShapeVersion(); m.shape.version != version || m.shape.method != method {
+		m.checkShape(method, version)
+	}
+	return m.shape.faults
+}
+
+// CheckShapeAhead does the work of ShapeFaults where the envelope alone suggests its method and version,
+// so that another core can do it. A wrong guess costs only time.
+func (e *Envelope) CheckShapeAhead() {
+	version := mcp.Legacy
+	if e.resultType != "" || e.Meta.Get(mcp.MetaVersion).Exists() {
+		version = mcp.Modern
+	}
+	if e.Kind == Request {
+		e.checkShape(e.Method, version)
+	} else if e.Kind == Result && e.Body.Get("content").IsArray() {
+		e.checkShape(mcp.CallTool, version)
+	}
+}
+
+func (e *Envelope) checkShape(method, version string) {
+	e.shape = shapeVerdict{method: method, version: version}
+	switch e.Kind {
+	case Error:
+		e.shape.faults = shapes.Error(version, e.Body)
+	case Result:
+		e.shape.faults = shapes.Result(method, version, e.Structure)
+	default:
+		e.shape.faults = shapes.Params(method, version, e.Body)
+	}
 }
 
 // ShapeVersion returns the version by which to judge a message. A legacy server may answer a modern request in its

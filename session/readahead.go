@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxBatchFrames  = 256
+	maxBatchFrames  = 512
 	maxBatchBytes   = 1 << 20
 	maxBatchesAhead = 2
 )
@@ -88,6 +88,9 @@ func (s *frameSource) read(count int) (b batch) {
 		b.frames = append(b.frames, next)
 		added := &b.frames[len(b.frames)-1]
 		added.messages = decode.Parse(&added.frame)
+		for _, message := range added.messages {
+			message.CheckShapeAhead()
+		}
 		size += next.span.Length
 	}
 	progress, fileErr := s.progress()

@@ -15,9 +15,10 @@ type ruleRunner struct {
 	hooks    [hookKinds][]messageHook // in the order of their rules
 	onReview []reviewHook
 
-	rule     *Rule           // the one whose hook runs
+	running  []messageHook
+	position int             // of the one among them that runs
 	current  *decode.Message // while it is observed
-	report   report          // for that rule and that message
+	report   report          // for that hook and that message
 	findings findingSet
 	review   Review
 	reviewed int      // the connection's revision at that review
@@ -76,7 +77,7 @@ func (r *ruleRunner) reportUnlessMasked(o occurrence) {
 	m := r.current
 	inRedactedFrame := m.Record.Redacted && o.at.Frame == m.Frame
 	if !inRedactedFrame || m.Record.Msg.At(o.at.Pointer).Text() != redact.Mask {
-		r.findings.report(r.rule, o)
+		r.findings.report(r.running[r.position].rule, o)
 	}
 }
 
@@ -98,31 +99,32 @@ func (r *ruleRunner) observe(m *decode.Message) {
 
 // runHooks shows the current message to some hooks. If one panics, the others go on.
 func (r *ruleRunner) runHooks(hooks []messageHook) {
-	next := 0
+	m := r.current
 	defer func() {
 		if problem := recover(); problem != nil {
-			r.switchOff(r.rule, r.current.Location, problem)
-			r.runHooks(hooks[next:])
+			r.switchOff(hooks[r.position].rule, m.Location, problem)
+			r.runHooks(hooks[r.position+1:])
 		}
 	}()
-	for _, hook := range hooks {
-		next++
-		r.rule = hook.rule
-		hook.run(r.current, r.report)
+	r.running = hooks
+	for position := range hooks {
+		r.position = position
+		hooks[position].run(m, r.report)
 	}
 }
 
 // reviewWhole returns what the rules find in the connection as a whole.
 func (r *ruleRunner) reviewWhole(conn *decode.Connection, negotiation decode.Negotiation) []Finding {
 	overall := findingSet{catalog: conn.Catalog}
-	report := func(o occurrence) { overall.report(r.rule, o) }
+	var rule *Rule
+	report := func(o occurrence) { overall.report(rule, o) }
 	review := func(hook reviewHook) {
 		defer func() {
 			if problem := recover(); problem != nil {
 				r.switchOff(hook.rule, decode.Location{Frame: 1}, problem)
 			}
 		}()
-		r.rule = hook.rule
+		rule = hook.rule
 		hook.run(conn, negotiation, report)
 	}
 	for _, hook := range slices.Clone(r.onReview) {

@@ -11,6 +11,6 @@ var heapFloor []byte
 // tuneHeap sets the garbage collector for reading captures. A large heap is mostly the index, which holds no pointers,
 // so frequent collections cost little and keep the peak low.
 var tuneHeap = sync.OnceFunc(func() {
-	heapFloor = make([]byte, 48<<20)
-	debug.SetGCPercent(30)
+	heapFloor = make([]byte, 40<<20)
+	debug.SetGCPercent(20)
 })
