@@ -21,8 +21,12 @@ type index struct {
 	connections  []indexedConnection
 	batches      map[int32][]int32 // by frame: the rows of its messages after the first
 	chains       map[int32][]int32 // by the first row of a call: its later rows
-	tasks        taskIndex
-	strings      stringTable
+	// What only a few rows have, by row.
+	events     map[int]stringID // of the capture, or of an SSE stream
+	advertises map[int]stringID // lists of extensions
+
+	tasks   taskIndex
+	strings stringTable
 }
 
 type indexedConnection struct {
@@ -67,8 +71,7 @@ type indexedRow struct {
 	bytes              uint32
 
 	from, method, name, outcome stringID
-	event                       stringID // of the capture, or of an SSE stream
-	uses, advertises            stringID // lists of extensions
+	uses                        stringID // a list of extensions
 
 	httpStatus uint16
 	kind       decode.Kind
@@ -82,10 +85,12 @@ func (r *indexedRow) total() time.Duration { return max(0, r.end-r.time, r.callE
 
 func newIndex() index {
 	return index{
-		batches: map[int32][]int32{},
-		chains:  map[int32][]int32{},
-		tasks:   newTaskIndex(),
-		strings: newStringTable(),
+		batches:    map[int32][]int32{},
+		chains:     map[int32][]int32{},
+		events:     map[int]stringID{},
+		advertises: map[int]stringID{},
+		tasks:      newTaskIndex(),
+		strings:    newStringTable(),
 	}
 }
 
@@ -152,9 +157,9 @@ func (x *index) addRow(m *decode.Message, conn int32, own outcome) {
 		name:   x.strings.intern(name),
 	}
 	if m.Kind == decode.Event {
-		row.event = x.strings.intern(words.Clip(string(m.Record.Event), maxLabel))
-	} else if m.Kind == decode.Transport && m.Record.HTTP != nil {
-		row.event = x.strings.intern(words.Clip(m.Record.HTTP.Event, maxLabel))
+		x.events[m.Row] = x.strings.intern(words.Clip(string(m.Record.Event), maxLabel))
+	} else if m.Kind == decode.Transport && m.Record.HTTP != nil && m.Record.HTTP.Event != "" {
+		x.events[m.Row] = x.strings.intern(words.Clip(m.Record.HTTP.Event, maxLabel))
 	}
 	x.setOutcome(&row, own)
 	x.rows.add(row)
@@ -209,9 +214,11 @@ func (x *index) noteFacts(row *indexedRow, m *decode.Message) {
 	}
 	if m.AdvertsChanged {
 		row.advertsChanged = true
+		list := x.advertises[m.Row]
 		for _, advertisement := range m.Declared.Advertisements {
-			x.strings.addItem(&row.advertises, advertisement.ID)
+			x.strings.addItem(&list, advertisement.ID)
 		}
+		x.advertises[m.Row] = list
 	}
 }
 

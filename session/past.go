@@ -73,7 +73,7 @@ func (x *index) history(server int) history {
 			h.succeededOn[stored.paramsHash] = conn
 			h.succeededOn[startUp] = conn
 		}
-		if x.eventOf(stored) == capture.ViewSettle {
+		if x.eventOf(row) == capture.ViewSettle {
 			h.succeededOn[stored.paramsHash] = conn
 		}
 		h.latestRequest = append(h.latestRequest, latest[conn])
@@ -85,7 +85,8 @@ func (x *index) history(server int) history {
 func (x *index) triggers(f *rules.Finding, h history) []uint64 {
 	var own, preceding []uint64
 	for _, row := range f.Rows {
-		if root := x.rows.at(int(x.rows.at(int(row)).root)); x.isClientCall(root) || x.eventOf(root).IsView() {
+		rootRow := int(x.rows.at(int(row)).root)
+		if root := x.rows.at(rootRow); x.isClientCall(root) || x.eventOf(rootRow).IsView() {
 			own = append(own, root.paramsHash)
 		} else {
 			preceding = append(preceding, x.precedingTrigger(f, h.latestRequest[row]))
@@ -114,11 +115,11 @@ func (x *index) isClientCall(stored *indexedRow) bool {
 	return stored.kind == decode.Request && x.strings.text(stored.from) == string(capture.Client)
 }
 
-func (x *index) eventOf(stored *indexedRow) capture.Event {
-	if stored.kind != decode.Event {
+func (x *index) eventOf(row int) capture.Event {
+	if x.rows.at(row).kind != decode.Event {
 		return ""
 	}
-	return capture.Event(x.strings.text(stored.event))
+	return capture.Event(x.strings.text(x.events[row]))
 }
 
 func (x *index) isHandshake(stored *indexedRow) bool {

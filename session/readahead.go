@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxBatchFrames  = 512
+	maxBatchFrames  = 256
 	maxBatchBytes   = 1 << 20
 	maxBatchesAhead = 2
 )

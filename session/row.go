@@ -124,13 +124,13 @@ func (x *index) row(index int) Row {
 		RootRow:        int(stored.root),
 		Continued:      stored.continued,
 		Resent:         stored.resent,
-		advertises:     x.strings.items(stored.advertises),
+		advertises:     x.strings.items(x.advertises[index]),
 		untitled:       stored.method == notInterned || stored.name == notInterned,
 	}
 	if stored.kind == decode.Event {
-		row.Event = capture.Event(x.strings.text(stored.event))
+		row.Event = capture.Event(x.strings.text(x.events[index]))
 	} else {
-		row.SSEEvent = x.strings.text(stored.event)
+		row.SSEEvent = x.strings.text(x.events[index])
 	}
 	if x.unanswered(stored) {
 		row.Status = Unanswered

@@ -31,7 +31,7 @@ func rowsOfEvent(s *Session, event capture.Event) (rows []int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range s.index.rows.len {
-		if s.index.eventOf(s.index.rows.at(i)) == event {
+		if s.index.eventOf(i) == event {
 			rows = append(rows, i)
 		}
 	}

@@ -14,11 +14,12 @@ const (
 
 // secretSet finds any number of secrets in one pass over a text.
 type secretSet struct {
-	all     []string // oldest first
-	members map[string]bool
-	lengths map[string][]int // of the secrets that start with these minSecretLength bytes, in rising order
-	starts  []bool           // by startHash; it spares most places of a text the look into lengths
-	added   int              // grows with every change
+	all       []string // oldest first
+	plainRuns []string // the longestPlainRun of each that is no plain word
+	members   map[string]bool
+	lengths   map[string][]int // of the secrets that start with these minSecretLength bytes, in rising order
+	starts    []bool           // by startHash; it spares most places of a text the look into lengths
+	added     int              // grows with every change
 }
 
 const startHashBits = 16
@@ -43,6 +44,9 @@ func (k *secretSet) add(secret string) {
 	}
 	secret = strings.Clone(secret)
 	k.all = append(k.all, secret)
+	if isNotPlainWord(secret) {
+		k.plainRuns = append(k.plainRuns, longestPlainRun(secret))
+	}
 	k.members[secret] = true
 	k.added++
 	k.starts[startHash(secret)] = true

@@ -142,9 +142,7 @@ func (s *Secrets) mayAppearIn(message rawjson.Value) bool {
 	if len(s.known.all) > maxSearches {
 		return strings.Contains(text, `\`) || s.known.mask(text, isNotPlainWord) != text
 	}
-	return slices.ContainsFunc(s.known.all, func(secret string) bool {
-		return strings.Contains(text, longestPlainRun(secret)) && isNotPlainWord(secret)
-	})
+	return slices.ContainsFunc(s.known.plainRuns, func(run string) bool { return strings.Contains(text, run) })
 }
 
 // longestPlainRun returns a part of text that reads the same however an encoder escapes the rest.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/heap"
+
 	"github.com/mcparley/mcparley/internal/lib/spelling"
 
 	"github.com/mcparley/mcparley/capture"
@@ -22,7 +24,7 @@ import (
 // catalog returns the built-in extensions, with those in the config folder and then those named by flag.
 // It holds the hosts too.
 func (a *app) catalog() (*catalog.Catalog, error) {
-	tuneHeap()
+	heap.ForReading()
 	go catalog.Builtin() // It is read while the hosts are.
 	profiles, err := a.hosts()
 	if err != nil {

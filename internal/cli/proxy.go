@@ -7,8 +7,9 @@ import (
 	"net"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"sync"
+
+	"github.com/mcparley/mcparley/internal/lib/heap"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -92,11 +93,7 @@ func (f *proxyFlags) prepare(target *transport.Target, listens bool) (net.Listen
 }
 
 func runProxy(ctx context.Context, p proxy.Proxy, listener net.Listener) error {
-	// The heap is so small that the garbage collector would run every few messages.
-	// This ballast is never touched, so it takes no physical memory.
-	defer runtime.KeepAlive(make([]byte, 8<<20))
-	// Without a limit, a huge message stays in memory until as much again has arrived. The limit is soft.
-	debug.SetMemoryLimit(128 << 20)
+	heap.ForRelaying()
 	if p.Target.URL == "" {
 		// Each stream's read blocks a processor. With none left idle, the runtime moves them between threads all the time.
 		runtime.GOMAXPROCS(4)
