@@ -131,7 +131,7 @@ func Compare(ctx context.Context, a, b Side, options Options) (*Comparison, erro
 	}
 	c := &Comparison{A: a.Session.Name, B: b.Session.Name, Differences: []Difference{}, Remarks: []string{}}
 	c.connections(profiles[0], profiles[1])
-	c.findings(outsideRuns(a.Session, a.Summary.Findings), outsideRuns(b.Session, b.Summary.Findings), options.LeftOut)
+	c.findings(comparableFindings(a, profiles[1]), comparableFindings(b, profiles[0]), options.LeftOut)
 	slices.SortStableFunc(c.Differences, func(x, y Difference) int { return x.Area.rank() - y.Area.rank() })
 	err = c.calls(profiles[0], profiles[1])
 	if c.times != nil {

@@ -184,3 +184,19 @@ func TestAPropertyMayBeNamedLikeAKeyword(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAFindingOnAListCountsOnlyIfBothCapturesAskForTheList(t *testing.T) {
+	start, _, _ := strings.Cut(yesterday, `> "id":2`)
+	list := func(tools string) string {
+		return start + `> "id":2,"method":"tools/list","params":{$tasks}
+			< "id":2,"result":{$cached,"tools":[` + tools + `]}`
+	}
+	const tool = `{"name":"add",$input}`
+	if got, _ := differences(t, start, list(tool+","+tool)); got != nil {
+		t.Errorf("without a list: %q", got)
+	}
+	got, _ := differences(t, list(tool), list(tool+","+tool))
+	if !slices.Contains(got, "findings: tool-duplicate gained") {
+		t.Errorf("with a list: %q", got)
+	}
+}

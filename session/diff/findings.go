@@ -3,10 +3,11 @@ package diff
 import (
 	"slices"
 
+	"github.com/mcparley/mcparley/internal/lib/mcp"
+
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
-	"github.com/mcparley/mcparley/session"
 )
 
 // findings lists the causes that only one conversation has.
@@ -23,9 +24,13 @@ func (c *Comparison) findings(a, b []rules.Finding, leftOut map[int]bool) {
 	}
 }
 
-// outsideRuns leaves out what only running a view showed, which the other capture may not have tried.
-func outsideRuns(s *session.Session, findings []rules.Finding) []rules.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f rules.Finding) bool { return s.Row(f.Row).Event.IsView() })
+// comparableFindings leaves out what the other capture may not have tried: running a view, or a list that it lacks.
+func comparableFindings(side Side, other *profile) []rules.Finding {
+	return slices.DeleteFunc(slices.Clone(side.Summary.Findings), func(f rules.Finding) bool {
+		row := side.Session.Row(f.Row)
+		_, isList := mcp.ListingOf(row.Method)
+		return row.Event.IsView() || isList && !other.requested[row.Method]
+	})
 }
 
 // cause is the same for the findings of two conversations that say the same.

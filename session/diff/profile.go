@@ -21,6 +21,7 @@ type profile struct {
 	calls       map[digest][]call
 	order       []digest
 	definitions map[digest]rawjson.Value
+	requested   map[string]bool // the methods
 }
 
 type rowFilter func(session.Row) bool
@@ -36,6 +37,7 @@ func digestOf[T ~string](v T) digest {
 func newProfile(ctx context.Context, s *session.Session, ignored paths, counts rowFilter) (*profile, error) {
 	p := &profile{session: s, ignored: ignored, connections: newConnections(s), calls: map[digest][]call{}}
 	p.definitions = map[digest]rawjson.Value{}
+	p.requested = map[string]bool{}
 	for row := range recorded.Calls(s) {
 		if row.Connection > len(p.connections) { // A live capture has grown since its summary.
 			break
@@ -43,6 +45,7 @@ func newProfile(ctx context.Context, s *session.Session, ignored paths, counts r
 		if !counts(row) {
 			continue
 		}
+		p.requested[row.Method] = true
 		p.connections[row.Connection-1].noteRequest(row)
 		if slices.Contains(uncompared, row.Method) {
 			continue
