@@ -138,3 +138,13 @@ func TestAMergedSessionFollowsItsLiveCapture(t *testing.T) {
 		t.Errorf("unjudged: %q", got)
 	}
 }
+
+func TestLikeNamedToolsOfTwoServersAreSummedUpApart(t *testing.T) {
+	const call = `
+		> "id":1,"method":"tools/call","params":{"name":"search",$tasks}
+		< "id":1,"result":{$done,"content":[]}`
+	tools := merge(t, labelled(t, "a", 0, call), labelled(t, "b", 0, call)).Tools()
+	if len(tools) != 2 || tools[0].Calls != 1 || tools[1].Server != 1 {
+		t.Errorf("got %+v", tools)
+	}
+}

@@ -52,6 +52,7 @@ func BenchmarkCheck(b *testing.B) {
 	for _, frames := range []int{100_000, 1_000_000} {
 		b.Run(strconv.Itoa(frames), func(b *testing.B) {
 			path := toolCalls(b, frames)
+			resetPeakMemory(b)
 			versus(b, "s", func(ours bool) float64 {
 				started := time.Now()
 				if ours {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -35,7 +36,6 @@ const oneConnection = `
 	{"event":"exit","code":0}`
 
 // writeRepeating writes a file that has one part many times.
-// It holds little in memory, since the peak that Linux reports for a child is at least its parent's.
 func writeRepeating(b *testing.B, before, part string, count int, after string) string {
 	file, err := os.Create(filepath.Join(b.TempDir(), "capture.jsonl"))
 	if err != nil {
@@ -53,9 +53,19 @@ func writeRepeating(b *testing.B, before, part string, count int, after string) 
 	return file.Name()
 }
 
+// resetPeakMemory forgets what earlier benchmarks took, since the peak that Linux reports for a child is at least its
+// parent's. See proc_pid_clear_refs(5).
+func resetPeakMemory(b *testing.B) {
+	debug.FreeOSMemory()
+	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+		b.Fatal(err)
+	}
+}
+
 // measureCommand reports the medians of a command's time, CPU time and peak memory. Its output is thrown away.
 func measureCommand(b *testing.B, args ...string) {
 	var times, cpuTimes, peaks []float64
+	resetPeakMemory(b)
 	for b.Loop() {
 		cmd := exec.Command(binary, args...)
 		cmd.Env = append(os.Environ(), "MCPARLEY_HOME="+b.TempDir())
