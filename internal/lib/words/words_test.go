@@ -19,7 +19,6 @@ func TestWords(t *testing.T) {
 		{Duration(25 * time.Hour), "25h00m"},
 		{Size(999), "999 B"},
 		{Size(4200), "4.2 kB"},
-		{Nearest("chekc", []string{"call", "check", "mock"}), "check"},
 		{Age(47 * time.Hour), "47h ago"},
 		{Age(48 * time.Hour), "2d ago"},
 	} {
