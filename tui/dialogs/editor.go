@@ -8,12 +8,21 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
+	"github.com/mcparley/mcparley/internal/lib/files"
+	"github.com/mcparley/mcparley/internal/lib/program"
 	"github.com/mcparley/mcparley/tui/internal/form"
 )
 
 // openEditor gives the terminal to the user's editor. No shell is involved, and a peer's text is only in the file.
 func (d *formDialog) openEditor() {
 	fail := func(err error) { d.host.Flash("Could not edit: " + err.Error() + ". Set EDITOR.") }
+	command, err := editorCommand()
+	if err != nil {
+		fail(err)
+		return
+	}
 	file, err := os.CreateTemp("", "mcparley-*.json")
 	if err != nil {
 		fail(err)
@@ -24,16 +33,16 @@ func (d *formDialog) openEditor() {
 		fail(errors.Join(err, os.Remove(file.Name())))
 		return
 	}
-	command := append(editorCommand(), file.Name())
-	d.host.Exec(exec.Command(command[0], command[1:]...), func(editorErr error) {
+	command = append(command, file.Name())
+	d.host.Exec(program.Command(command[0], command[1:]...), func(editorErr error) {
 		defer os.Remove(file.Name())
-		text, err := os.ReadFile(file.Name())
+		text, err := files.Read(file.Name())
 		if err = cmp.Or(editorErr, err); err != nil {
 			fail(err)
 			return
 		}
 		wasRaw := d.form.IsRaw()
-		d.load(form.Raw(d.spec.Schema, string(text)))
+		d.load(form.Raw(d.spec.Schema, text))
 		if !wasRaw {
 			d.toggleRaw()
 		}
@@ -41,15 +50,27 @@ func (d *formDialog) openEditor() {
 }
 
 // editorCommand returns a program and its first arguments, as in "code --wait".
-func editorCommand() []string {
-	chosen := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")))
-	switch _, err := exec.LookPath(chosen); {
-	case err == nil:
-		return []string{chosen}
-	case chosen != "":
-		return strings.Fields(chosen)
-	case runtime.GOOS == "windows":
-		return []string{"notepad"}
+func editorCommand() ([]string, error) {
+	fallback := "vi"
+	if runtime.GOOS == "windows" {
+		fallback = "notepad"
 	}
-	return []string{"vi"}
+	chosen := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), fallback)
+	if _, err := exec.LookPath(chosen); err == nil { // A path with spaces needs no quotes if it has no arguments.
+		return []string{chosen}, nil
+	}
+	return splitCommand(chosen, runtime.GOOS)
+}
+
+// splitCommand reads quotes as a shell does. On Windows, a backslash is part of a path and escapes nothing.
+func splitCommand(line, system string) ([]string, error) {
+	escaped := line
+	if system == "windows" {
+		escaped = strings.ReplaceAll(line, `\`, `\\`)
+	}
+	command, err := shellquote.Split(escaped)
+	if err != nil || len(command) == 0 {
+		return nil, errors.New("the command " + line + " has an unclosed quote, or ends in a backslash")
+	}
+	return command, nil
 }
