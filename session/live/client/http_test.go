@@ -98,6 +98,17 @@ func TestFailuresAreExplainedWithoutSecrets(t *testing.T) {
 	}
 }
 
+func TestA403BlamesOnlyCredentialsThatWereGiven(t *testing.T) {
+	target := attach(t, replying(http.StatusForbidden, ""))
+	_, err := try(t, target, Options{})
+	mentions(t, err, "403", "may need credentials", testserver.Mark(hint.Token, ""))
+	equal(t, "the count of hints", len(hint.Of(err)), 1)
+
+	target.Header = http.Header{"X-Api-Key": {"expired"}}
+	_, err = try(t, target, Options{})
+	mentions(t, err, "403", testserver.Mark(hint.CheckToken, ""))
+}
+
 func TestAStreamThatEndsEarlyFailsItsCall(t *testing.T) {
 	r, err := try(t, attach(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")

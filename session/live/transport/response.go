@@ -97,8 +97,13 @@ func (x *exchange) responseError(body string) error {
 	case status == http.StatusUnauthorized && x.sent.Get("Authorization") == "":
 		problem += "; it needs credentials"
 		advice = hint.Token
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+	case x.isAuthChallenge() && len(x.conn.dialer.Target.Header) > 0:
 		advice = hint.CheckToken
+	case x.isAuthChallenge() && x.sent.Get("Authorization") != "":
+		problem += "; check that the account that signed in may make this request"
+	case x.isAuthChallenge():
+		problem += "; it may need credentials, or refuse this machine"
+		advice = hint.Token
 	case status/100 == 3:
 		problem = fmt.Sprintf(", pointing to %s; if you trust that address, give it as the URL",
 			shorten(secrets.URL(x.response.Header.Get("Location"))))
