@@ -66,9 +66,12 @@ type negotiatedConn struct {
 
 // New returns a client that connects on Restart.
 func New(target transport.Target, recording *capture.Writer, options Options) *Client {
-	return newClient(&transport.Dialer{Target: target, Capture: recording}, options)
+	c := newClient(&transport.Dialer{Target: target, Capture: recording}, options)
+	c.SetHost(options.Host)
+	return c
 }
 
+// newClient leaves the host and the extensions unset, and the dialer as it is, since another client may share that.
 func newClient(dialer *transport.Dialer, options Options) *Client {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	c := &Client{
@@ -93,7 +96,6 @@ func newClient(dialer *transport.Dialer, options Options) *Client {
 		changed:    c.changed,
 		cancels:    map[string]context.CancelFunc{},
 	}
-	c.SetHost(options.Host)
 	return c
 }
 

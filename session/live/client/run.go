@@ -92,9 +92,10 @@ func (c *Client) Run(ctx context.Context, request Request) (_ rawjson.Value, err
 // runInOwnSession runs a request in a legacy session of its own, since a session's extensions cannot change.
 func (c *Client) runInOwnSession(ctx context.Context, s *negotiatedConn, request Request) (rawjson.Value, error) {
 	separate := newClient(c.dialer, Options{
-		Extensions: *request.Extensions, Protocol: s.version,
-		Timeout: c.options.Timeout, Version: c.options.Version, Answerer: c.options.Answerer,
+		Protocol: s.version, Timeout: c.options.Timeout, Version: c.options.Version, Answerer: c.options.Answerer,
 	})
+	separate.profile.host.Store(c.profile.host.Load())
+	separate.profile.setExtensions(*request.Extensions)
 	separate.profile.setLogLevel(c.State().LogLevel)
 	if err := separate.Restart(ctx); err != nil {
 		return "", err

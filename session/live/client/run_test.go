@@ -257,3 +257,16 @@ func TestCoreTasks(t *testing.T) {
 	mentions(t, err, testserver.Mark(hint.Timeout, ""))
 	equal(t, "the count of cancellations", len(r.sent(mcp.CancelTask)), 1)
 }
+
+func TestASessionWithOtherExtensionsKeepsTheHost(t *testing.T) {
+	host := &Host{Launcher: transport.Launcher{ID: "editor"}, Info: `{"name":"editor"}`, Protocol: mcp.Legacy}
+	r := connect(t, scripted(func(string, rawjson.Value) string { return result(initialized) }), Options{Host: host})
+	_, err := r.Run(t.Context(), Request{Method: mcp.Ping, Extensions: &rawjson.Object{{Key: mcp.UI, Value: "{}"}}})
+	equal(t, "the error", err, nil)
+	params := r.sent(mcp.Initialize)[1].Msg.Get("params")
+	equal(t, "the client's name", params.Get("clientInfo", "name").Text(), "editor")
+	equal(t, "the extension's settings", params.Get("capabilities", "extensions", mcp.UI), "{}")
+
+	equal(t, "the restart's error", r.Restart(t.Context()), nil)
+	equal(t, "the count of connections as the host", len(r.events(capture.ActAsHost)), 3)
+}
