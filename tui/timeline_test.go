@@ -82,4 +82,6 @@ func TestSeveralServersShareOneTimeline(t *testing.T) {
 	u.presses("S").sees("/ server:atlas", "atlas · both advertise").misses("build linking")
 	u.presses("3", "S").sees("/ server:test", "build", "─ test · ").misses("survey")
 	u.presses("S").sees("survey", "build").misses("/ server:")
+	u.presses("T").sees("median").isOn("Tools", "add ").isOn("Tools", " test ").sees(" atlas ")
+	u.resize(80, 24).isOn("Tools", " test ").sees(" atlas ", "definition").misses("…")
 }

@@ -24,7 +24,7 @@ func (b *browseView) Content(frame pane.Frame) pane.Content {
 	}
 	c := pane.Content{Caption: b.caption(), Rows: len(b.matches), Cursor: b.cursor}
 	width := frame.Width
-	if width >= widget.MinWideWidth-2*widget.Margin {
+	if widget.IsWide(frame) {
 		c.AsideWidth = width / 2
 		c.Aside = b.describe(c.AsideWidth, frame.Height)
 		width -= c.AsideWidth + style.Gutter

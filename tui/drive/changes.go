@@ -112,7 +112,7 @@ func (v *changesView) Content(frame pane.Frame) pane.Content {
 			"and no result of a call that was made both before and after it.")
 	}
 	heading := s.Headings("what", "where", "before", "after")
-	if frame.Width < widget.MinWideWidth-2*widget.Margin { // The foot has the values.
+	if !widget.IsWide(frame) { // The foot has the values.
 		heading = heading[:2]
 	}
 	cells := func(row int) []styled.Line { return v.cells(row)[:len(heading)] }

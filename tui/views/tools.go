@@ -15,6 +15,7 @@ import (
 	"github.com/mcparley/mcparley/tui/pane"
 	"github.com/mcparley/mcparley/tui/state"
 	"github.com/mcparley/mcparley/tui/style"
+	"github.com/mcparley/mcparley/tui/widget"
 )
 
 // tools is the view that sums up each tool's calls.
@@ -66,7 +67,15 @@ func (t *tools) Content(frame pane.Frame) pane.Content {
 		return pane.Placeholder(t.style, frame.Width, text)
 	}
 	heading := alignNumbers(t.style.Headings(toolColumns...))
-	c, _ := pane.Table(frame.Width, heading, len(t.summaries), t.cursor, t.cells)
+	cells := t.cells
+	if source := t.state.Session(); source.IsMerged() {
+		heading = withServer(heading, t.style.Muted("server"), frame)
+		cells = func(row int) []styled.Line {
+			server := widget.ShortServerName(source.Servers[t.summaries[row].Server])
+			return withServer(t.cells(row), t.style.Server(server), frame)
+		}
+	}
+	c, _ := pane.Table(frame.Width, heading, len(t.summaries), t.cursor, cells)
 	c.Caption = t.style.Muted(words.Count(len(t.summaries), "tool"))
 	total := 0
 	for _, tool := range t.summaries {
@@ -101,6 +110,15 @@ func (t *tools) cells(row int) []styled.Line {
 		s.Title(tool.Name), s.Text(strconv.Itoa(tool.Calls)), failures(strconv.Itoa(tool.Failures)),
 		took(tool.P50), took(tool.Slowest), tokens(tool.DefinitionTokens), tokens(tool.ResultTokens),
 	})
+}
+
+// withServer puts a cell after the tool's name. On a narrow screen, the median makes room for it.
+func withServer(cells []styled.Line, server styled.Line, frame pane.Frame) []styled.Line {
+	if !widget.IsWide(frame) {
+		median := slices.Index(toolColumns, "median")
+		cells = slices.Delete(cells, median, median+1)
+	}
+	return slices.Insert(cells, 1, server)
 }
 
 // alignNumbers aligns every cell but the first to the right.

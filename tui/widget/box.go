@@ -20,6 +20,9 @@ const (
 	MinWideWidth = 120
 )
 
+// IsWide reports whether a view has room for things side by side.
+func IsWide(frame pane.Frame) bool { return frame.Width >= MinWideWidth-2*Margin }
+
 // Rect is a part of the screen.
 type Rect struct{ X, Y, Width, Height int }
 

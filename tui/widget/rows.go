@@ -55,7 +55,7 @@ func NewRowTable(s *style.Styles, shared *state.State, width int) RowTable {
 	if shared.Session().IsMerged() {
 		t.connectionWidth = len("server")
 		for _, name := range shared.Session().Servers {
-			t.connectionWidth = max(t.connectionWidth, min(s.Text(shortName(name)).Width(), maxServerWidth, width/7))
+			t.connectionWidth = max(t.connectionWidth, min(s.Text(ShortServerName(name)).Width(), maxServerWidth, width/7))
 		}
 	} else if count := len(shared.Summary().Connections); count > 1 {
 		t.connectionWidth = 1 + len(strconv.Itoa(count))
@@ -77,8 +77,8 @@ func (t RowTable) ForTimeline(waterfall *Waterfall) RowTable {
 	return t
 }
 
-// shortName leaves out the words that many servers' names share, so that a narrow column tells them apart.
-func shortName(server string) string {
+// ShortServerName leaves out the words that many servers' names share, so that a narrow column tells them apart.
+func ShortServerName(server string) string {
 	isCommon := func(word string) bool { return word == "mcp" || word == "server" }
 	own := slices.DeleteFunc(strings.Split(server, "-"), isCommon)
 	if len(server) <= maxWholeName || len(own) == 0 {
@@ -124,7 +124,7 @@ func (t RowTable) line(index, above int) styled.Line {
 		marks:      s.SeverityGlyph(worst).Fit(1),
 	}
 	if source := t.state.Session(); source.IsMerged() {
-		cells.connection = s.Server(shortName(source.Servers[row.Server]))
+		cells.connection = s.Server(ShortServerName(source.Servers[row.Server]))
 	} else if index == above || t.state.Row(above).Connection != row.Connection {
 		cells.connection = s.Accent(s.Glyphs.Box.TopLeft + strconv.Itoa(row.Connection))
 	}
