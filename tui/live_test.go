@@ -71,10 +71,28 @@ func TestProgressWhileIndexing(t *testing.T) {
 	u.send(halfway).sees("indexing ━━━━━━────── 50%")
 }
 
-func TestRowsNumberedAnewDropTheSelectionAndTheHistory(t *testing.T) {
+func TestRowsNumberedAnewDropTheJumpAndTheHistory(t *testing.T) {
 	t.Parallel()
 	u := open(t, atlas, 160, 50).presses("/", "from:stderr", "enter", "5", "enter").sees("Quito", "esc back")
 	next := state.TakeSnapshot(t.Context(), u.session)
 	next.Status.Generation++
 	u.send(next).sees("1 of 6 rows", "index loaded").misses("Quito").misses("esc back")
+}
+
+func TestTheSelectionStaysOnItsFrameWhenRowsAreNumberedAnew(t *testing.T) {
+	t.Parallel()
+	w := record(t, call("1", "first"), call("2", "second"), call("3", "third"))
+	u := open(t, w.Path(), 80, 24).presses("up").isOn("Exchanges", "second")
+	whole := state.TakeSnapshot(t.Context(), u.session)
+	whole.Status.Generation++
+	begun := whole
+	begun.Status.Frames = 1
+	begun.Status.Rows = 1
+	begun.Status.Progress = 0.3
+	u.send(begun).isOn("Exchanges", "first").send(whole).isOn("Exchanges", "second")
+
+	whole.Status.Generation++
+	u.presses("home").send(whole).isOn("Exchanges", "first")
+	whole.Status.Generation++
+	u.presses("end").send(whole).isOn("Exchanges", "third").sees("following")
 }

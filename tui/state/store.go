@@ -44,7 +44,7 @@ func (s *Store) Receive(next Snapshot) (renumbered bool) {
 		s.scopeJob.Stop()
 		s.omissionJob.Stop()
 		state.scope = Scope{WholeConnection: state.scope.WholeConnection}
-		state.timeline.reset()
+		state.timeline.renumber(state.playback.Active)
 		clear(state.omissions)
 	} else if !slices.EqualFunc(state.Summary().Findings, next.Summary.Findings, sameFinding) {
 		state.timeline.filter.rescan() // A finding may be about rows that were filtered long ago.

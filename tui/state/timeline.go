@@ -10,20 +10,22 @@ import (
 
 // Selection tracks a row of the session, never a line of the screen.
 type Selection struct {
-	row       int
-	following bool
-	seen      int              // how many rows there were when following stopped
-	target    *decode.Location // the evidence that a jump asked for
+	row          int
+	following    bool
+	seen         int              // how many rows there were when following stopped
+	target       *decode.Location // the evidence that a jump asked for
+	awaitedFrame int              // the one to select again once it has a row, after the rows were numbered anew
 }
 
 // Timeline is the rows that pass the filter, and the one of them that is selected.
 // A row is an index into the session; a position is an index into the timeline.
 // A place is an index among the rows that pass the filter, which counts folded rows too.
 type Timeline struct {
-	selection Selection
-	filter    filter
-	folding   folding
-	total     int
+	selection  Selection
+	filter     filter
+	folding    folding
+	total      int
+	selectedAt decode.Location // the selected row's first frame, noted while the session still numbers its rows so
 }
 
 // Selected returns the selected row.
@@ -124,6 +126,7 @@ func (t *Timeline) isOnLastRow() bool {
 
 func (t *Timeline) reset() {
 	t.selection = Selection{following: true}
+	t.selectedAt = decode.Location{}
 	t.folding = folding{unfolded: map[int]bool{}}
 	t.filter.matches = nil
 	t.filter.rescan()
@@ -131,6 +134,7 @@ func (t *Timeline) reset() {
 
 func (t *Timeline) sync(runner job.Runner, state *State) {
 	t.total = state.Status().Rows
+	t.selectAwaitedFrame(state)
 	t.filter.sync(runner, state.session, state.Status())
 	t.fold(state)
 	if !t.Following() && t.passes(t.Selected()) && t.folding.hides(t.placeOf(t.Selected())) { // A jump to a poll.
@@ -146,6 +150,36 @@ func (t *Timeline) sync(runner job.Runner, state *State) {
 		t.selection.row = t.RowAt(last)
 	} else if filterDone && !t.showsSelection() {
 		t.selection.row = t.RowAt(min(t.PositionOf(t.Selected()), last))
+	}
+	if t.selectedAt.Frame == 0 || t.selectedAt.Row != t.Selected() {
+		t.selectedAt = state.SelectedRow().Parts[0]
+	}
+}
+
+// renumber is reset for a session that is being indexed again. The user's selection returns to its frame.
+// A playhead that moves back also has the session indexed again, and the selection then follows the playhead.
+func (t *Timeline) renumber(inPlayback bool) {
+	before := t.selection
+	if !before.following {
+		before.awaitedFrame = t.selectedAt.Frame
+	}
+	t.reset()
+	if !inPlayback {
+		t.selection.awaitedFrame = before.awaitedFrame
+		t.selection.seen = before.seen
+	}
+}
+
+// selectAwaitedFrame gives up if the session now ends before that frame, or if the user has selected another.
+func (t *Timeline) selectAwaitedFrame(state *State) {
+	frame := t.selection.awaitedFrame
+	if frame == 0 || !t.Following() {
+		return
+	}
+	if rows := state.session.RowsOf(frame); rows != nil && frame <= state.Status().Frames {
+		t.selection = Selection{row: rows[0], seen: t.selection.seen}
+	} else if !state.Indexing() {
+		t.selection.awaitedFrame = 0
 	}
 }
 
