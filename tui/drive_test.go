@@ -175,3 +175,9 @@ func TestDrivingFitsEveryScreenAndLetsNoControlCharacterThrough(t *testing.T) {
 	u.calls("hang").presses("3", "v")
 	sweep("left right")
 }
+
+func TestASmallFooterShowsTheWayBackFromEvidence(t *testing.T) {
+	u := connect(t)
+	focusTasks(u)
+	u.presses("enter").sees("esc back", "R restart", "q quit").presses("esc").isOn("Negotiation", "tasks")
+}

@@ -120,9 +120,8 @@ func whileTyping(bindings []pane.Binding) (kept []pane.Binding) {
 func (k *keymap) commonKeys() []pane.Binding {
 	n := k.navigator
 	onPanes := !n.viewOpen()
-	undo, undoHint := k.escapeAction()
 	keys := []pane.Binding{
-		pane.Bind("esc", "go back; or clear the search, zoom, notice or filter", undoHint, undo),
+		k.escapeKey(),
 		pane.Bind("tab", "next pane", "pane", func() { n.moveFocus(1) }).HintWhen(onPanes),
 		pane.Bind("shift+tab", "previous pane", "", func() { n.moveFocus(-1) }),
 		pane.Bind("/", "filter the exchanges", "filter", k.askFilter).HintWhen(onPanes),
@@ -163,29 +162,32 @@ func (k *keymap) drivingKeys() []pane.Binding {
 	return append([]pane.Binding{copyURL.HintWhen(address != "")}, k.driver.Keys(k.navigator.viewOpen())...)
 }
 
-// escapeAction returns the latest thing that esc can undo, if any, and its hint.
-func (k *keymap) escapeAction() (undo func(), hint string) {
+// escapeKey undoes the latest thing that it can. The way back from a jump always has room in the footer.
+func (k *keymap) escapeKey() pane.Binding {
+	bind := func(undo func(), hint string) pane.Binding {
+		return pane.Bind("esc", "go back; or clear the search, zoom, notice or filter", hint, undo)
+	}
 	n := k.navigator
 	if undoer, ok := n.Front().(pane.Undoer); ok {
 		if undo, hint := undoer.Undo(); undo != nil {
-			return undo, hint
+			return bind(undo, hint)
 		}
 	}
 	switch {
 	case n.viewOpen():
-		return n.Close, "close"
+		return bind(n.Close, "close")
 	case len(n.history) > 0:
-		return n.undoJump, "back"
+		return bind(n.undoJump, "back").Pin()
 	case n.zoomed:
-		return func() { n.zoomed = false }, "unzoom"
+		return bind(func() { n.zoomed = false }, "unzoom")
 	case k.host.notice.Text != "":
-		return func() { k.host.Notify(Notice{}) }, "dismiss"
+		return bind(func() { k.host.Notify(Notice{}) }, "dismiss")
 	case k.env.State.Playback().Active:
-		return k.store.Player().End, "end playback"
+		return bind(k.store.Player().End, "end playback")
 	case k.env.State.Timeline().Filtered():
-		return func() { _ = k.store.SetFilter("") }, "clear filter"
+		return bind(func() { _ = k.store.SetFilter("") }, "clear filter")
 	case n.focus != exchangesPane:
-		return func() { n.focusOn(exchangesPane) }, ""
+		return bind(func() { n.focusOn(exchangesPane) }, "")
 	}
-	return nil, ""
+	return bind(nil, "")
 }
