@@ -9,14 +9,21 @@ import (
 )
 
 // notedViews notes what it is asked to run. Package e2e runs views in a browser.
-type notedViews struct{ last apps.Call }
+type notedViews struct {
+	last  apps.Call
+	hangs bool // a headless run lasts until it is cancelled
+}
 
 func (v *notedViews) Serve(_ context.Context, call apps.Call) (string, error) {
 	v.last = call
 	return "http://127.0.0.1:1/", nil
 }
 
-func (v *notedViews) RunHeadless(_ context.Context, call apps.Call) (apps.Run, error) {
+func (v *notedViews) RunHeadless(ctx context.Context, call apps.Call) (apps.Run, error) {
+	if v.hangs {
+		<-ctx.Done()
+		return apps.Run{}, ctx.Err()
+	}
 	v.last = call
 	return apps.Run{Picture: &capture.PicturePayload{}}, nil
 }
@@ -54,4 +61,15 @@ func TestAViewIsRunFromTheListOfTools(t *testing.T) {
 	if call := u.env.Views.LastCall(); call.Tool != "chart" || call.Result.Exists() {
 		t.Errorf("the view was run for %+v", call)
 	}
+}
+
+func TestAHeadlessRunCanBeCancelled(t *testing.T) {
+	u := connect(t)
+	views := u.env.Views.(*notedViews)
+	views.hangs = true
+	callChart(u)
+	u.presses("H").awaits("Starting the view", "x cancel").presses("H").sees("still starting")
+	u.presses("x").awaits("You cancelled").misses("x cancel")
+	views.hangs = false
+	u.presses("H").awaits("The view has run")
 }

@@ -15,13 +15,19 @@ import (
 	"github.com/mcparley/mcparley/tui/style"
 )
 
-const selectAToolWithAView = "Select a tool that has a view, or a call of such a tool."
+const (
+	selectAToolWithAView = "Select a tool that has a view, or a call of such a tool."
+	stillStarting        = "A view is still starting. Press x to cancel it."
+)
 
 // appStarter runs the view of the tool or the call that the user is on.
 type appStarter struct {
-	env      pane.Env
-	driver   *Driver
-	starting bool // a run has yet to begin, or a headless one to end
+	env    pane.Env
+	driver *Driver
+
+	// While a run has yet to begin, or a headless one to end, these are its context and what cancels that.
+	ctx    context.Context
+	cancel context.CancelFunc
 }
 
 // viewOutcome is what became of a start: the address for the user's browser, or a finished headless run.
@@ -57,8 +63,8 @@ func (a *appStarter) isOnView() bool {
 func (a *appStarter) start(headless bool) {
 	result := a.driver.calls.resultInFront()
 	switch {
-	case a.starting:
-		a.env.Host.Flash("A view is still starting.")
+	case a.isStarting():
+		a.env.Host.Flash(stillStarting)
 	case a.driver.browserInFront():
 		a.askArguments(headless)
 	case result.showsCall() && result.row != nil:
@@ -119,7 +125,7 @@ func (a *appStarter) startRow(row session.Row, headless bool) {
 		request, err := recordedRequest(source, row)
 		call := &liveCall{request: request, reply: recordedReply(source, row.Index)}
 		if err != nil {
-			return func() { a.fail(err) }
+			return func() { a.env.Host.Notify(a.cannotRun(err)) }
 		}
 		return func() { a.startLiveCall(call, headless) }
 	})
@@ -134,38 +140,59 @@ func (a *appStarter) runAgain(headless bool) {
 }
 
 func (a *appStarter) run(call apps.Call, headless bool) {
-	ctx := a.env.Host.Context()
+	ctx, began := a.begin()
+	if !began {
+		return
+	}
 	a.env.Navigator.CloseAll()
 	a.env.Navigator.FollowLatest()
-	a.begin()
 	a.env.Host.Background(func() job.Apply {
 		outcome := startView(ctx, a.env.Views, call, headless)
 		return func() {
-			a.starting = false
 			switch {
 			case outcome.err != nil:
 				a.fail(outcome.err)
 			case headless:
-				a.env.Host.Notify(headlessNotice(outcome.run))
+				a.end(headlessNotice(outcome.run))
 			default:
-				a.env.Host.Notify(pane.ViewNotice(outcome.address, a.env.Host.OpenURL(outcome.address)))
+				a.end(pane.ViewNotice(outcome.address, a.env.Host.OpenURL(outcome.address)))
 			}
 		}
 	})
 }
 
-func (a *appStarter) begin() {
-	a.starting = true
+func (a *appStarter) isStarting() bool { return a.cancel != nil }
+
+// begin returns the context of a new run, unless another is starting. Call end or fail afterwards.
+func (a *appStarter) begin() (ctx context.Context, began bool) {
+	if a.isStarting() {
+		a.env.Host.Flash(stillStarting)
+		return nil, false
+	}
+	a.ctx, a.cancel = context.WithCancel(a.env.Host.Context())
 	a.env.Host.Notify(pane.Notice{Text: "Starting the view…"})
+	return a.ctx, true
+}
+
+func (a *appStarter) end(notice pane.Notice) {
+	a.cancel()
+	a.cancel = nil
+	a.env.Host.Notify(notice)
 }
 
 func (a *appStarter) fail(err error) {
-	a.starting = false
-	notice := pane.Notice{Text: "Cannot run the view: " + a.env.Hints.Text(err), Failed: true}
-	if errors.Is(err, context.Canceled) {
-		notice = pane.Notice{}
+	switch {
+	case a.ctx.Err() != nil:
+		a.end(pane.Notice{Text: "You cancelled the view's run."})
+	case errors.Is(err, context.Canceled): // The server was restarted.
+		a.end(pane.Notice{})
+	default:
+		a.end(a.cannotRun(err))
 	}
-	a.env.Host.Notify(notice)
+}
+
+func (a *appStarter) cannotRun(err error) pane.Notice {
+	return pane.Notice{Text: "Cannot run the view: " + a.env.Hints.Text(err), Failed: true}
 }
 
 func startView(ctx context.Context, views pane.ViewRunner, call apps.Call, headless bool) (outcome viewOutcome) {

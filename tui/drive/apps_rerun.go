@@ -22,7 +22,7 @@ func (a *appStarter) rerun(row session.Row, headless bool) {
 		plan, err := rerun.New(source, row.Index)
 		return func() {
 			if err != nil {
-				a.fail(err)
+				a.env.Host.Notify(a.cannotRun(err))
 			} else {
 				a.confirmOrigins(plan.Origins, func() { a.runPlan(plan, headless) })
 			}
@@ -53,8 +53,10 @@ func (a *appStarter) confirmOrigins(origins []string, run func()) {
 }
 
 func (a *appStarter) runPlan(plan *rerun.Plan, headless bool) {
-	ctx := a.env.Host.Context()
-	a.begin()
+	ctx, began := a.begin()
+	if !began {
+		return
+	}
 	a.env.Host.Background(func() job.Apply {
 		run, err := a.env.Rerunner(ctx, plan)
 		if err != nil {
@@ -82,8 +84,7 @@ func (a *appStarter) finish(run pane.Rerun, outcome viewOutcome, failure error) 
 			return func() { a.fail(err) }
 		}
 		return func() {
-			a.starting = false
-			a.env.Host.Notify(pane.Notice{Text: "The run is recorded in " + run.Recording + "." + sandboxNote(outcome.run)})
+			a.end(pane.Notice{Text: "The run is recorded in " + run.Recording + "." + sandboxNote(outcome.run)})
 		}
 	})
 }

@@ -152,8 +152,7 @@ func (d *Driver) Keys(viewOpen bool) []pane.Binding {
 	keys := []pane.Binding{
 		bind("i", "answer the request that the server is waiting on", "answer", d.requests.openNext).
 			HintWhen(d.requests.waiting() != nil),
-		bind("x", "cancel the call on the screen, or else the latest", "cancel", d.calls.cancel).
-			HintWhen(len(d.calls.running) > 0),
+		d.cancelKey(),
 		bind("R", "restart the server, or reconnect, and say what changed", "restart", func() { d.restarter.start(nil) }).
 			Pin(),
 		bind("U", "what the last restart changed", "", d.toggleChanges),
@@ -169,6 +168,15 @@ func (d *Driver) Keys(viewOpen bool) []pane.Binding {
 		bind("L", "set the log level", "", d.askLogLevel),
 	}
 	return append(d.apps.keys(), keys...)
+}
+
+// cancelKey also works on a recording, where a recorded view can run.
+func (d *Driver) cancelKey() pane.Binding {
+	const help = "cancel the call on the screen; or else a headless run, or the latest call"
+	if d.apps.isStarting() && !d.calls.watching() {
+		return pane.Bind("x", help, "cancel", d.apps.cancel)
+	}
+	return d.Require(pane.Bind("x", help, "cancel", d.calls.cancel)).HintWhen(len(d.calls.running) > 0)
 }
 
 // ViewKeys returns the keys of the views Browse, Result and Changes, for the help.
@@ -199,17 +207,24 @@ func (d *Driver) restart() { d.reconnect(d.state.Pin) }
 
 // reconnect uses a protocol version, or the newest that works if that is "".
 func (d *Driver) reconnect(version string) {
-	d.env.Host.Notify(pane.Notice{})
-	d.calls.serverStarted()
-	endView := !d.apps.starting // Closing would wait for a run that is starting, and the restart ends its requests.
-	d.Run(func(ctx context.Context, c *client.Client) error {
-		if endView {
-			_ = d.env.Views.Close() // A view belongs to its connection. A fault of its host must not stop a restart.
-		}
+	d.Reconnect(func(ctx context.Context, c *client.Client) error {
 		if err := c.SetProtocol(ctx, version); err != nil {
 			return err
 		}
 		return c.Survey(ctx)
+	})
+}
+
+// Reconnect is Run for an operation that replaces the connection.
+func (d *Driver) Reconnect(operation func(context.Context, *client.Client) error) {
+	d.env.Host.Notify(pane.Notice{})
+	d.calls.serverStarted()
+	endView := !d.apps.isStarting() // Closing would wait for a run that is starting, and the restart ends its requests.
+	d.Run(func(ctx context.Context, c *client.Client) error {
+		if endView {
+			_ = d.env.Views.Close() // A view belongs to its connection. A fault of its host must not stop a restart.
+		}
+		return operation(ctx, c)
 	})
 }
 

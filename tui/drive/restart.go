@@ -87,7 +87,7 @@ func (t *restarter) start(files []string) {
 	if files != nil && t.env.State.Session().Header.URL != "" {
 		pauses = reconnectPauses
 	}
-	viewIsIdle := !d.apps.starting // See Driver.reconnect.
+	viewIsIdle := !d.apps.isStarting() // See Driver.Reconnect.
 	r.background(t.env.Host, func() job.Apply {
 		if viewIsIdle && files == nil {
 			_ = t.env.Views.Close() // A fault of the view's host must not stop a restart.

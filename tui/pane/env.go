@@ -101,6 +101,8 @@ type Client interface {
 	Require(Binding) Binding
 	// Run uses the client in the background, while the timeline follows. Only a failure is reported.
 	Run(operation func(context.Context, *client.Client) error)
+	// Reconnect is Run for an operation that replaces the connection.
+	Reconnect(operation func(context.Context, *client.Client) error)
 	// Send starts a call, and opens the view of its result.
 	Send(client.Request)
 	// AdvertisingKeys change what the client advertises of the selected extension.

@@ -116,11 +116,9 @@ func (t *tour) fix() {
 	}
 	t.selectedNext = false
 	t.playing.Store(true)
-	t.env.Host.Notify(pane.Notice{})
 	t.env.Navigator.FocusExchanges()
-	t.env.Client.Run(func(ctx context.Context, _ *client.Client) error {
+	t.env.Client.Reconnect(func(ctx context.Context, _ *client.Client) error {
 		defer t.playing.Store(false)
-		_ = t.env.Views.Close() // A view belongs to its connection. A fault of its host must not stop the restart.
 		return t.demo.Play(ctx)
 	})
 }
