@@ -28,17 +28,20 @@ type list struct {
 	choose   func(Choice)
 	listing  *Listing // nil until the first has been read
 	entries  []entry
-	shown    []string // the paths of the recordings that were drawn last
-	selected Choice   // stays selected as new entries come
+	selected entryID  // stays selected as new entries come
 	marked   []string // the paths of recordings to open together
 }
 
 // entry is a recording or a server.
 type entry struct {
+	id        entryID
 	choice    Choice
 	recording *recordings.Summarized
 	server    *hostconfig.Server
 }
+
+// entryID tells entries apart. A Choice does not, since several hosts may read one file.
+type entryID struct{ path, host, server string }
 
 var waysToStart = []struct{ goal, command string }{
 	{"Try it on a built-in client and server, with faults to find", "mcparley demo"},
@@ -51,7 +54,8 @@ func (l *list) setListing(listing Listing) {
 	l.listing = &listing
 	var live, servers, past []entry
 	for i, r := range l.listing.Recordings {
-		e := entry{choice: Choice{Recordings: []string{r.Path}}, recording: &l.listing.Recordings[i]}
+		e := entry{id: entryID{path: r.Path}, choice: Choice{Recordings: []string{r.Path}}}
+		e.recording = &l.listing.Recordings[i]
 		if r.Live {
 			live = append(live, e)
 		} else {
@@ -59,14 +63,16 @@ func (l *list) setListing(listing Listing) {
 		}
 	}
 	for i, s := range l.listing.Config.Servers {
-		servers = append(servers, entry{choice: Choice{Server: s.Name, Config: s.File}, server: &l.listing.Config.Servers[i]})
+		e := entry{id: entryID{s.File, s.Host, s.Name}, choice: Choice{Server: s.Name, Config: s.File}}
+		e.server = &l.listing.Config.Servers[i]
+		servers = append(servers, e)
 	}
 	l.entries = slices.Concat(live, servers, past)
 }
 
 // cursor starts on the latest recording, since opening one has no effects.
 func (l *list) cursor() int {
-	if row := slices.IndexFunc(l.entries, func(e entry) bool { return e.choice.equal(l.selected) }); row >= 0 {
+	if row := slices.IndexFunc(l.entries, func(e entry) bool { return e.id == l.selected }); row >= 0 {
 		return row
 	}
 	return max(0, slices.IndexFunc(l.entries, func(e entry) bool { return e.recording != nil }))
@@ -76,7 +82,7 @@ func (l *list) Sync(pane.Frame) {}
 
 func (l *list) Pick(row int) {
 	if row < len(l.entries) {
-		l.selected = l.entries[row].choice
+		l.selected = l.entries[row].id
 	}
 }
 
@@ -104,6 +110,16 @@ func (l *list) Keys() []pane.Binding {
 func (l *list) paths(isWanted func(*recordings.Summarized) bool) (paths []string) {
 	for _, e := range l.entries {
 		if e.recording != nil && isWanted(e.recording) {
+			paths = append(paths, e.recording.Path)
+		}
+	}
+	return paths
+}
+
+// pathsBetween returns those of the recordings from the row first up to the row end.
+func (l *list) pathsBetween(first, end int) (paths []string) {
+	for _, e := range l.entries[min(first, len(l.entries)):min(end, len(l.entries))] {
+		if e.recording != nil {
 			paths = append(paths, e.recording.Path)
 		}
 	}
@@ -138,14 +154,6 @@ func (l *list) Content(frame pane.Frame) pane.Content {
 		}
 		return l.recordingCells(l.entries[row].recording)
 	})
-	l.shown = nil
-	drawRow := c.Row
-	c.Row = func(row int) styled.Line {
-		if r := l.entries[row].recording; r != nil {
-			l.shown = append(l.shown, r.Path)
-		}
-		return drawRow(row)
-	}
 	count := words.Count(len(l.listing.Recordings), "recording")
 	if l.listing.Partial {
 		count = "the latest " + count

@@ -3,7 +3,6 @@ package homescreen
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -27,11 +26,8 @@ type Choice struct {
 }
 
 // IsZero reports whether the user picked nothing.
-func (c Choice) IsZero() bool { return c.equal(Choice{}) }
-
-func (c Choice) equal(other Choice) bool {
-	return slices.Equal(c.Recordings, other.Recordings) &&
-		c.Server == other.Server && c.Config == other.Config && c.Demo == other.Demo
+func (c Choice) IsZero() bool {
+	return c.Recordings == nil && c.Server == "" && c.Config == "" && !c.Demo
 }
 
 // Listing is the message that gives the screen its entries.
@@ -74,7 +70,7 @@ func (s *Screen) announceShown() {
 	case <-s.shown:
 	default:
 	}
-	s.shown <- s.list.shown
+	s.shown <- s.list.pathsBetween(s.box.RowsInSight())
 }
 
 // Result returns the user's choice. If they quit after a panic, it returns the first one.

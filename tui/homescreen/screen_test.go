@@ -173,3 +173,20 @@ func TestOnlyTheRecordingsOnTheScreenAreAskedFor(t *testing.T) {
 		t.Errorf("the screen is:\n%s", got)
 	}
 }
+
+func TestTheCursorPassesAServerThatTwoHostsReadFromOneFile(t *testing.T) {
+	t.Parallel()
+	h := New(themes.Theme{}, "")
+	h.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	h.Update(Listing{Config: hostconfig.Config{Servers: []hostconfig.Server{
+		{Name: "weather", File: ".mcp.json", Host: "Claude Code"},
+		{Name: "weather", File: ".mcp.json", Host: "Copilot CLI"},
+		{Name: "notes", File: "mcp-config.json", Host: "Copilot CLI"},
+	}}})
+	for _, key := range []tea.KeyType{tea.KeyDown, tea.KeyDown, tea.KeyEnter} {
+		h.Update(tea.KeyMsg{Type: key})
+	}
+	if h.choice.Server != "notes" {
+		t.Errorf("chose %+v", h.choice)
+	}
+}

@@ -120,6 +120,9 @@ func (b *Box) scrollToCursor() {
 // Refresh returns how soon the content asks to be drawn again, or 0.
 func (b *Box) Refresh() time.Duration { return b.content.Refresh }
 
+// RowsInSight returns the first of the content's rows that is drawn, and the one after the last.
+func (b *Box) RowsInSight() (first, end int) { return b.top, b.top + b.visible }
+
 // SessionRows returns the indexes of the session's rows that are in sight.
 func (b *Box) SessionRows() (rows []int) {
 	if b.content.SessionRow == nil {
