@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"context"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -14,6 +15,10 @@ import (
 	"github.com/mcparley/mcparley/tui/homescreen"
 )
 
+// minConfigInterval is the least time between two readings of the hosts' configs.
+// A new listing comes with each summary, and so with each row that the user scrolls to.
+const minConfigInterval = 900 * time.Millisecond
+
 // Choice is what the user picked on the home screen. The zero Choice means that they quit.
 type Choice = homescreen.Choice
 
@@ -22,8 +27,14 @@ type Choice = homescreen.Choice
 func Home(ctx context.Context, theme themes.Theme, extensions *catalog.Catalog, notice string) (Choice, error) {
 	screen := homescreen.New(theme, notice)
 	err := runProgram(ctx, screen, func(ctx context.Context, send func(tea.Msg)) {
+		var config hostconfig.Config
+		var readAt time.Time
 		for listed := range recordings.Watch(ctx, home.Recordings(), extensions, screen.Shown()) {
-			send(homescreen.Listing{Recordings: listed.Recordings, Partial: listed.Partial, Config: hostconfig.All()})
+			if time.Since(readAt) >= minConfigInterval {
+				config = hostconfig.All()
+				readAt = time.Now()
+			}
+			send(homescreen.Listing{Recordings: listed.Recordings, Partial: listed.Partial, Config: config})
 		}
 	})
 	choice, caught := screen.Result()
