@@ -1,14 +1,12 @@
 package themes
 
 import (
+	"encoding/hex"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
-
-var hexColour = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
 
 // Custom returns the dark or the light theme with some of its colours replaced, each given as #rrggbb.
 func Custom(base string, colours map[string]string) (Theme, error) {
@@ -35,10 +33,16 @@ func Custom(base string, colours map[string]string) (Theme, error) {
 			names := strings.Join(slices.Sorted(maps.Keys(slots)), ", ")
 			return Theme{}, fmt.Errorf("there is no colour %q; choose from %s", name, names)
 		}
-		if !hexColour.MatchString(colours[name]) {
+		if !isHexColour(colours[name]) {
 			return Theme{}, fmt.Errorf(`%s is %q; write a colour in quotes, as in "#82aaff"`, name, colours[name])
 		}
 		*slots[name] = colours[name]
 	}
 	return p.theme(), nil
+}
+
+func isHexColour(text string) bool {
+	digits, hasSign := strings.CutPrefix(text, "#")
+	rgb, err := hex.DecodeString(digits)
+	return hasSign && err == nil && len(rgb) == 3
 }

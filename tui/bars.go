@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/tui/drive"
 	"github.com/mcparley/mcparley/tui/internal/styled"
 	"github.com/mcparley/mcparley/tui/pane"
@@ -17,7 +17,7 @@ import (
 
 // stackFrames matches the frames that Node, Java and .NET print after an error, and would push it out of a banner.
 // Exchanges has them all.
-var stackFrames = regexp.MustCompile(`\n[ \t]{3,}at .*`)
+var stackFrames = lazy.Regexp(`\n[ \t]{3,}at .*`)
 
 // bars draws the lines above and below the panes.
 type bars struct {
@@ -114,7 +114,7 @@ func (b *bars) banners(width, maxLines int) (lines []styled.Line) {
 	if err := b.driver.ConnectionError(); err != nil {
 		keys := "R" + style.TextIf(b.driver.Watching(), " or the next save") + " tries again" +
 			style.TextIf(b.driver.State().Pin != "", "; 3 and then v picks another version")
-		add(rules.Error, "Not connected ("+keys+"): "+stackFrames.ReplaceAllString(b.env.Hints.Text(err), ""))
+		add(rules.Error, "Not connected ("+keys+"): "+stackFrames().ReplaceAllString(b.env.Hints.Text(err), ""))
 	}
 	if notice := b.host.notice; notice.Failed {
 		add(rules.Error, notice.Text)

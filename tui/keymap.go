@@ -1,12 +1,12 @@
 package tui
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/tui/dialogs"
 	"github.com/mcparley/mcparley/tui/drive"
 	"github.com/mcparley/mcparley/tui/homescreen"
@@ -34,7 +34,7 @@ type keySection struct {
 // keysWhileTyping are the shared keys that still work in a pane.TextInput.
 var keysWhileTyping = []string{"up", "down", "pgup", "pgdown", "ctrl+c"}
 
-var urlPattern = regexp.MustCompile(`https?://\S+`)
+var urlPattern = lazy.Regexp(`https?://\S+`)
 
 func (k *keymap) dispatch(key tea.KeyMsg) {
 	if key.Type == tea.KeyCtrlC { // This comes before anything that could panic.
@@ -151,7 +151,7 @@ func (k *keymap) movingKeys() []pane.Binding {
 }
 
 func (k *keymap) drivingKeys() []pane.Binding {
-	address := urlPattern.FindString(k.host.notice.Text)
+	address := urlPattern().FindString(k.host.notice.Text)
 	copyURL := pane.Bind("u", "copy the URL in the notice, such as a sign-in's", "copy URL", func() {
 		if address == "" {
 			k.host.Flash("There is no notice with a URL.")

@@ -1,11 +1,11 @@
 package transport
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -27,13 +27,13 @@ func (l *Launcher) env(target Target) []string {
 	return slices.Concat(l.Withheld, l.Sets, target.Env)
 }
 
-var variableName = regexp.MustCompile(`\w+`)
+var variableName = lazy.Regexp(`\w+`)
 
 // event returns the frame that opens a connection to the target.
 func (l *Launcher) event(target Target) capture.Frame {
 	payload := capture.HostPayload{ID: l.ID}
 	spawns := target.URL == "" && target.Serve == nil
-	inCommand := variableName.FindAllString(strings.Join(target.Command, " "), -1)
+	inCommand := variableName().FindAllString(strings.Join(target.Command, " "), -1)
 	for _, name := range slices.Sorted(slices.Values(l.Withheld)) {
 		isGiven := slices.ContainsFunc(target.Env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
 		if !spawns || isGiven {
