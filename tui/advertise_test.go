@@ -12,8 +12,8 @@ import (
 )
 
 func TestTogglingInTheModernEra(t *testing.T) {
-	u := connect(t).presses("3", "home").sees("our client: none").isOn("Negotiation", "[ ] tasks")
-	u.relists("t").sees("[✓] tasks", "our client: tasks").awaits("Tasks is on").misses("connection 2")
+	u := connect(t).presses("3", "home").sees("mcparley advertises: none").isOn("Negotiation", "[ ] tasks")
+	u.relists("t").sees("[✓] tasks", "mcparley advertises: tasks").awaits("Tasks is on").misses("connection 2")
 	u.finds("build").presses("enter", "ctrl+r", `"then":"hang"`, "enter").awaits("task working · compiling").
 		presses("x").sent("tasks/cancel")
 	u.finds("build").presses("enter", "ctrl+u", "enter").awaits("as a task", "built as a task").
@@ -21,7 +21,8 @@ func TestTogglingInTheModernEra(t *testing.T) {
 	u.seesEnded("build").presses("o").awaits("built as a task")
 	u.presses("3", "w").awaits("with tasks", "now without tasks", `"text": "built as a task"`, `≠`,
 		`"text": "built inline"`)
-	u.presses("esc").sees("our client: tasks").relists("m").sent(`"com.example/table":{"maxRows":1000}`).sees("tasks, ui")
+	u.presses("esc").sees("mcparley advertises: tasks")
+	u.relists("m").sent(`"com.example/table":{"maxRows":1000}`).sees("tasks, ui")
 	u.relists("end", "E", "down", "backspace", "enter").sent(`"com.example/table":{"maxRows":100}`)
 	u.relists("t").awaits("[ ] com.example/table").relists("t").presses("E").sees(`"maxRows": 100 `).presses("esc")
 	u.presses("+", "nameless", "enter").sees("whole identifier").

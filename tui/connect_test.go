@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// connect opens the inspector at 80×24 on our client, connected to the Go SDK's server.
+// connect opens the inspector at 80×24 with a client that is connected to the Go SDK's server.
 func connect(t *testing.T, modes ...testserver.Mode) *user {
 	return connectTo(t, transport.Target{Command: testserver.Command(append(modes, testserver.Interactive)...)})
 }

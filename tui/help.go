@@ -57,7 +57,7 @@ func (h *helpView) Content(frame pane.Frame) pane.Content {
 	add(s.Extension(g.Changed+" "+g.ExtensionUse), "an advertisement; an extension's first use")
 	add(styled.Words(s.Client(g.ToServer), s.Server(g.ToClient)), "started by the client; by the server")
 	add(s.Warning(g.Differs), "differs, or was rewritten by a proxy")
-	add(s.Checkbox(true), "our client advertises the extension now")
+	add(s.Checkbox(true), "mcparley advertises the extension now")
 	add(s.Accent(g.Continues), "continues an earlier call")
 	if frame.Width < 2*helpColumnWidth {
 		return pane.Page(lines[1:])

@@ -33,6 +33,6 @@ func TestWhatEachHostGivesItsModel(t *testing.T) {
 func TestSwitchingHostReconnects(t *testing.T) {
 	u := connect(t).presses("B", "nobody", "enter").sees("give a host's id").
 		relists("ctrl+u", "chatgpt", "enter").awaits("connection 2", "2025-11-25")
-	u.presses("3").sees("our client: ui")
-	u.relists("B", "tab", "enter").awaits("connection 3", "2026-07-28", "our client: none")
+	u.presses("3").sees("mcparley advertises: ui")
+	u.relists("B", "tab", "enter").awaits("connection 3", "2026-07-28", "mcparley advertises: none")
 }

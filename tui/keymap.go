@@ -64,7 +64,7 @@ func (k *keymap) table() []keySection {
 		{"The tour", k.guideKeys()},
 		{"Everywhere", k.commonKeys()},
 		{"Moving", k.movingKeys()},
-		{"Driving a server", k.drivingKeys()},
+		{"Calling a server", k.callingKeys()},
 		{"Playback", playbackKeys(k.env, k.store.Player())},
 	}
 	for _, s := range k.navigator.slots {
@@ -96,7 +96,7 @@ func (k *keymap) sharedKeys() []pane.Binding {
 		return whileTyping(slices.Concat(k.movingKeys(), k.commonKeys()))
 	}
 	playback := playbackKeys(k.env, k.store.Player())
-	return slices.Concat(k.guideKeys(), playback, k.drivingKeys(), k.movingKeys(), k.commonKeys())
+	return slices.Concat(k.guideKeys(), playback, k.callingKeys(), k.movingKeys(), k.commonKeys())
 }
 
 func (k *keymap) guideKeys() []pane.Binding {
@@ -150,7 +150,7 @@ func (k *keymap) movingKeys() []pane.Binding {
 	return keys
 }
 
-func (k *keymap) drivingKeys() []pane.Binding {
+func (k *keymap) callingKeys() []pane.Binding {
 	address := urlPattern().FindString(k.host.notice.Text)
 	copyURL := pane.Bind("u", "copy the URL in the notice, such as a sign-in's", "copy URL", func() {
 		if address == "" {

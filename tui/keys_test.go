@@ -51,7 +51,7 @@ func TestKeysDoc(t *testing.T) {
 
 // recordingSetUps put the cursor where a section's keys, or one binding's, have something to do on a recording.
 var recordingSetUps = map[string]string{
-	"Everywhere": "2", "Moving": "up", "Moving 1": "2", "Driving a server": "1", "Playback": "up up ,",
+	"Everywhere": "2", "Moving": "up", "Moving 1": "2", "Calling a server": "1", "Playback": "up up ,",
 	"Exchanges": "1", "Detail": "2 f tiles enter home down down down down left", "Negotiation": "3 right",
 	"Settings": "3 end 4", "Settings left h": "3 end 4 right", "Warnings": "5", "Story": "s", "Tools": "T", "Result": "o",
 }
@@ -61,21 +61,21 @@ var liveKeys = map[string]struct {
 	setUp   func(*user)
 	appears string
 }{
-	"Driving a server u": {func(u *user) { u.send(Notice{Text: "https://a.example"}) }, "Copied the URL"},
-	"Driving a server i": {func(u *user) { u.calls("ask").awaits("Answer").presses("esc") }, "ctrl+d decline"},
-	"Driving a server x": {func(u *user) { u.calls("hang").awaits("progress 0") }, "cancelled"},
-	"Driving a server R": {nil, "connection 2"},
-	"Driving a server U": {nil, "After a restart"},
-	"Driving a server b": {nil, "Browse"},
-	"Driving a server r": {func(u *user) { u.calls("add").seesEnded("add") }, "Arguments"},
-	"Driving a server c": {nil, "tab ping"},
-	"Driving a server C": {nil, "raw line"},
-	"Driving a server L": {nil, "log level"},
-	"Driving a server B": {nil, "tab none"},
-	"Driving a server V": {callChart, "runs in your browser"},
-	"Driving a server H": {callChart, "The view has run"},
-	"Negotiation t":      {focusTasks, "our client: tasks"},
-	"Negotiation E":      {focusTasks, "for our client"},
+	"Calling a server u": {func(u *user) { u.send(Notice{Text: "https://a.example"}) }, "Copied the URL"},
+	"Calling a server i": {func(u *user) { u.calls("ask").awaits("Answer").presses("esc") }, "ctrl+d decline"},
+	"Calling a server x": {func(u *user) { u.calls("hang").awaits("progress 0") }, "cancelled"},
+	"Calling a server R": {nil, "connection 2"},
+	"Calling a server U": {nil, "After a restart"},
+	"Calling a server b": {nil, "Browse"},
+	"Calling a server r": {func(u *user) { u.calls("add").seesEnded("add") }, "Arguments"},
+	"Calling a server c": {nil, "tab ping"},
+	"Calling a server C": {nil, "raw line"},
+	"Calling a server L": {nil, "log level"},
+	"Calling a server B": {nil, "tab none"},
+	"Calling a server V": {callChart, "runs in your browser"},
+	"Calling a server H": {callChart, "The view has run"},
+	"Negotiation t":      {focusTasks, "mcparley advertises: tasks"},
+	"Negotiation E":      {focusTasks, "for mcparley to advertise"},
 	"Negotiation w":      {func(u *user) { focusTasks(u.calls("add").seesEnded("add")) }, "now with tasks"},
 	"Negotiation m":      {focusTasks, "[✓] ui"},
 	"Negotiation +":      {focusTasks, " advertise  "},

@@ -62,9 +62,9 @@ func TestAnsweringAnElicitation(t *testing.T) {
 func TestTogglingAnExtension(t *testing.T) {
 	u := newUser(t)
 	term := u.start(80, 24, spawn(testserver.Interactive)...)
-	term.shows("resources/read", "[ ] tasks", "our client: none")
+	term.shows("resources/read", "[ ] tasks", "mcparley advertises: none")
 	term.types("3gt")
-	term.shows("[✓] tasks", "our client: tasks", "Tasks is on")
+	term.shows("[✓] tasks", "mcparley advertises: tasks", "Tasks is on")
 	term.waits("the last request of the new listing", func(screen string) bool {
 		return strings.Contains(screen, "Tasks is on") && regexp.MustCompile(`▌.*resources/read.* ok `).MatchString(screen)
 	})

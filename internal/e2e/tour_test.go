@@ -67,8 +67,8 @@ func TestTheTourFollowsAUserWhoWanders(t *testing.T) {
 	term.types("5G")
 	term.follows("up", "not one of the faults that are left")
 	term.shows("misspelt the name")
-	term.types("3m") // Our client now advertises the misspelt name too.
-	term.shows("our client: task, ui")
+	term.types("3m") // mcparley now advertises the misspelt name too.
+	term.shows("mcparley advertises: task, ui")
 	term.presses("F")
 	term.follows("5", "3 of 3", "Fixed: Tasks is on")
 }

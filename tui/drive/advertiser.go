@@ -17,7 +17,7 @@ import (
 	"github.com/mcparley/mcparley/tui/pane"
 )
 
-// advertiser changes the extensions that our client advertises.
+// advertiser changes the extensions that mcparley advertises.
 type advertiser struct {
 	env          pane.Env
 	driver       *Driver
@@ -37,8 +37,8 @@ func (a *advertiser) keys() []pane.Binding {
 		}
 	}
 	keys := []pane.Binding{
-		pane.Bind("t", "turn the extension on or off for our client", "on/off", onSelected(a.toggle)),
-		pane.Bind("E", "edit our client's settings for the extension", "settings", onSelected(a.editSettings)),
+		pane.Bind("t", "make mcparley advertise the extension, or stop", "on/off", onSelected(a.toggle)),
+		pane.Bind("E", "edit mcparley's settings for the extension", "settings", onSelected(a.editSettings)),
 		pane.Bind("w", "repeat the selected call with the extension switched on or off, and compare", "compare",
 			onSelected(a.repeatToggled)),
 		pane.Bind("m", "advertise the same extensions as the server", "match server", a.matchServer),
@@ -92,7 +92,7 @@ func (a *advertiser) defaultSettings(id string) rawjson.Value {
 	return cmp.Or(a.env.State.Session().Catalog.Get(id).Client.Default, servers).Compact()
 }
 
-// settingsFor returns those that our client has for an extension, or had last, or would start with.
+// settingsFor returns those that mcparley has for an extension, or had last, or would start with.
 func (a *advertiser) settingsFor(id string) rawjson.Value {
 	return cmp.Or(a.current().Get(id), a.lastSettings.Get(id), a.defaultSettings(id))
 }
@@ -112,7 +112,7 @@ func (a *advertiser) editSettings(id string) {
 		description = "The server advertises " + string(servers.Compact()) + "."
 	}
 	a.env.Navigator.Open("Settings", dialogs.NewForm(a.env, dialogs.FormSpec{
-		Caption: "for our client", Verb: "advertise",
+		Caption: "for mcparley to advertise", Verb: "advertise",
 		Intro:  dialogs.Intro(a.env.Style, id, description),
 		Schema: a.env.State.Session().Catalog.Get(id).Client.Settings.JSON(),
 		Values: a.settingsFor(id),
@@ -164,7 +164,7 @@ func (a *advertiser) repeatToggled(id string) {
 	if !found {
 		return
 	}
-	// A task that our client gave up on looks as if it were running for ever.
+	// A task that mcparley gave up on looks as if it were running for ever.
 	if a.env.State.Running(row) && (row.Status == session.Pending || len(calls.running) > 0) {
 		a.env.Host.Flash("The selected call is still running.")
 		return

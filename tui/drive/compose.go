@@ -153,7 +153,7 @@ func (c *caller) readRequest(row session.Row, use func(client.Request)) {
 	})
 }
 
-// ownMeta is the keys of _meta that our client writes itself for each request.
+// ownMeta is the keys of _meta that mcparley writes itself for each request.
 var ownMeta = []string{mcp.MetaVersion, mcp.MetaCapabilities, mcp.MetaClientInfo, mcp.MetaLogLevel, "progressToken"}
 
 func recordedRequest(s *session.Session, row session.Row) (client.Request, error) {

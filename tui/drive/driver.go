@@ -17,7 +17,7 @@ import (
 	"github.com/mcparley/mcparley/tui/pane"
 )
 
-// Driver is our own client, and what the user has done with it. It is the panes' pane.Client.
+// Driver is mcparley's own client, and what the user has done with it. It is the panes' pane.Client.
 type Driver struct {
 	env    pane.Env
 	client *client.Client // nil on a recording
@@ -164,7 +164,7 @@ func (d *Driver) Keys(viewOpen bool) []pane.Binding {
 			HintWhen(onExchange || d.calls.resultInFront().showsCall()),
 		bind("c", "send any method", "", d.calls.askMethod),
 		bind("C", "send a raw line", "", func() { d.calls.editRawLine("") }),
-		bind("B", "be another host: reconnect as it does, in the environment that it gives", "", d.askHost),
+		bind("B", "act as another host: reconnect as it does, in the environment that it gives", "", d.askHost),
 		bind("L", "set the log level", "", d.askLogLevel),
 	}
 	return append(d.apps.keys(), keys...)

@@ -5,7 +5,7 @@ import (
 	"github.com/mcparley/mcparley/session/live/client"
 )
 
-// offersTask reports whether a tool may run as a task, although our client would not ask for one by itself.
+// offersTask reports whether a tool may run as a task, although mcparley would not ask for one by itself.
 func (c *caller) offersTask(it item) bool {
 	state := c.client.State()
 	if it.key.method != mcp.CallTool || state.Extensions.Get(mcp.Tasks).Exists() {

@@ -91,7 +91,7 @@ type Selector interface {
 	ToggleFold()
 }
 
-// Client is our own client, when the user drives a server.
+// Client is mcparley's own client, when the user calls a server.
 type Client interface {
 	// Exists is false on a recording.
 	Exists() bool

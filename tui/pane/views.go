@@ -8,7 +8,7 @@ import (
 	"github.com/mcparley/mcparley/session/play/rerun"
 )
 
-// ViewRunner runs the view of an App on our client's connection. Call it in the background.
+// ViewRunner runs the view of an App on the live client's connection. Call it in the background.
 type ViewRunner interface {
 	// Serve returns the address at which the user's browser can run the view, until the next run or Close.
 	Serve(ctx context.Context, call apps.Call) (address string, err error)

@@ -80,7 +80,7 @@ func (n *negotiation) Content(frame pane.Frame) pane.Content {
 		c := pane.Page(slices.Concat(s.Muted.Wrap(n.whyEmpty(), width), n.capabilities(width), servers))
 		c.Caption = caption
 		c.Summary = caption
-		c.Status = n.ourExtensions()
+		c.Status = n.advertisedNow()
 		return c
 	}
 	heading := s.Headings("extension", "effect", "origin", "client", "server", "used")
@@ -97,7 +97,7 @@ func (n *negotiation) Content(frame pane.Frame) pane.Content {
 	verdict, important := n.verdict(frame)
 	c.Caption = caption
 	c.Summary = caption
-	c.Status = s.Dotted(n.ourExtensions().Cut(width-status.Width()-6), status)
+	c.Status = s.Dotted(n.advertisedNow().Cut(width-status.Width()-6), status)
 	c.Foot = slices.Concat([]styled.Line{nil}, verdict, n.capabilities(width), servers)
 	c.MinFootLines = important
 	c.MinExtraRows = minOtherExtensions

@@ -92,7 +92,7 @@ func (n *negotiation) whyEmpty() string {
 	case seen.Era == mcp.EraLegacy && seen.Server.Capabilities.Get("tasks").IsObject():
 		return none + "The server's tasks are the core feature of " + mcp.Legacy + ", not the Tasks extension."
 	case n.client.Exists():
-		return none + "To add one to our client, press 3 and then +."
+		return none + "To make mcparley advertise one, press 3 and then +."
 	}
 	return none + "To try one, connect with: mcparley --with ID -- COMMAND"
 }
@@ -131,15 +131,15 @@ func (n *negotiation) status() styled.Line {
 	hint := ""
 	if scope.AsOfFrame > 0 {
 		covers = "as of " + style.FrameName(scope.AsOfFrame)
-		hint = style.TextIf(!n.client.Exists(), "a for the connection") // Our client's extensions need the room.
+		hint = style.TextIf(!n.client.Exists(), "a for the connection") // mcparley's extensions need the room.
 	} else if scope.WholeConnection {
 		hint = "a for the exchange"
 	}
 	return n.style.Dotted(n.style.Text(covers), n.style.Muted(hint))
 }
 
-// ourExtensions says what our client advertises now, whatever exchange is selected.
-func (n *negotiation) ourExtensions() styled.Line {
+// advertisedNow says what mcparley advertises now, whatever exchange is selected.
+func (n *negotiation) advertisedNow() styled.Line {
 	if !n.client.Exists() {
 		return nil
 	}
@@ -147,5 +147,5 @@ func (n *negotiation) ourExtensions() styled.Line {
 	for _, member := range n.client.State().Extensions {
 		ids = append(ids, catalog.Short(member.Key))
 	}
-	return styled.Join(n.style.Muted("our client: "), n.style.Client(cmp.Or(strings.Join(ids, ", "), "none")))
+	return styled.Join(n.style.Muted("mcparley advertises: "), n.style.Client(cmp.Or(strings.Join(ids, ", "), "none")))
 }

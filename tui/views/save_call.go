@@ -55,7 +55,7 @@ func (v *saveCall) Sync(pane.Frame) {
 	})
 }
 
-// latestToolCall skips the requests that our client makes by itself after a call. It returns last if it finds no call.
+// latestToolCall skips the requests that mcparley makes by itself after a call. It returns last if it finds no call.
 func latestToolCall(s *session.Session, last session.Row) session.Row {
 	for index := last.Index; index >= 0; index-- {
 		if row := s.Row(index); row.Method == mcp.CallTool {

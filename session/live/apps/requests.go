@@ -148,7 +148,7 @@ func (v *view) forward(r request, members ...string) {
 	})
 }
 
-// ownMeta leaves out the keys by which our client speaks for itself.
+// ownMeta leaves out the keys by which mcparley speaks for itself.
 func ownMeta(meta rawjson.Value) rawjson.Value {
 	own := slices.DeleteFunc(meta.Object(), func(member rawjson.Member) bool {
 		return member.Key == "progressToken" || strings.HasPrefix(member.Key, mcp.Prefix)
