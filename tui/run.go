@@ -70,7 +70,9 @@ type Answerer = drive.Answerer
 func NewAnswerer() *Answerer { return drive.NewAnswerer() }
 
 // Replayer is a function that implements pane.Operations.
-type Replayer func(ctx context.Context, plan *replay.Plan, server string, tell func(string)) (*diff.Comparison, error)
+type Replayer func(
+	ctx context.Context, plan *replay.Plan, server string, progress func(string),
+) (*diff.Comparison, error)
 
 // Replay calls the function.
 func (r Replayer) Replay(

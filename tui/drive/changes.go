@@ -118,25 +118,15 @@ func (v *changesView) Content(frame pane.Frame) pane.Content {
 	cells := func(row int) []styled.Line { return v.cells(row)[:len(heading)] }
 	c, _ := pane.Table(frame.Width, heading, len(v.shown.Differences), v.cursor, cells)
 	c.Caption = s.Muted(words.Count(len(v.shown.Differences), "change") + " at the last restart")
-	c.Foot = []styled.Line{nil}
-	selected := v.shown.Differences[v.cursor]
-	if selected.A != nil {
-		c.Foot = append(c.Foot, s.Text.Hang(s.Bad("- "), selected.A.Text+selected.A.Where(), frame.Width)...)
-	}
-	if selected.B != nil {
-		c.Foot = append(c.Foot, s.Text.Hang(s.Good("+ "), selected.B.Text+selected.B.Where(), frame.Width)...)
-	}
+	c.Foot = widget.DifferenceLines(s, v.shown.Differences[v.cursor], frame.Width)
 	return c
 }
 
 func (v *changesView) cells(row int) []styled.Line {
 	s := v.env.Style
 	d := v.shown.Differences[row]
-	value := func(side *diff.Value) styled.Line {
-		if side == nil {
-			return s.Muted(s.Glyphs.Absent)
-		}
-		return s.Text(side.Text)
+	return []styled.Line{
+		s.Title(describeChange(d)), s.Muted(string(d.Pointer)),
+		widget.DifferenceCell(s, s.Text, d.A), widget.DifferenceCell(s, s.Text, d.B),
 	}
-	return []styled.Line{s.Title(describeChange(d)), s.Muted(string(d.Pointer)), value(d.A), value(d.B)}
 }

@@ -153,8 +153,10 @@ func (c *caller) readRequest(row session.Row, use func(client.Request)) {
 	})
 }
 
-// ownMeta is the keys of _meta that mcparley writes itself for each request.
-var ownMeta = []string{mcp.MetaVersion, mcp.MetaCapabilities, mcp.MetaClientInfo, mcp.MetaLogLevel, "progressToken"}
+// clientMetaKeys are those of _meta that mcparley writes itself for each request.
+var clientMetaKeys = []string{
+	mcp.MetaVersion, mcp.MetaCapabilities, mcp.MetaClientInfo, mcp.MetaLogLevel, "progressToken",
+}
 
 func recordedRequest(s *session.Session, row session.Row) (client.Request, error) {
 	m, err := s.Message(row.Parts[0])
@@ -169,7 +171,7 @@ func recordedRequest(s *session.Session, row session.Row) (client.Request, error
 		return client.Request{}, errors.New("the log did not keep its body")
 	}
 	otherMeta := slices.DeleteFunc(slices.Clone(m.Meta), func(member rawjson.Member) bool {
-		return slices.Contains(ownMeta, member.Key)
+		return slices.Contains(clientMetaKeys, member.Key)
 	})
 	var meta rawjson.Value
 	if len(otherMeta) > 0 {

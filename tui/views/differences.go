@@ -9,6 +9,7 @@ import (
 	"github.com/mcparley/mcparley/tui/internal/styled"
 	"github.com/mcparley/mcparley/tui/pane"
 	"github.com/mcparley/mcparley/tui/style"
+	"github.com/mcparley/mcparley/tui/widget"
 )
 
 // differenceList shows a comparison in which the session on the screen is one side.
@@ -64,13 +65,7 @@ func (d *differenceList) content(width int) pane.Content {
 	if len(c.Differences) == 0 {
 		return pane.Page(slices.Concat(head, []styled.Line{s.Good(s.Glyphs.Good + " " + c.Conclusion()), nil}, remarks))
 	}
-	foot := []styled.Line{nil}
-	if value := c.Differences[d.cursor].A; value != nil {
-		foot = append(foot, s.Text.Hang(s.Bad("- "), value.Text+value.Where(), width)...)
-	}
-	if value := c.Differences[d.cursor].B; value != nil {
-		foot = append(foot, s.Text.Hang(s.Good("+ "), value.Text+value.Where(), width)...)
-	}
+	foot := widget.DifferenceLines(s, c.Differences[d.cursor], width)
 	list, _ := pane.Table(width, s.Headings("area", "what", "change", "A", "B"), len(c.Differences), d.cursor, d.cells)
 	list.Caption = s.Muted(c.Conclusion())
 	list.Head = append(head, list.Head...)
@@ -81,17 +76,11 @@ func (d *differenceList) content(width int) pane.Content {
 func (d *differenceList) cells(row int) []styled.Line {
 	s := d.style
 	difference := d.comparison.Differences[row]
-	value := func(pen styled.Pen, v *diff.Value) styled.Line {
-		if v == nil {
-			return s.Muted(s.Glyphs.Absent)
-		}
-		return pen(v.Text)
-	}
 	return []styled.Line{
 		s.Muted(string(difference.Area)),
 		styled.Words(s.Title(strings.TrimPrefix(difference.Subject, mcp.Prefix)), s.Text(string(difference.Pointer))),
 		s.Text(difference.Change),
-		value(s.Bad, difference.A),
-		value(s.Good, difference.B),
+		widget.DifferenceCell(s, s.Bad, difference.A),
+		widget.DifferenceCell(s, s.Good, difference.B),
 	}
 }

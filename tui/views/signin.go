@@ -2,7 +2,6 @@ package views
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/tui/internal/styled"
@@ -76,7 +75,7 @@ func (v *signIn) cells(row int) []styled.Line {
 	if check.State == decode.StepFailed {
 		result = s.Bad(s.Glyphs.Error + " " + string(check.State))
 	}
-	return []styled.Line{s.Title(name), result, s.Muted("#" + strconv.Itoa(check.Frame)), s.Text(check.Detail)}
+	return []styled.Line{s.Title(name), result, s.Muted(style.FrameName(check.Frame)), s.Text(check.Detail)}
 }
 
 // explain gives a step's evidence in full, and the fix of its finding.

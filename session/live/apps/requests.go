@@ -130,7 +130,7 @@ func (v *view) forward(r request, members ...string) {
 	if !v.mayCallServer() {
 		return
 	}
-	params := rawjson.Object{}.With("_meta", ownMeta(r.params.Get("_meta")))
+	params := rawjson.Object{}.With("_meta", withoutClientKeys(r.params.Get("_meta")))
 	for _, member := range members {
 		params = params.With(member, r.params.Get(member))
 	}
@@ -148,8 +148,8 @@ func (v *view) forward(r request, members ...string) {
 	})
 }
 
-// ownMeta leaves out the keys by which mcparley speaks for itself.
-func ownMeta(meta rawjson.Value) rawjson.Value {
+// withoutClientKeys leaves out the keys of _meta that the MCP client writes itself.
+func withoutClientKeys(meta rawjson.Value) rawjson.Value {
 	own := slices.DeleteFunc(meta.Object(), func(member rawjson.Member) bool {
 		return member.Key == "progressToken" || strings.HasPrefix(member.Key, mcp.Prefix)
 	})

@@ -150,6 +150,15 @@ func (c *Client) State() State {
 	return state
 }
 
+// ConnectionNumber returns the number of the current connection in the capture, if there is a connection.
+func (c *Client) ConnectionNumber() (number int, found bool) {
+	s, _ := c.connection()
+	if s == nil {
+		return 0, false
+	}
+	return s.conn.Number(), true
+}
+
 // Changed has a value for its one reader when State or a List may have changed.
 func (c *Client) Changed() <-chan struct{} { return c.changed }
 

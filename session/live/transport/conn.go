@@ -138,6 +138,9 @@ func (c *Conn) Raw(ctx context.Context, text string) (Reply, error) {
 	return Reply{}, c.send(ctx, text, nil)
 }
 
+// Number is what the capture's frames of this connection have as Conn.
+func (c *Conn) Number() int { return c.number }
+
 // Life returns a context that ends with the connection. Its cause says why.
 func (c *Conn) Life() context.Context { return c.ctx }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/lib/hint"
 	"github.com/mcparley/mcparley/internal/lib/remote"
+	"github.com/mcparley/mcparley/internal/lib/words"
 )
 
 // After these errors a new connection may work.
@@ -121,7 +122,7 @@ func (c *Conn) Explain(err error) error {
 			text.WriteString("\n" + title)
 		}
 		for _, line := range lines {
-			text.WriteString("\n  " + shorten(secrets.Text(line)))
+			text.WriteString("\n  " + words.Clip(secrets.Text(line), maxLineBytes))
 		}
 	}
 	c.tail.mu.Lock()
@@ -135,13 +136,6 @@ func (c *Conn) Explain(err error) error {
 func (c *Conn) Describe(err error) string {
 	target := c.dialer.Target
 	return target.secrets().Text(target.Hints.Text(c.Explain(err)))
-}
-
-func shorten(line string) string {
-	if len(line) <= maxLineBytes {
-		return line
-	}
-	return strings.ToValidUTF8(line[:maxLineBytes], "") + "…"
 }
 
 type explainedError struct {

@@ -13,6 +13,7 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/sse"
+	"github.com/mcparley/mcparley/internal/lib/words"
 )
 
 // drainTimeout is how long a stream may stay open after its answer.
@@ -91,7 +92,7 @@ func (x *exchange) responseError(body string) error {
 	var advice hint.Kind
 	detail := cmp.Or(x.response.Header.Get("Www-Authenticate"), strings.Join(strings.Fields(body), " "))
 	if detail != "" && !strings.HasPrefix(detail, "<") {
-		problem = " (" + shorten(secrets.Text(detail)) + ")"
+		problem = " (" + words.Clip(secrets.Text(detail), maxLineBytes) + ")"
 	}
 	switch status := x.response.StatusCode; {
 	case status == http.StatusUnauthorized && x.sent.Get("Authorization") == "":
@@ -106,7 +107,7 @@ func (x *exchange) responseError(body string) error {
 		advice = hint.Token
 	case status/100 == 3:
 		problem = fmt.Sprintf(", pointing to %s; if you trust that address, give it as the URL",
-			shorten(secrets.URL(x.response.Header.Get("Location"))))
+			words.Clip(secrets.URL(x.response.Header.Get("Location")), maxLineBytes))
 	case mcp.Unavailable(status) && x.retryAfter() > 0:
 		problem += fmt.Sprintf("; try again in %s", x.retryAfter().Round(time.Second))
 	case status == http.StatusTooManyRequests:
