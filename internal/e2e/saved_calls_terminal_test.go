@@ -20,7 +20,7 @@ func TestTheInspectorRunsListsAndSavesCalls(t *testing.T) {
 	screen.types("\x12") // ctrl+r
 	screen.shows("3 of 3 passed")
 	screen.types("\x13") // ctrl+s
-	screen.shows("[x]", "is saved too")
+	screen.shows("[✓]", "is saved too")
 	screen.types("\r")
 	screen.shows("Saved ask (2) at calls.yaml:11")
 	screen.types("q")

@@ -157,10 +157,7 @@ func (v *saveCall) summary() string {
 
 func (v *saveCall) cells(row int) []styled.Line {
 	s := v.env.Style
-	mark := s.Muted("[ ]")
-	if v.picked[row] {
-		mark = s.Good("[x]")
-	}
+	mark := s.Checkbox(v.picked[row])
 	choice := v.choices[row]
 	return []styled.Line{mark, s.Title(choice.Key), s.Text(words.Clip(string(choice.Value), maxShownValueSize))}
 }

@@ -103,24 +103,6 @@ func (h *Host) Result() (result rawjson.Value) {
 // CancelCall cancels the tool's call, if that is still running, and tells the view.
 func (h *Host) CancelCall() { h.cancelCall(errCancelled) }
 
-// Reload reads the view from the server again, and runs it with the same input and result.
-func (h *Host) Reload(ctx context.Context) error {
-	var tool rawjson.Value
-	h.locked(func() { tool = h.tool })
-	read, err := readResource(ctx, h.options.Server, tool)
-	if err != nil {
-		return err
-	}
-	h.removeView(capture.EndReloaded)
-	h.locked(func() {
-		h.resource = read
-		if h.page != nil && h.view == nil {
-			h.loadView()
-		}
-	})
-	return nil
-}
-
 // Close tears the view down and stops serving. It returns the failure of the host itself, if there was one.
 func (h *Host) Close() error {
 	h.removeView(capture.EndClosed)

@@ -121,7 +121,7 @@ func (h *Host) handlePageEvent(line []byte) {
 		h.display = h.display.with(*event.Choice)
 		h.applyDisplay()
 	case event.Reload:
-		h.spawn(h.reloadForPage)
+		h.spawn(func() { _ = h.Reload(h.ctx) }) // The page shows a failure.
 	case event.Cancel:
 		h.CancelCall()
 	case isCurrent && event.Decision != nil:
@@ -138,11 +138,5 @@ func (h *Host) greetPage() {
 	}
 	if h.view == nil {
 		h.loadView()
-	}
-}
-
-func (h *Host) reloadForPage() {
-	if err := h.Reload(h.ctx); err != nil {
-		h.locked(func() { h.page.send(showProblem, err.Error()) })
 	}
 }
