@@ -26,10 +26,10 @@ var captureFormat = format{
 
 const headerStart = `{"mcparley":`
 
-// Joined reports whether a capture may be followed by another in the same file, and so needs Convert.
+// Joined reports whether a capture may be followed by another in the same file, and so needs a Conversion.
 func Joined(file io.Reader) bool {
 	key := []byte(headerStart[1:])
-	buffer := make([]byte, 256<<10)
+	buffer := make([]byte, 4*chunkSize)
 	seen := 0
 	kept := 0 // bytes from the end of the read before, where the key may start
 	for {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -18,14 +19,14 @@ var claudeCodeFormat = format{
 
 var (
 	// A line of the debug log, about a server or not.
-	claudeCodeLine = lazyPattern(`^(?:(?:(\d\S+Z) )?\[[A-Z]{4,5}\] (?:MCP server "([^"]+)":? )?|` +
+	claudeCodeLine = lazy.Regexp(`^(?:(?:(\d\S+Z) )?\[[A-Z]{4,5}\] (?:MCP server "([^"]+)":? )?|` +
 		`MCP server "([^"]+)":? )`)
 	// An entry in a server's own file: JSON Lines, or in older builds an indented array.
-	claudeCodeMember = lazyPattern(`^[\[{ ]*"(?:debug|error)": ?`)
-	claudeCodeTime   = lazyPattern(`"timestamp": ?("[^"]+")`)
-	claudeCodeHTTP   = lazyPattern(`^(Initializing )?(HTTP|SSE) |\(transport: (http|sse)\)`)
-	claudeCodeWorks  = lazyPattern(`^(Successfully connected|Connection established|Tool '.*' completed)`)
-	claudeCodeError  = lazyPattern(`^((\w+ )?Connection (failed|error:|timeout triggered)|Failed to fetch \w+|` +
+	claudeCodeMember = lazy.Regexp(`^[\[{ ]*"(?:debug|error)": ?`)
+	claudeCodeTime   = lazy.Regexp(`"timestamp": ?("[^"]+")`)
+	claudeCodeHTTP   = lazy.Regexp(`^(Initializing )?(HTTP|SSE) |\(transport: (http|sse)\)`)
+	claudeCodeWorks  = lazy.Regexp(`^(Successfully connected|Connection established|Tool '.*' completed)`)
+	claudeCodeError  = lazy.Regexp(`^((\w+ )?Connection (failed|error:|timeout triggered)|Failed to fetch \w+|` +
 		`Tool '.*' (failed after|still running)|Tool call failed|Error calling tool|Authentication required)`)
 )
 

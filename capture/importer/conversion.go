@@ -12,15 +12,17 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/wait"
 )
 
-// Conversion writes a log to a temporary capture in the background.
+// Conversion writes a log of any accepted format, gzipped or not, to a temporary capture in the background.
+// It masks credentials.
 //
-// One that follows its log keeps the capture as Convert would write it if the log ended now. A later line can change
+// One that follows its log keeps the capture as it would be if the log ended now. A later line can change
 // earlier frames, so whoever reads the capture has to call Revise from time to time.
 type Conversion struct {
 	log Log
 	out *output
-	// startsEarly lets Start return before the end. follows is the same, until the log turns out to be unable to grow.
-	startsEarly, follows bool
+
+	startsEarly bool // Start may return before the log's end
+	follows     bool // it starts early, and the log has not turned out to be of a kind that cannot grow
 
 	stop   context.CancelFunc
 	header capture.Header // set before ready is closed

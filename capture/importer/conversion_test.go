@@ -71,11 +71,11 @@ func (f *followed) add(text string) {
 	f.runFor(settleTime / 4)
 }
 
-// holds checks that the capture is what Convert makes of a log.
+// holds checks that the capture is what convertAll makes of a log.
 func (f *followed) holds(log string) {
 	f.Helper()
 	var want strings.Builder
-	_, _ = Convert(&want, strings.NewReader(log)) // The start of a log may hold too little to be accepted.
+	_, _ = convertAll(&want, strings.NewReader(log)) // The start of a log may hold too little to be accepted.
 	got, err := os.ReadFile(f.Path())
 	f.must(err)
 	if string(got) != want.String() {
@@ -99,7 +99,7 @@ func eachSource(t *testing.T, test func(t *testing.T, piped bool, padding string
 	}
 }
 
-func TestAFollowedLogIsAlwaysWhatConvertMakesOfItsWholeLines(t *testing.T) {
+func TestAFollowedLogIsAlwaysTheConversionOfItsWholeLines(t *testing.T) {
 	for name, first := range map[string]int{ // how many lines tell the format and give a frame
 		"desktop.log": 7, "desktop-combined.log": 1, "vscode.log": 5, "gosdk.log": 2,
 		"python.log": 2, "bare.jsonl": 1, "mcpsnoop.jsonl": 2,
@@ -269,4 +269,44 @@ func TestARefusedOrInterruptedStartLeavesNoFile(t *testing.T) {
 	if left, _ := os.ReadDir(copies); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
+}
+
+func TestAGzippedPipeThatPausesAsItsHeadFillsLosesNothing(t *testing.T) {
+	// The CR is dropped, so the head is not full at the end of one of gzip's windows.
+	log := goSDKPing + "\r\n" + strings.Repeat("x", maxHeadSize+1000) + "\n" + goSDKReply + goSDKPing
+	packed := gzipped(log)
+	const trailerSize = 8
+	cut := len(packed) - trailerSize - 6 // in the last compressed block
+	synctest.Test(t, func(t *testing.T) {
+		reader, writer := io.Pipe()
+		go func() {
+			_, _ = io.WriteString(writer, packed[:cut])
+			<-time.After(settleTime)
+			_, _ = io.WriteString(writer, packed[cut:])
+			_ = writer.Close()
+		}()
+		conversion, err := Start(t.Context(), Stream(reader), true)
+		f := &followed{T: t, Conversion: conversion}
+		f.must(err)
+		defer f.Close()
+		f.runFor(2 * settleTime)
+		f.holds(log)
+	})
+}
+
+func TestCloseLetsGoOfASilentPipe(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		reader, writer := io.Pipe()
+		go func() { _, _ = io.WriteString(writer, goSDKPing) }()
+		conversion, err := Start(t.Context(), Stream(reader), true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		synctest.Wait()
+		conversion.Close()
+		synctest.Wait()
+		if _, err := io.WriteString(writer, goSDKReply); !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("a write after Close gave %v", err)
+		}
+	})
 }

@@ -3,6 +3,8 @@ package importer
 import (
 	"bufio"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var cursorFormat = format{
@@ -20,14 +22,14 @@ const (
 )
 
 var (
-	cursorEntry   = lazyPattern(editorPrefix)
-	cursorTagged  = lazyPattern(`^(?:` + cursorTag + `)`)
-	cursorOwn     = lazyPattern(`^(?:` + cursorWords + `)`)
-	cursorOverURL = lazyPattern(`(?i)^(creating|connecting( to)?) (streamableHttp|SSE) `)
-	cursorStops   = lazyPattern(`^(\[V2\] )?(Cleaning up|Handling (Delete|Reload)Client|stopped connection)`)
-	cursorWorks   = lazyPattern(`^(Successfully connected to|Found \d+ tools|Successfully called tool)|` +
+	cursorEntry   = lazy.Regexp(editorPrefix)
+	cursorTagged  = lazy.Regexp(`^(?:` + cursorTag + `)`)
+	cursorOwn     = lazy.Regexp(`^(?:` + cursorWords + `)`)
+	cursorOverURL = lazy.Regexp(`(?i)^(creating|connecting( to)?) (streamableHttp|SSE) `)
+	cursorStops   = lazy.Regexp(`^(\[V2\] )?(Cleaning up|Handling (Delete|Reload)Client|stopped connection)`)
+	cursorWorks   = lazy.Regexp(`^(Successfully connected to|Found \d+ tools|Successfully called tool)|` +
 		`connection:connect_success`)
-	cursorError = lazyPattern(`^(Client error for command|Failed to reload client|Error in MCP|` +
+	cursorError = lazy.Regexp(`^(Client error for command|Failed to reload client|Error in MCP|` +
 		`Connection failed|(\w+ e|E)rror connecting to \w+ server|Error (calling tool|listing \w+))`)
 )
 

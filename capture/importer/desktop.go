@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
@@ -26,14 +27,14 @@ const (
 )
 
 var (
-	desktopEntry   = lazyPattern(desktopPrefix)
-	desktopOpens   = lazyPattern(`^` + desktopOpening)
-	desktopLevel   = lazyPattern(`^(debug|info|warn|warning|error)$`)
-	desktopCut     = lazyPattern(`(?:\.\.\.|…)?\[\d+ chars truncated\](?:\.\.\.|…)?`)
-	desktopSummary = lazyPattern(
+	desktopEntry   = lazy.Regexp(desktopPrefix)
+	desktopOpens   = lazy.Regexp(`^` + desktopOpening)
+	desktopLevel   = lazy.Regexp(`^(debug|info|warn|warning|error)$`)
+	desktopCut     = lazy.Regexp(`(?:\.\.\.|…)?\[\d+ chars truncated\](?:\.\.\.|…)?`)
+	desktopSummary = lazy.Regexp(
 		`^(?:method="([^"]*)")? ?(?:id=("(?:[^"\\]|\\.)*"|\S+))? ?(result|error)?(?:\(code=(-?\d+))?`)
 	// An entry for a message, however mangled: after stderr that lacks its line break, say, or with another date.
-	desktopMessage = lazyPattern(`\d:\d\d:\d\d[^\[\]]*\[.+\].\[.+\].Message.from.(client|server):`)
+	desktopMessage = lazy.Regexp(`\d:\d\d:\d\d[^\[\]]*\[.+\].\[.+\].Message.from.(client|server):`)
 )
 
 func readDesktop(text *bufio.Reader, conv *converter) error {

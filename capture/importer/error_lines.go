@@ -3,6 +3,8 @@ package importer
 import (
 	"bufio"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // People also paste an error without its time and level, or from a host that has no reader of its own.
@@ -15,7 +17,7 @@ var errorLinesFormat = format{
 }
 
 // knownError finds the words of VS Code, Cursor, Node and the SDKs.
-var knownError = lazyPattern(`Connection state: Error|\b[45]\d\d status (sending message|connecting) to |` +
+var knownError = lazy.Regexp(`Connection state: Error|\b[45]\d\d status (sending message|connecting) to |` +
 	`Client error for command|MCP error -\d+|spawn \S+ E[A-Z]{4,}|Error POSTing to endpoint|SSE error: |` +
 	`Failed to open SSE stream|Server transport closed unexpectedly|Protected resource \S+ does not match|` +
 	`httpx\.HTTPStatusError: |Error in (post_writer|sse_reader): `)
@@ -24,7 +26,7 @@ var knownError = lazyPattern(`Connection state: Error|\b[45]\d\d status (sending
 var knownErrorWords = []string{"Error", "error", "status", "spawn", "SSE", "unexpectedly", "Protected"}
 
 // jsonMember before an error shows that the error is a part of a message.
-var jsonMember = lazyPattern(`"(jsonrpc|result|params|text|message|data)"\s*:`)
+var jsonMember = lazy.Regexp(`"(jsonrpc|result|params|text|message|data)"\s*:`)
 
 func isErrorLine(line string) bool {
 	start := plainLine(line[:min(len(line), maxPrefixLength)])

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/loose"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/sse"
@@ -62,7 +63,7 @@ func (f *fetch) setStatus(field rawjson.Value) {
 }
 
 // eventField tells an event stream in a log that has lost the media type.
-var eventField = lazyPattern(`^\s*(event|data|id|retry):`)
+var eventField = lazy.Regexp(`^\s*(event|data|id|retry):`)
 
 // setBody splits the response's body into its parts.
 func (f *fetch) setBody(mediaType, body string) {
@@ -128,7 +129,7 @@ func (f *fetch) mayBeMCP() bool {
 	return f.isMCP() || strings.Contains(f.body, `"jsonrpc"`) || listens || replies
 }
 
-var mcpMethod = lazyPattern(
+var mcpMethod = lazy.Regexp(
 	`^(server|tools|resources|prompts|completion|logging|tasks|subscriptions|notifications)/`)
 
 // isMCP tells MCP from other uses of JSON-RPC and of event streams.

@@ -62,7 +62,7 @@ func FuzzConvert(f *testing.F) {
 	f.Add(sample(f, "cursor.log"))
 	f.Add(sample(f, "claudecode.jsonl"))
 	f.Fuzz(func(t *testing.T, log string) {
-		if header, err := Convert(io.Discard, strings.NewReader(log)); err == nil &&
+		if header, err := convertAll(io.Discard, strings.NewReader(log)); err == nil &&
 			(header.Version == 0 || header.Transport == "") {
 			t.Fatalf("the header is %+v", header)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 var goSDKFormat = format{
@@ -16,9 +17,9 @@ var goSDKFormat = format{
 }
 
 var (
-	goSDKEntry = lazyPattern(`^(read|write)( error)?: `)
+	goSDKEntry = lazy.Regexp(`^(read|write)( error)?: `)
 	// An entry for a message, however mangled: after stderr that lacks its line break, say.
-	goSDKMessage = lazyPattern(`(?i)(read|write):.?\{"jsonrpc"`)
+	goSDKMessage = lazy.Regexp(`(?i)(read|write):.?\{"jsonrpc"`)
 )
 
 // readGoSDK holds lines back until a method shows which side wrote the log.

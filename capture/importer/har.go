@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/oauth"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/sse"
@@ -13,7 +14,7 @@ import (
 
 var harFormat = documentFormat("HAR", "HAR, from a browser or from mcparley export", opensHAR, readHAR)
 
-var harStart = lazyPattern(`^\{\s*"log"\s*:\s*\{`)
+var harStart = lazy.Regexp(`^\{\s*"log"\s*:\s*\{`)
 
 func opensHAR(start string) bool { return harStart().MatchString(start) }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/words"
 )
 
@@ -15,11 +16,11 @@ const maxErrorLength = 2000 // bytes kept of an error and the lines that continu
 
 var (
 	// What Node's JSON.parse says of a line on the server's stdout. It quotes a few characters, or none.
-	jsonParseError = lazyPattern(`Unexpected token .+?, (.*?) is not valid JSON|(".*") is not valid JSON|` +
+	jsonParseError = lazy.Regexp(`Unexpected token .+?, (.*?) is not valid JSON|(".*") is not valid JSON|` +
 		`((?:Unexpected|Expected|No number|Bad) [^{]* JSON at position \d+)`)
 	cutMarks       = strings.NewReplacer(`..."`, "…", `"...`, "…")
-	looksLikeError = lazyPattern(`^\w*(Error|Exception): |^panic: `)
-	stackFrame     = lazyPattern(`^\s*at \S.*(:\d+\)?|<anonymous>\)|\(index \d+\))( \{)?\s*$`)
+	looksLikeError = lazy.Regexp(`^\w*(Error|Exception): |^panic: `)
+	stackFrame     = lazy.Regexp(`^\s*at \S.*(:\d+\)?|<anonymous>\)|\(index \d+\))( \{)?\s*$`)
 )
 
 // addError keeps an error that the host logged. If the host could not parse a line of stdout, it adds that line.

@@ -128,7 +128,7 @@ func TestAHealthyLogSaysHowToGetMore(t *testing.T) {
 		{"check URL", "[7] Using transport strategy: http-first\n[7] Connected to remote server using SSE"},
 		{"logging.DEBUG", "INFO:mcp.client.sse:Connecting to SSE endpoint: http://a.example/sse"},
 	} {
-		_, err := Convert(io.Discard, strings.NewReader(shorthands.Replace(hostShorthands.Replace(c.log))))
+		_, err := convertAll(io.Discard, strings.NewReader(shorthands.Replace(hostShorthands.Replace(c.log))))
 		if err == nil || !strings.Contains(err.Error(), "no error") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.40q: got %v, want %q", c.log, err, c.want)
 		}

@@ -9,8 +9,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/mcparley/mcparley/capture"
 )
 
 // format is one kind of log.
@@ -46,18 +44,6 @@ const maxHeadSize = 1 << 20
 
 const howToRecord = "put `mcparley proxy --` before the server's command in the host's configuration " +
 	"(`mcparley wrap NAME` does that), restart the host, and run `mcparley check`"
-
-// Convert writes a log of any accepted format, gzipped or not, as a capture with its credentials masked.
-// Much of a header is known only at the end of a log, so the one returned replaces the one written.
-func Convert(out io.Writer, log io.Reader) (capture.Header, error) {
-	text, err := openText(log)
-	if err != nil {
-		return capture.Header{}, err
-	}
-	conv := newConverter(out)
-	err = text.convert(conv)
-	return conv.currentHeader(), err
-}
 
 // logText is a log of which the start has been read, to tell its format.
 type logText struct {

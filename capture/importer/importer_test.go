@@ -12,6 +12,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -24,12 +25,23 @@ func sample(t testing.TB, name string) string {
 	return string(content)
 }
 
+// convertAll converts a log to its end in one step. The header that it returns replaces the one written.
+func convertAll(out io.Writer, log io.Reader) (capture.Header, error) {
+	text, err := openText(log)
+	if err != nil {
+		return capture.Header{}, err
+	}
+	conv := newConverter(out)
+	err = text.convert(conv)
+	return conv.currentHeader(), err
+}
+
 // sketch converts a log and gives each frame as a word, such as "1>ping:7" for a request on connection 1, or "<7?"
 // for a bodiless reply.
 func sketch(t *testing.T, log string) string {
 	t.Helper()
 	var out strings.Builder
-	header, err := Convert(&out, strings.NewReader(log))
+	header, err := convertAll(&out, strings.NewReader(log))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -283,13 +295,13 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		`{"log":{"entries":[oops]}}`:                                "after byte 19",
 		header + ping + `{"mcparley":7}`:                            `{"mcparley":7} has format version 7`,
 	} {
-		if _, err := Convert(io.Discard, strings.NewReader(log)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := convertAll(io.Discard, strings.NewReader(log)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", log, err, want)
 		}
 	}
 	broken := errors.New("the disk broke")
 	failing := io.MultiReader(strings.NewReader(header), iotest.ErrReader(broken))
-	if _, err := Convert(io.Discard, failing); !errors.Is(err, broken) {
+	if _, err := convertAll(io.Discard, failing); !errors.Is(err, broken) {
 		t.Errorf("a failed read gave %v", err)
 	}
 }
@@ -328,7 +340,7 @@ func BenchmarkDesktop(b *testing.B) {
 	log := strings.Repeat(sample(b, "desktop.log"), 1000)
 	b.SetBytes(int64(len(log)))
 	for b.Loop() {
-		if _, err := Convert(io.Discard, strings.NewReader(log)); err != nil {
+		if _, err := convertAll(io.Discard, strings.NewReader(log)); err != nil {
 			b.Fatal(err)
 		}
 	}

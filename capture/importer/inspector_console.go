@@ -3,6 +3,8 @@ package importer
 import (
 	"bufio"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // The Inspector's proxy prints these lines in the terminal that started it.
@@ -23,12 +25,12 @@ const (
 )
 
 var (
-	inspectorPrefix = lazyPattern(inspectorProcess)
-	inspectorError  = lazyPattern(`^(?:` + inspectorErrors + `)`)
-	inspectorEntry  = lazyPattern(inspectorProcess + `(?:` + inspectorConnects + `|` + inspectorErrors + `|` +
+	inspectorPrefix = lazy.Regexp(inspectorProcess)
+	inspectorError  = lazy.Regexp(`^(?:` + inspectorErrors + `)`)
+	inspectorEntry  = lazy.Regexp(inspectorProcess + `(?:` + inspectorConnects + `|` + inspectorErrors + `|` +
 		inspectorForwards + `|Query parameters|(?i:stdio|sse) transport|Created \w+|Connected MCP client|Spawned stdio|` +
 		`Set up MCP proxy|Client <-> Proxy|Proxy  ?<-> Server|Error from inspector client)`)
-	inspectorOverURL = lazyPattern(`^(SSE transport: url|New (?i:streamable-?http))`)
+	inspectorOverURL = lazy.Regexp(`^(SSE transport: url|New (?i:streamable-?http))`)
 )
 
 func readInspectorConsole(text *bufio.Reader, conv *converter) error {

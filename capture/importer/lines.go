@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -15,13 +15,6 @@ const (
 	maxPrefixLength = 400 // bytes of a line that a pattern is tried on
 	indentation     = " \t\ufeff"
 )
-
-// linePattern gives a regular expression, which is compiled at its first use. Most runs read no log.
-type linePattern func() *regexp.Regexp
-
-func lazyPattern(expression string) linePattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // lines yields each line without its line break.
 func lines(text *bufio.Reader) iter.Seq[string] {
@@ -35,7 +28,7 @@ func lines(text *bufio.Reader) iter.Seq[string] {
 	}
 }
 
-var colourCodes = lazyPattern(`\x1b\[[0-9;]*m`)
+var colourCodes = lazy.Regexp(`\x1b\[[0-9;]*m`)
 
 // plainLine undoes what a terminal, a web page or a chat did to a line: colours, and no-break spaces in its prefix.
 // A line with such a space only inside its JSON or its quotes keeps it.
@@ -51,7 +44,7 @@ func plainLine(line string) string {
 }
 
 // cutPrefix splits a line into the groups of a pattern that matches its start, and the rest.
-func cutPrefix(pattern linePattern, line string) (groups []string, rest string) {
+func cutPrefix(pattern func() *regexp.Regexp, line string) (groups []string, rest string) {
 	line = strings.TrimLeft(line, indentation)
 	groups = pattern().FindStringSubmatch(line[:min(len(line), maxPrefixLength)])
 	if groups == nil {
@@ -61,7 +54,7 @@ func cutPrefix(pattern linePattern, line string) (groups []string, rest string) 
 }
 
 // startsWith returns a test of whether a line's start matches a pattern.
-func startsWith(pattern linePattern) func(line string) bool {
+func startsWith(pattern func() *regexp.Regexp) func(line string) bool {
 	return func(line string) bool {
 		return pattern().MatchString(strings.TrimLeft(plainLine(line[:min(len(line), maxPrefixLength)]), indentation))
 	}
@@ -70,7 +63,7 @@ func startsWith(pattern linePattern) func(line string) bool {
 // anyLine recognises a format by a line that matches a pattern, which should start with ^.
 // If there are words, each such line has one of them. Looking for those first spares most lines a slow pattern.
 func anyLine(pattern string, words ...string) func(string) bool {
-	matches := startsWith(lazyPattern(pattern))
+	matches := startsWith(lazy.Regexp(pattern))
 	return func(head string) bool {
 		for line := range strings.Lines(head) {
 			if (words == nil || containsAny(line, words)) && matches(line) {

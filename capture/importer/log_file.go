@@ -16,8 +16,8 @@ const (
 	pollInterval = 100 * time.Millisecond
 	// settleTime is how long the rest of a line is awaited. A log that a person saved often lacks its last line break.
 	settleTime = 2 * time.Second
-	// markSize is how many bytes show that a file still has what was read from it.
-	markSize = 256
+	// tailSize is how many bytes show that a file still has what was read from it.
+	tailSize = 256
 )
 
 var (
@@ -31,7 +31,7 @@ type fileLog struct {
 	file    *os.File
 	offset  int64
 	end     int64     // of all that was ever read
-	mark    []byte    // the bytes before end
+	tail    []byte    // the bytes before end
 	grown   time.Time // when end last moved
 	paused  bool      // at some time
 	settled bool
@@ -46,13 +46,13 @@ func (f *fileLog) read(_ context.Context, buffer []byte, mayPause bool) (int, er
 	if err != nil && !errors.Is(err, io.EOF) {
 		return 0, err
 	}
-	if err := f.checkMark(); err != nil { // After the read, so that no byte of a new log passes for the old one's.
+	if err := f.checkTail(); err != nil { // After the read, so that no byte of a new log passes for the old one's.
 		return 0, err
 	}
 	f.offset += int64(n)
 	if f.offset > f.end {
-		f.mark = append(f.mark, buffer[n-int(min(f.offset-f.end, markSize)):n]...)
-		f.mark = f.mark[max(0, len(f.mark)-markSize):]
+		f.tail = append(f.tail, buffer[n-int(min(f.offset-f.end, tailSize)):n]...)
+		f.tail = f.tail[max(0, len(f.tail)-tailSize):]
 		f.end = f.offset
 		f.grown = time.Now()
 		f.live = f.paused
@@ -69,13 +69,13 @@ func (f *fileLog) read(_ context.Context, buffer []byte, mayPause bool) (int, er
 	return 0, cmp.Or(err, errPause)
 }
 
-func (f *fileLog) checkMark() error {
-	now := make([]byte, len(f.mark))
+func (f *fileLog) checkTail() error {
+	now := make([]byte, len(f.tail))
 	n, err := f.file.ReadAt(now, f.end-int64(len(now)))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if !bytes.Equal(now[:n], f.mark) {
+	if !bytes.Equal(now[:n], f.tail) {
 		return errTruncated
 	}
 	return nil
@@ -90,7 +90,7 @@ func (f *fileLog) awaitChange(ctx context.Context) error {
 	for wait.For(ctx, pollInterval) == nil {
 		named, nameErr := os.Stat(f.file.Name()) // First, so that the last lines before a rotation are read.
 		info, err := f.file.Stat()
-		if err = cmp.Or(err, f.checkMark()); err != nil {
+		if err = cmp.Or(err, f.checkTail()); err != nil {
 			return err
 		}
 		if info.Size() > f.end || !f.settled && f.isQuiet(info) {

@@ -11,10 +11,13 @@ import (
 const (
 	quietTime = 20 * time.Millisecond  // without a byte, which makes a pause
 	maxDelay  = 500 * time.Millisecond // between two pauses of a stream that is never quiet for so long
+
+	maxChunksAhead = 4
 )
 
 // streamLog is a pipe, or whatever else can be read only once.
 type streamLog struct {
+	reader io.ReadCloser
 	chunks chan []byte
 	err    error // set before chunks is closed
 	closed chan struct{}
@@ -25,21 +28,25 @@ type streamLog struct {
 	pauseDue time.Time
 }
 
-// Stream returns the log that a reader gives, and starts to read it. It closes the reader at the end.
+// Stream returns the log that a reader gives, and starts to read it. The reader is closed with the log.
 func Stream(reader io.ReadCloser) Log {
-	s := &streamLog{chunks: make(chan []byte, 4), closed: make(chan struct{}), pauseDue: time.Now().Add(maxDelay)}
-	go s.pump(reader)
+	s := &streamLog{
+		reader:   reader,
+		chunks:   make(chan []byte, maxChunksAhead),
+		closed:   make(chan struct{}),
+		pauseDue: time.Now().Add(maxDelay),
+	}
+	go s.readAhead()
 	return s
 }
 
-// pump has a goroutine of its own, because nothing can interrupt a read of standard input.
-func (s *streamLog) pump(reader io.ReadCloser) {
-	defer reader.Close()
+// readAhead has a goroutine of its own, because nothing can interrupt a read of standard input.
+func (s *streamLog) readAhead() {
 	defer close(s.chunks)
 	buffer := make([]byte, chunkSize)
 	for s.err == nil {
 		var n int
-		n, s.err = reader.Read(buffer)
+		n, s.err = s.reader.Read(buffer)
 		select {
 		case s.chunks <- bytes.Clone(buffer[:n]):
 		case <-s.closed:
@@ -104,4 +111,9 @@ func (s *streamLog) isStream() bool    { return true }
 func (s *streamLog) isSettled() bool   { return false }
 func (s *streamLog) isLive() bool      { return true }
 func (s *streamLog) progress() float64 { return 1 }
-func (s *streamLog) close()            { close(s.closed) }
+
+// close also ends a read that waits on a named pipe.
+func (s *streamLog) close() {
+	close(s.closed)
+	_ = s.reader.Close() // It was only read.
+}

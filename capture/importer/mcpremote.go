@@ -3,6 +3,8 @@ package importer
 import (
 	"bufio"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // mcp-remote bridges a host's stdio to an HTTP server. Its lines are most often the stderr in a host's log.
@@ -15,7 +17,7 @@ var mcpRemoteFormat = format{
 
 const mcpRemoteErrors = `Connection error|Fatal error|Error from remote server|Authorization error|Received error`
 
-var mcpRemoteEntry = lazyPattern(`^(?:\[\d+\] )+(?:(` + mcpRemoteErrors + `): |` +
+var mcpRemoteEntry = lazy.Regexp(`^(?:\[\d+\] )+(?:(` + mcpRemoteErrors + `): |` +
 	`(Connected to remote server)|(Authentication required|Please authorize this client))?`)
 
 func readMCPRemote(text *bufio.Reader, conv *converter) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
@@ -46,8 +47,8 @@ func (s *stream) addLogged(from capture.Source, text string) {
 }
 
 var (
-	idInTail     = lazyPattern(`"id":\s*(-?\d+|"[^"\\]*")\s*(,\s*"jsonrpc":\s*"2\.0"\s*)?\}\s*$`)
-	methodInTail = lazyPattern(`"method":\s*"([\w/.-]+)"[^{}\[\]]*\}\s*$`)
+	idInTail     = lazy.Regexp(`"id":\s*(-?\d+|"[^"\\]*")\s*(,\s*"jsonrpc":\s*"2\.0"\s*)?\}\s*$`)
+	methodInTail = lazy.Regexp(`"method":\s*"([\w/.-]+)"[^{}\[\]]*\}\s*$`)
 )
 
 // parsePartial recovers what it can from the two ends of a message that has lost its middle.

@@ -29,7 +29,7 @@ func (p *pass) run() error {
 	if text.source.err != nil {
 		return text.source.err
 	}
-	if !text.isShort() {
+	if !text.isShort() && !p.paused { // Unpacking reads ahead, so the bytes that fill the head may end at a pause.
 		c.log.expectNoRewind()
 	}
 	if !text.canGrow() {
@@ -74,7 +74,8 @@ func (p *pass) Read(buffer []byte) (int, error) {
 		if !errors.Is(err, errPause) {
 			return n, err
 		}
-		if p.paused = p.endsAtPause(); p.paused {
+		p.paused = p.endsAtPause()
+		if p.paused {
 			break
 		}
 		if err := p.showHeldFrames(); err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
@@ -30,15 +31,15 @@ const (
 )
 
 var (
-	pythonMessage  = lazyPattern(`^[^{"]*?` + pythonMessageLead)
-	pythonEndpoint = lazyPattern(pythonEndpointLead + `(\S+)`)
-	pythonLevel    = lazyPattern(`^[^{"']*\b(DEBUG|INFO|WARNING|ERROR)\b`)
-	pythonStatus   = lazyPattern(`HTTP Request: (\w+) (\S+) "HTTP/[\d.]+ (\d{3})[^"]*"`)
+	pythonMessage  = lazy.Regexp(`^[^{"]*?` + pythonMessageLead)
+	pythonEndpoint = lazy.Regexp(pythonEndpointLead + `(\S+)`)
+	pythonLevel    = lazy.Regexp(`^[^{"']*\b(DEBUG|INFO|WARNING|ERROR)\b`)
+	pythonStatus   = lazy.Regexp(`HTTP Request: (\w+) (\S+) "HTTP/[\d.]+ (\d{3})[^"]*"`)
 	// An error that the SDK logs, or the last line of a traceback from the SDK or its HTTP library.
-	pythonError = lazyPattern(`(Error in (post_writer|sse_reader)|Error parsing (SSE message|JSON response|` +
+	pythonError = lazy.Regexp(`(Error in (post_writer|sse_reader)|Error parsing (SSE message|JSON response|` +
 		`server message)|Unexpected content type:).*|^[ |]*((httpx|mcp)\.[\w.]+(Error|Timeout)\b.*)`)
 	// pydantic quotes the line of stdout that was no JSON.
-	pythonNoise = lazyPattern(`type=json_invalid, input_value=['"](.+)['"], input_type=str`)
+	pythonNoise = lazy.Regexp(`type=json_invalid, input_value=['"](.+)['"], input_type=str`)
 )
 
 type pythonLog struct {

@@ -1,17 +1,19 @@
 package importer
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
 var (
-	reprSpace   = lazyPattern(`^(?:[\s,]|#[^\n]*)+`)
-	reprKeyword = lazyPattern(`^(\w+)=`)
-	reprCall    = lazyPattern(`^[A-Za-z_][\w.]*\(`)
-	reprScalar  = lazyPattern(`^(?:True|False|None|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?)\b`)
+	reprSpace   = lazy.Regexp(`^(?:[\s,]|#[^\n]*)+`)
+	reprKeyword = lazy.Regexp(`^(\w+)=`)
+	reprCall    = lazy.Regexp(`^[A-Za-z_][\w.]*\(`)
+	reprScalar  = lazy.Regexp(`^(?:True|False|None|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?)\b`)
 	reprWords   = strings.NewReplacer("True", "true", "False", "false", "None", "null")
 )
 
@@ -41,7 +43,7 @@ type reprParser struct {
 }
 
 // take passes over space and commas, then over what a pattern matches, which it returns.
-func (p *reprParser) take(pattern linePattern) string {
+func (p *reprParser) take(pattern func() *regexp.Regexp) string {
 	p.skipSpace()
 	found := pattern().FindString(p.rest[:min(len(p.rest), maxPrefixLength)])
 	p.rest = p.rest[len(found):]

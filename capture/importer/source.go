@@ -18,7 +18,7 @@ const (
 )
 
 // source is a log as UTF-8 text with LF line ends.
-// It keeps a failure for Convert to report, so that a format sees only the end.
+// It keeps a failure for the conversion to report, so that a format sees only the end.
 type source struct {
 	text       io.Reader
 	err        error

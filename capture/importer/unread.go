@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 )
 
 // The reasons for a gap where a log has a message that is not read.
@@ -14,7 +15,7 @@ const (
 )
 
 // versionMember is what marks a message: in JSON, inside a JSON string, or as Python or Node prints an object.
-var versionMember = lazyPattern(
+var versionMember = lazy.Regexp(
 	`jsonrpc[\\"'”’]*[\s\x{a0}]*[:=][\s\x{a0}]*[\\"'“‘]*2\.0[\\"'”’]*\s*([,}]|$)`)
 
 // containsMessage reports whether a text has a JSON-RPC message in it, in whatever form.

@@ -13,7 +13,7 @@ import (
 func converted(t *testing.T, log string) string {
 	t.Helper()
 	var out strings.Builder
-	if _, err := Convert(&out, strings.NewReader(log)); err != nil {
+	if _, err := convertAll(&out, strings.NewReader(log)); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
@@ -24,7 +25,7 @@ var vscodeFormat = format{
 // A pasted log has often lost its first character.
 const editorPrefix = `^\x60?(\d{3,4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d+) \[(\w+)\] `
 
-var editorStamp = lazyPattern(`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d([.,]\d+)?`)
+var editorStamp = lazy.Regexp(`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d([.,]\d+)?`)
 
 // editorTime reads a time that names no zone. It gives the zero time for one that is damaged.
 func editorTime(stamp string) time.Time {
@@ -33,16 +34,16 @@ func editorTime(stamp string) time.Time {
 }
 
 var (
-	vscodeEntry = lazyPattern(editorPrefix +
+	vscodeEntry = lazy.Regexp(editorPrefix +
 		`(\[editor -> server\] |\[server -> editor\] |\[server stderr\] ?|` +
 		`Failed to parse message: |Starting server |Connection state: |Fetching |Fetched )?`)
 	// The mark of a message, also in a line that is no entry: one with another date, say.
-	vscodeMessage = lazyPattern(`(?i)\[(editor.->.server|server.->.editor)\]`)
-	vscodeExit    = lazyPattern(`Process exited with code (\d+)`)
-	vscodeOverURL = lazyPattern(`^\d{3} status (sending message|connecting) to `)
-	vscodeWorks   = lazyPattern(`^Discovered \d+ tools`)
+	vscodeMessage = lazy.Regexp(`(?i)\[(editor.->.server|server.->.editor)\]`)
+	vscodeExit    = lazy.Regexp(`Process exited with code (\d+)`)
+	vscodeOverURL = lazy.Regexp(`^\d{3} status (sending message|connecting) to `)
+	vscodeWorks   = lazy.Regexp(`^Discovered \d+ tools`)
 	// VS Code's own errors. The server's log notifications are printed among them, at any level.
-	vscodeError = lazyPattern(`^(Waiting for server to respond to|Server exited before responding|` +
+	vscodeError = lazy.Regexp(`^(Waiting for server to respond to|Server exited before responding|` +
 		`(Error: )?MPC -?\d+: |Failed to set MCP server log level|Error reading (from async|SSE) stream|` +
 		`\d+ tools? ha(ve|s) invalid JSON schemas?|Tool \S+ (has invalid|failed validation)|` +
 		`[^ -~]+: [^ -~]+ spawn )`) // the state, in another language
