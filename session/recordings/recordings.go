@@ -91,8 +91,12 @@ func (f *Folder) list(entries []fs.DirEntry) []Recording {
 	return all
 }
 
+func mayBeRecording(entry fs.DirEntry) bool {
+	return entry.Type().IsRegular() && filepath.Ext(entry.Name()) == ".jsonl"
+}
+
 func (f *Folder) read(entry fs.DirEntry) (l listed, isCapture bool) {
-	if !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".jsonl" {
+	if !mayBeRecording(entry) {
 		return l, false
 	}
 	info, err := entry.Info()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode/catalog"
+	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/lib/home"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/testkit/testcapture"
@@ -150,6 +151,24 @@ func TestSummarize(t *testing.T) {
 	cancel()
 	if _, err := r.Summarize(ended, catalog.Builtin()); !errors.Is(err, context.Canceled) {
 		t.Error(err)
+	}
+}
+
+func TestASummaryCountsTheFindingsOfTheDiscoverFileToo(t *testing.T) {
+	folder := newFolder(t)
+	write(t, 0, "a", strings.Replace(discover, `"tools":{}`, `"tools":{},"logging":null`, 1))
+	path := write(t, 1, "a", work)
+	s, err := recordings.Open(path, catalog.Builtin())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	summary, err := list(t, folder)[0].Summarize(t.Context(), catalog.Builtin())
+	if err := cmp.Or(err, s.Load(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	if want := s.RuleSummary().Count(rules.Error); summary.Errors != want || want == 0 {
+		t.Errorf("the summary has %d errors, and the open recording %d", summary.Errors, want)
 	}
 }
 

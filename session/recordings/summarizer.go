@@ -28,7 +28,7 @@ type summarizer struct {
 	done       chan reading // for finish
 }
 
-// reading is a recording's summary when it had a size.
+// reading is the summary of a recording whose files had a certain size.
 type reading struct {
 	path       string
 	size       int64
@@ -71,14 +71,22 @@ func (s *summarizer) start(ctx context.Context, listed []Recording) {
 
 func (s *summarizer) isStale(r Recording) bool {
 	last := s.readings[r.Path]
-	return last.size != r.Size && time.Now().After(last.validUntil)
+	return last.size != sizeOfFiles(r) && time.Now().After(last.validUntil)
+}
+
+// sizeOfFiles also changes when a recording gains or loses its discover file.
+func sizeOfFiles(r Recording) (size int64) {
+	for _, file := range r.Files() {
+		size += file.Size
+	}
+	return size
 }
 
 func (s *summarizer) read(ctx context.Context, r Recording) {
 	started := time.Now()
 	summary, err := r.Summarize(ctx, s.extensions)
 	validUntil := time.Now().Add(rereadFactor * time.Since(started))
-	s.done <- reading{path: r.Path, size: r.Size, summary: &summary, err: err, validUntil: validUntil}
+	s.done <- reading{path: r.Path, size: sizeOfFiles(r), summary: &summary, err: err, validUntil: validUntil}
 }
 
 func (s *summarizer) finish(r reading) {

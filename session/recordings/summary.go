@@ -20,24 +20,22 @@ type Summary struct {
 	Errors, Warnings, Notes int
 }
 
-// Summarize reads the whole recording, unless ctx ends first. Its discover file supplies what the session has not said.
+// Summarize reads the whole recording, unless ctx ends first. It counts the findings that check reports.
 // A panic is returned as an error, so that one recording cannot end the listing of all.
 func (r Recording) Summarize(ctx context.Context, extensions *catalog.Catalog) (_ Summary, err error) {
 	defer bug.Recover(func(caught error) { err = caught })
-	s, err := session.Open(r.Path, extensions)
+	s, err := session.Opener{Catalog: extensions}.Open(ctx, r.Path)
 	if err != nil {
 		return Summary{}, err
 	}
 	defer s.Close()
+	if r.Discover != nil {
+		_ = s.Prepend(r.Discover.Path) // The session is whole without it.
+	}
 	if err := s.Load(ctx); err != nil {
 		return Summary{}, err
 	}
 	summary := Summary{Era: mcp.EraUnknown}
-	if r.Discover != nil {
-		if discovered, err := r.Discover.Summarize(ctx, extensions); err == nil {
-			summary = discovered
-		}
-	}
 	judged, _ := matrix.Findings(ctx, s)
 	summary.Errors = judged.Count(rules.Error)
 	summary.Warnings = judged.Count(rules.Warning)

@@ -2,7 +2,6 @@ package recordings
 
 import (
 	"os"
-	"path/filepath"
 	"time"
 )
 
@@ -18,7 +17,7 @@ func UsageOf(folder string) Usage {
 	usage := Usage{Oldest: time.Now()}
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".jsonl" {
+		if !mayBeRecording(entry) {
 			continue
 		}
 		info, err := entry.Info()

@@ -26,28 +26,33 @@ const (
 // It summarises only the recordings whose paths came last from wanted.
 func Watch(ctx context.Context, path string, extensions *catalog.Catalog, wanted <-chan []string) iter.Seq[Listing] {
 	return func(yield func(Listing) bool) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop() // It ends the readings.
 		w := &watcher{folder: Folder{Path: path}}
 		w.listNewest()
 		s := newSummarizer(extensions)
-		poll := time.NewTimer(yieldEvery)
-		defer poll.Stop()
-		var yielded time.Time
-		for hasNews := true; ctx.Err() == nil; {
+		poll := time.After(yieldEvery)
+		var pause <-chan time.Time // nil once the next yield may come
+		hasNews := true
+		for ctx.Err() == nil {
 			s.start(ctx, w.recordings)
-			if hasNews && (s.isIdle() || time.Since(yielded) > yieldEvery) {
+			if hasNews && (s.isIdle() || pause == nil) {
 				if !yield(Listing{Recordings: s.withSummaries(w.recordings), Partial: w.partial}) {
 					return
 				}
-				yielded = time.Now()
+				pause = time.After(yieldEvery)
 				hasNews = false
 			}
 			select {
 			case <-ctx.Done():
+				return
 			case paths := <-wanted:
 				s.want(paths)
-			case <-poll.C:
+			case <-pause:
+				pause = nil
+			case <-poll:
 				w.refresh()
-				poll.Reset(pollEvery)
+				poll = time.After(pollEvery)
 				hasNews = true
 			case r := <-s.done:
 				s.finish(r)
