@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -21,11 +23,13 @@ func IsSame(a, b string) bool {
 		if a == "" || b == "" {
 			return a == b
 		}
-		if a[0] != b[0] && !strings.EqualFold(a[:1], b[:1]) {
+		letterA, sizeA := utf8.DecodeRuneInString(a)
+		letterB, sizeB := utf8.DecodeRuneInString(b)
+		if unicode.ToLower(letterA) != unicode.ToLower(letterB) {
 			return false
 		}
-		a = a[1:]
-		b = b[1:]
+		a = a[sizeA:]
+		b = b[sizeB:]
 	}
 }
 
@@ -33,13 +37,14 @@ func IsSame(a, b string) bool {
 func IsTypo(written, intended string) bool {
 	const veryLong = 16
 	edits := distance(written, intended)
-	return edits <= 1 || edits == 2 && len(intended) >= veryLong
+	return edits <= 1 || edits == 2 && utf8.RuneCountInString(intended) >= veryLong
 }
 
 // IsClose is the loose test, for a name that is known to be wrong. It allows more edits in a longer name.
 func IsClose(written, intended string) bool {
-	const bytesPerEdit = 6
-	return len(written) > 1 && distance(written, intended) <= 1+len(intended)/bytesPerEdit
+	const lettersPerEdit = 6
+	maxEdits := 1 + utf8.RuneCountInString(intended)/lettersPerEdit
+	return utf8.RuneCountInString(written) > 1 && distance(written, intended) <= maxEdits
 }
 
 // Closest returns the nearest of the names if it IsClose, and "" otherwise.

@@ -17,6 +17,8 @@ func TestHowAlikeTwoNamesAre(t *testing.T) {
 		{"structuredContnets", "structuredContent", false, false, true},
 		{"structurdContents", "structuredContent", false, true, true},
 		{"read", "load", false, false, false},
+		{"天气", "城市", false, false, false},
+		{"Größe", "GRÖßE", true, true, true},
 		{"", "a", false, true, false},
 	} {
 		got := [3]bool{IsSame(c.written, c.intended), IsTypo(c.written, c.intended), IsClose(c.written, c.intended)}
