@@ -11,8 +11,9 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/words"
 )
 
-// maxLosses bounds the losses of one finding.
-const maxLosses = 10 * maxItems
+// maxLosses bounds the losses of one finding on a connection. Reports count the tools that a host loses, so it has
+// room for ten hosts with all the tools that a connection keeps.
+const maxLosses = 10 * maxComparedTools
 
 // Loss is what a finding costs in one host.
 type Loss struct {
@@ -58,15 +59,6 @@ func (f *Finding) addLosses(losses []Loss) {
 		f.knownLosses[lossKey{loss.Host, loss.Effect, loss.Tool}] = true
 		f.Losses = append(f.Losses, loss)
 	}
-}
-
-// mergeLosses adds losses to a finished finding, and brings its message up to date.
-func (f *Finding) mergeLosses(losses []Loss) {
-	if len(losses) == 0 || len(f.Losses) >= maxLosses || slices.Equal(f.Losses, losses) {
-		return
-	}
-	f.Losses = slices.Concat(f.Losses, losses)
-	f.nameHosts()
 }
 
 // nameHosts ends the message with a sentence for each effect.

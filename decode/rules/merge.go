@@ -69,6 +69,7 @@ func withoutExplainedFailures(findings []Finding) []Finding {
 func Merge(findings []Finding) []Finding {
 	merged := []Finding{}
 	position := map[findingKey]int{}
+	gainedLosses := map[int]bool{} // by position
 	disproving := map[*Rule]bool{}
 	for _, f := range findings {
 		if f.disproves {
@@ -84,14 +85,22 @@ func Merge(findings []Finding) []Finding {
 			merged[index].Severity = max(merged[index].Severity, f.Severity)
 			merged[index].Count += f.Count
 			merged[index].Rows = append(merged[index].Rows, f.Rows...)
-			merged[index].mergeLosses(f.Losses)
+			if len(f.Losses) > 0 && !slices.Equal(merged[index].Losses, f.Losses) {
+				merged[index].Losses = append(merged[index].Losses, f.Losses...)
+				gainedLosses[index] = true
+			}
 			continue
 		}
 		position[key] = len(merged)
-		f.Rows = slices.Clip(f.Rows) // Appending must leave the given finding alone.
+		// Appending must leave the given finding alone.
+		f.Rows = slices.Clip(f.Rows)
+		f.Losses = slices.Clip(f.Losses)
 		merged = append(merged, f)
 	}
 	for i := range merged {
+		if gainedLosses[i] {
+			merged[i].nameHosts()
+		}
 		if !slices.IsSorted(merged[i].Rows) {
 			merged[i].Rows = slices.Sorted(slices.Values(merged[i].Rows))
 		}

@@ -45,3 +45,25 @@ func TestStates(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryToolPastALimitIsLostInALongList(t *testing.T) {
+	const count = 6_000
+	tools := make([]string, count)
+	for i := range tools {
+		tools[i] = fmt.Sprintf(`{"name":"t%d",$input}`, i)
+	}
+	file := testcapture.File(t, `> "id":1,"method":"tools/list","params":{$plain}
+		< "id":1,"result":{$cached,"tools":[`+strings.Join(tools, ",")+`]}`)
+	windsurf := hosts.Builtin().Find("windsurf")
+	lost := 0
+	for _, row := range New(testcapture.Load(t, file).RuleSummary(), hosts.Builtin()).Rows {
+		for _, cell := range row.Tools {
+			if row.Host == windsurf && cell.State == Lost {
+				lost++
+			}
+		}
+	}
+	if want := count - windsurf.Limits.Tools.Max; lost != want {
+		t.Errorf("%d tools are lost, want %d", lost, want)
+	}
+}
