@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -103,6 +104,7 @@ func eachFailure(describe func(*decode.Message) (*decode.Call, occurrence)) func
 		return check{
 			message: func(m *decode.Message, _ report) {
 				if call, o := describe(m); call != nil {
+					o.fix = cmp.Or(mockMissFix(m), o.fix)
 					failed.add(call, o)
 				}
 			},

@@ -43,6 +43,7 @@ func eachViewRead(inspect func(m *decode.Message) (at decode.Location, problem s
 						subject:   uri,
 						message: fmt.Sprintf("The view %s %s, so hosts show text or a blank frame.",
 							clip(uri), problem),
+						fix: mockMissFix(m),
 					})
 				} else if m.Kind == decode.Result {
 					reads.remove(mcp.UI, uri)

@@ -18,7 +18,7 @@ func (s *Server) miss(m *decode.Envelope, declared rawjson.Value) rawjson.Value 
 	frame := nearest.row.Parts[0].Frame
 	message := fmt.Sprintf("mcparley mock has no recording that answers %s. The nearest is #%d %s, %s.",
 		strings.TrimSpace(m.Method+" "+m.Subject()), frame, recorded.Title(nearest.row), why)
-	data := rawjson.Object{}.With("nearestFrame", rawjson.Marshal(frame))
+	data := rawjson.Object{}.With(mcp.MockNearestFrame, rawjson.Marshal(frame))
 	if request, err := s.source.Message(nearest.row.Parts[0]); err == nil {
 		data = data.With("nearestParams", request.Body.With("_meta", "").Value())
 	}
