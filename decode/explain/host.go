@@ -41,6 +41,12 @@ func Host(p *hosts.Profile) Page {
 	if e := p.Environment; e != nil {
 		add("A server inherits", environmentOf(e), e.Source)
 	}
+	if e := p.WindowsEnvironment; e != nil {
+		add("On Windows, a server inherits", environmentOf(e), e.Source)
+	}
+	if tools := p.ViewOnlyTools; tools != nil {
+		add("A tool that only a view should call", viewOnlyToolsOf(tools), tools.Source)
+	}
 	if v := p.View; v != nil {
 		add("A view's capabilities", string(cmp.Or(v.Capabilities, "{}").Compact()), v.Source)
 		add("A view's context", string(cmp.Or(v.Context, "{}").Compact()), v.Source)
@@ -151,6 +157,13 @@ func environmentOf(e *hosts.Environment) string {
 		text += "; the host sets " + words.List(slices.Sorted(maps.Keys(e.Sets)))
 	}
 	return text
+}
+
+func viewOnlyToolsOf(tools *hosts.ViewOnlyTools) string {
+	if tools.Hidden {
+		return "hides it from the model"
+	}
+	return "offers it to the model"
 }
 
 func sandboxOf(v *hosts.View) string {

@@ -14,6 +14,14 @@ type Environment struct {
 	Sets      map[string]string `yaml:"sets"`      // in a value, ${cwd} is the project's folder
 }
 
+// EnvironmentOn returns the host's environment on a system, as runtime.GOOS names it, or nil if that is not known.
+func (p *Profile) EnvironmentOn(system string) *Environment {
+	if system == "windows" && p.WindowsEnvironment != nil {
+		return p.WindowsEnvironment
+	}
+	return p.Environment
+}
+
 // Passes reports whether a server inherits a variable. The case of letters does not count, as on Windows.
 func (e *Environment) Passes(name string) bool {
 	fits := func(pattern string) bool { return matches(strings.ToUpper(pattern), strings.ToUpper(name)) }

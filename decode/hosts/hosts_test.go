@@ -80,6 +80,19 @@ func TestEnvironment(t *testing.T) {
 	}
 }
 
+func TestCodexPassesOtherVariablesOnWindows(t *testing.T) {
+	environ := []string{"Path=a", "APPDATA=b", "ProgramFiles(x86)=c", "HOME=d"}
+	for system, want := range map[string][]string{"windows": {"HOME"}, "linux": {"APPDATA", "ProgramFiles(x86)"}} {
+		_, withheld := Builtin().Find("codex").EnvironmentOn(system).Apply(environ, "")
+		if !slices.Equal(withheld, want) {
+			t.Errorf("on %s it withholds %v", system, withheld)
+		}
+	}
+	if gemini := Builtin().Find("gemini-cli"); gemini.EnvironmentOn("windows") != gemini.Environment {
+		t.Error("a profile with one environment does not use it on Windows")
+	}
+}
+
 func TestModelInput(t *testing.T) {
 	const both = `{"content":[{"type":"text","text":"t"}],"structuredContent":{}}`
 	const alone = `{"content":[],"structuredContent":{}}`

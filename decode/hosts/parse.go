@@ -21,22 +21,23 @@ func Parse(name string, text []byte) (*Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := validator{Profile: new(Profile), file: file}
-	if err := file.Decode(v.Profile); err != nil {
+	profile := new(Profile)
+	if err := file.Decode(profile); err != nil {
 		return nil, err
 	}
-	v.checkProfile()
+	v := validator{sources: profile.Sources, file: file}
+	v.checkProfile(profile)
 	if v.err != nil {
 		return nil, v.err
 	}
-	return v.Profile, nil
+	return profile, nil
 }
 
 // validator keeps the first field of a profile that makes no sense.
 type validator struct {
-	*Profile
-	file *yamlfile.File
-	err  error
+	sources map[string]Source
+	file    *yamlfile.File
+	err     error
 }
 
 var idPattern = lazy.Regexp(`^[a-z0-9][a-z0-9._-]*$`)
@@ -58,39 +59,40 @@ func requireOneOf[Word ~string](v *validator, field rawjson.Pointer, word Word, 
 	v.require(false, field, fmt.Sprintf("%q is not one of %s", word, strings.Join(names, ", ")))
 }
 
-func (v *validator) checkProfile() {
-	v.require(idPattern().MatchString(v.ID), "/id", "expected small letters, digits and -, such as my-host")
-	for _, key := range slices.Sorted(maps.Keys(v.Sources)) {
-		v.checkSource(rawjson.Pointer("/sources").To(key), v.Sources[key])
+func (v *validator) checkProfile(p *Profile) {
+	v.require(idPattern().MatchString(p.ID), "/id", "expected small letters, digits and -, such as my-host")
+	for _, key := range slices.Sorted(maps.Keys(p.Sources)) {
+		v.checkSource(rawjson.Pointer("/sources").To(key), p.Sources[key])
 	}
-	if len(v.Recognize.Names) > 0 {
-		v.checkCitation("/recognize", v.Recognize.Source)
+	if len(p.Recognize.Names) > 0 {
+		v.checkCitation("/recognize", p.Recognize.Source)
 	}
-	if v.Client != nil {
-		v.checkClient(v.Client)
+	if p.Client != nil {
+		v.checkClient(p.Client)
 	}
-	for i, refusal := range v.Refuses {
+	for i, refusal := range p.Refuses {
 		v.checkRefusal(rawjson.Pointer("/refuses").To(strconv.Itoa(i)), refusal)
 	}
-	for _, limit := range v.Limits.Known() {
+	for _, limit := range p.Limits.Known() {
 		at := rawjson.Pointer("/limits").To(limit.Key)
 		v.checkCitation(at, limit.Source)
 		v.require(limit.Max > 0, at.To("max"), "expected a number above 0")
 		requireOneOf(v, at.To("effect"), limit.Effect, effects...)
 	}
-	if v.Results != nil {
-		v.checkCitation("/results", v.Results.Source)
-		requireOneOf(v, "/results/prefers", v.Results.Prefers, parts...)
+	if p.Results != nil {
+		v.checkCitation("/results", p.Results.Source)
+		requireOneOf(v, "/results/prefers", p.Results.Prefers, parts...)
 	}
-	if v.Environment != nil {
-		v.checkCitation("/environment", v.Environment.Source)
-		v.require(v.Environment.Inherits != nil, "/environment/inherits", `missing; write ["*"] for every variable`)
+	v.checkEnvironment("/environment", p.Environment)
+	v.checkEnvironment("/windowsEnvironment", p.WindowsEnvironment)
+	if p.ViewOnlyTools != nil {
+		v.checkCitation("/viewOnlyTools", p.ViewOnlyTools.Source)
 	}
-	if v.View != nil {
-		v.checkCitation("/view", v.View.Source)
-		v.checkObject("/view/info", v.View.Info)
-		v.checkObject("/view/capabilities", v.View.Capabilities)
-		v.checkObject("/view/context", v.View.Context)
+	if p.View != nil {
+		v.checkCitation("/view", p.View.Source)
+		v.checkObject("/view/info", p.View.Info)
+		v.checkObject("/view/capabilities", p.View.Capabilities)
+		v.checkObject("/view/context", p.View.Context)
 	}
 }
 
@@ -102,7 +104,7 @@ func (v *validator) checkSource(at rawjson.Pointer, source Source) {
 }
 
 func (v *validator) checkCitation(at rawjson.Pointer, key string) {
-	_, listed := v.Sources[key]
+	_, listed := v.sources[key]
 	v.require(key != "", at.To("source"), "missing; name an entry of sources")
 	v.require(listed, at.To("source"), fmt.Sprintf("sources has no entry %q", key))
 }
@@ -117,6 +119,13 @@ func (v *validator) checkClient(client *Client) {
 	v.require(client.Info.Get("name").IsString(), "/client/info/name", "expected text")
 	v.require(client.Info.Get("version").IsString(), "/client/info/version", `expected text in quotes, such as "1.0"`)
 	v.checkObject("/client/capabilities", client.Capabilities)
+}
+
+func (v *validator) checkEnvironment(at rawjson.Pointer, environment *Environment) {
+	if environment != nil {
+		v.checkCitation(at, environment.Source)
+		v.require(environment.Inherits != nil, at.To("inherits"), `missing; write ["*"] for every variable`)
+	}
 }
 
 func (v *validator) checkRefusal(at rawjson.Pointer, refusal Refusal) {

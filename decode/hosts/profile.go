@@ -23,6 +23,9 @@ type Profile struct {
 	Results     *Results          `yaml:"results"`
 	Environment *Environment      `yaml:"environment"`
 	View        *View             `yaml:"view"`
+
+	WindowsEnvironment *Environment   `yaml:"windowsEnvironment"` // if it differs; see EnvironmentOn
+	ViewOnlyTools      *ViewOnlyTools `yaml:"viewOnlyTools"`
 }
 
 // Basis says how a fact was learnt.
@@ -118,6 +121,12 @@ type View struct {
 	Sandbox      []string            `yaml:"sandbox"`      // tokens besides allow-scripts and allow-same-origin
 	Permissions  []string            `yaml:"permissions"`  // those of _meta.ui.permissions that it grants
 	CSP          map[string][]string `yaml:"csp"`          // by directive, what it allows without a declaration
+}
+
+// ViewOnlyTools says what a host without ui does with a tool that only a view should call.
+type ViewOnlyTools struct {
+	Source string `yaml:"source"`
+	Hidden bool   `yaml:"hidden"` // it does not offer the tool to its model
 }
 
 // Name returns what a sentence calls the host.

@@ -40,6 +40,7 @@ limits:
   descriptionBytes: {max: 16384, effect: content-lost, source: measured}
   resultBytes: {max: 50000, effect: content-lost, note: It lies between 45 and 55 kB., source: sweep}
 results: {prefers: structured, structuredAlone: true, resourceLinks: true, savesLarge: true, source: measured}
+viewOnlyTools: {hidden: true, source: measured}
 environment:
   source: measured
   inherits: ["*"]

@@ -3,6 +3,12 @@ title: Codex
 sources:
   measured: {basis: run, version: 0.177.3, date: 2026-12-29, link: docs/development/testing.md#measuring-hosts}
   sweep: {basis: run, version: 0.177.3, date: 2026-12-30, link: hostrig/sweep.sh}
+  windows:
+    basis: read
+    version: unknown
+    date: 2026-12-30
+    link: https://github.com/openai/codex/blob/004117425addd0791ce754587cca62a587cc577a/codex-rs/protocol/src/shell_environment.rs
+    note: WINDIR is not in this commit's list, but in other copies of the file.
 recognize: {names: [codex-mcp-client], source: measured}
 client:
   source: measured
@@ -36,6 +42,13 @@ refuses:
 limits:
   resultBytes: {max: 12000, effect: content-lost, source: measured}
 results: {prefers: structured, structuredAlone: true, resourceLinks: true, source: measured}
+viewOnlyTools: {hidden: true, source: measured}
 environment:
   source: sweep
   inherits: [HOME, LANG, LC_ALL, LOGNAME, PATH, SHELL, TERM, TMPDIR, TZ, USER]
+windowsEnvironment:
+  source: windows
+  inherits: [
+    APPDATA, COMSPEC, HOMEDRIVE, HOMEPATH, LOCALAPPDATA, PATH, PATHEXT, POWERSHELL, PROGRAMDATA, PROGRAMFILES,
+    PROGRAMFILES(X86), PROGRAMW6432, PWSH, SHELL, SYSTEMDRIVE, SYSTEMROOT, TEMP, TMP, TMPDIR, USERDOMAIN, USERNAME,
+    USERPROFILE, WINDIR]

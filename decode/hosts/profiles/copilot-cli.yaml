@@ -27,6 +27,7 @@ limits:
   toolName: {max: 62, effect: none, note: "The name is shortened to 64, with its prefix.", source: measured}
   resultBytes: {max: 20000, effect: content-lost, note: It lies between 19 and 25 kB., source: sweep}
 results: {prefers: both, structuredAlone: true, resourceLinks: false, savesLarge: true, source: measured}
+viewOnlyTools: {hidden: false, source: measured}
 environment:
   source: measured
   inherits: ["*"]

@@ -25,6 +25,7 @@ limits:
   toolName: {max: 57, effect: none, note: "The name is shortened to 63, with its prefix.", source: measured}
   resultBytes: {max: 40000, effect: content-lost, source: measured}
 results: {prefers: text, structuredAlone: false, resourceLinks: true, source: measured}
+viewOnlyTools: {hidden: false, source: measured}
 environment:
   source: sweep
   inherits: ["*"]

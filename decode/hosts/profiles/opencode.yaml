@@ -36,4 +36,5 @@ refuses:
 limits:
   resultBytes: {max: 50000, effect: content-lost, note: "It cuts by lines, so one longer line is lost whole.", source: sweep}
 results: {prefers: text, structuredAlone: true, resourceLinks: false, source: measured}
+viewOnlyTools: {hidden: false, source: measured}
 environment: {inherits: ["*"], source: measured}

@@ -2,24 +2,23 @@
 package actas
 
 import (
-	"net/url"
 	"os"
-	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/mcparley/mcparley/decode/hosts"
+	"github.com/mcparley/mcparley/internal/lib/content"
 	"github.com/mcparley/mcparley/session/live/client"
 )
 
 // Client returns a host as it would be if it was started from our environment, in our working folder.
 func Client(profile *hosts.Profile) *client.Host {
 	project, _ := os.Getwd()
-	root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(project), "/")}
-	host := &client.Host{Root: root.String()}
+	root, _ := content.RootURI(project)
+	host := &client.Host{Root: root}
 	host.ID = profile.ID
 	ours := os.Environ()
-	given, withheld := profile.Environment.Apply(ours, project)
+	given, withheld := profile.EnvironmentOn(runtime.GOOS).Apply(ours, project)
 	host.Sets = slices.DeleteFunc(slices.Clone(given), func(entry string) bool { return slices.Contains(ours, entry) })
 	host.Withheld = withheld
 	if known := profile.Client; known != nil {
