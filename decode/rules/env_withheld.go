@@ -27,19 +27,19 @@ var envWithheld = Rule{
 
 // withheldVariables is what a connection's host event says.
 type withheldVariables struct {
-	capture.HostPayload
+	host     capture.HostPayload
 	hostName string
 }
 
 func (w *withheldVariables) observe(m *decode.Message, report report) {
 	if m.Record.Event == capture.ActAsHost {
-		_ = json.Unmarshal([]byte(m.Record.Msg), &w.HostPayload) // An event that cannot be read names no variable.
-		w.hostName = clip(w.ID)
-		if host := m.Conn.Catalog.Hosts().Find(w.ID); host != nil {
+		_ = json.Unmarshal([]byte(m.Record.Msg), &w.host) // An event that cannot be read names no variable.
+		w.hostName = clip(w.host.ID)
+		if host := m.Conn.Catalog.Hosts().Find(w.host.ID); host != nil {
 			w.hostName = host.Name()
 		}
 	}
-	if len(w.Withheld) == 0 {
+	if len(w.host.Withheld) == 0 {
 		return
 	}
 	if m.Record.Event == capture.Exit && m.Conn.Ending.Location == m.Location {
@@ -65,16 +65,16 @@ func (w *withheldVariables) judgeExit(c *decode.Connection, report report) {
 	if c.Protocol.Discover != nil && !c.Agreed { // The next connection shows whether server/discover is the cause.
 		return
 	}
-	if len(w.InCommand) > 0 {
+	if len(w.host.InCommand) > 0 {
 		o.severity = Warning
-		report(w.blame(o, w.InCommand[0], "The server's command names it, and the server "+howItEnded(c.Ending)+"."))
+		report(w.blame(o, w.host.InCommand[0], "The server's command names it, and the server "+howItEnded(c.Ending)+"."))
 		return
 	}
 	o.severity = Note
-	o.subject = w.ID
+	o.subject = w.host.ID
 	o.message = fmt.Sprintf("The server failed in the environment of %s, which withholds %s from it, such as %s. "+
 		"The server's stderr names none of them.",
-		w.hostName, words.Count(len(w.Withheld), "variable"), words.List(w.likeliest()))
+		w.hostName, words.Count(len(w.host.Withheld), "variable"), words.List(w.likeliest()))
 	o.fix = "Run the server again without --host. If it works then, find the variable that it needs, " +
 		"and set that under env in the server's entry in the host's config."
 	report(o)
@@ -95,7 +95,7 @@ func (w *withheldVariables) judgeResponse(m *decode.Message, report report) {
 
 func (w *withheldVariables) blame(o occurrence, name, evidence string) occurrence {
 	name = clip(name)
-	o.subject = w.ID + " " + name
+	o.subject = w.host.ID + " " + name
 	o.message = fmt.Sprintf("%s does not pass your variable %s to a server. %s", w.hostName, name, evidence)
 	o.fix = fmt.Sprintf("Set %s under env in the server's entry in the config of %s. "+
 		"To try that here, pass it with --env.", name, w.hostName)
@@ -116,7 +116,7 @@ func (w *withheldVariables) namedIn(text string) string {
 	for _, word := range wordPattern().FindAllString(text, -1) {
 		isCompound := strings.Contains(strings.Trim(word, "_"), "_")
 		isPlausible := isCompound || len(word) > 1 && word != "DEBUG" && aboutVariables().MatchString(text)
-		if isPlausible && slices.Contains(w.Withheld, word) {
+		if isPlausible && slices.Contains(w.host.Withheld, word) {
 			return word
 		}
 	}
@@ -126,11 +126,11 @@ func (w *withheldVariables) namedIn(text string) string {
 // likeliest returns a few of the names, with those of credentials first.
 func (w *withheldVariables) likeliest() (names []string) {
 	const maxNames = 3
-	others := slices.DeleteFunc(slices.Clone(w.Withheld), credentialName().MatchString)
-	credentials := slices.DeleteFunc(slices.Clone(w.Withheld), func(name string) bool {
+	others := slices.DeleteFunc(slices.Clone(w.host.Withheld), credentialName().MatchString)
+	credentials := slices.DeleteFunc(slices.Clone(w.host.Withheld), func(name string) bool {
 		return !credentialName().MatchString(name)
 	})
-	for _, name := range slices.Concat(credentials, others)[:min(maxNames, len(w.Withheld))] {
+	for _, name := range slices.Concat(credentials, others)[:min(maxNames, len(w.host.Withheld))] {
 		names = append(names, clip(name))
 	}
 	return names

@@ -51,6 +51,11 @@ func unauthorized(status int) bool {
 	return status == http.StatusUnauthorized || status == http.StatusForbidden
 }
 
+// failureWords returns the message of an error, or else the first text of a tool's result.
+func failureWords(m *decode.Message) string {
+	return cmp.Or(m.Body.Get("message").Text(), m.Body.Get("content", "0", "text").Text())
+}
+
 // hasContent reports whether a tool's result has anything but blank text.
 func hasContent(result rawjson.Object) bool {
 	for _, block := range result.Get("content").Items() {
@@ -69,4 +74,9 @@ func unmet(m *decode.Message, a decode.Advertisement) (rawjson.Pointer, rawjson.
 		return "", ""
 	}
 	return at, needed
+}
+
+// recordedFromStart reports whether the capture holds all that was said on a connection so far.
+func recordedFromStart(c *decode.Connection) bool {
+	return (c.Protocol.Handshake != nil || c.Protocol.Discover != nil) && !c.Damaged && c.Overflow == ""
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
@@ -53,6 +54,11 @@ func lastStderr(c *decode.Connection, afterFrame int) (lines []string) {
 	}
 	slices.Reverse(lines)
 	return lines
+}
+
+// withoutDigits makes a subject of lines of stderr, so that their times and process ids make no difference.
+func withoutDigits(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }
 
 // quoteStderr returns a sentence to append to a message, or "" if there are no lines.

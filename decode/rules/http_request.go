@@ -16,7 +16,6 @@ import (
 
 const (
 	jsonMediaType = "application/json"
-	// mcp.FirstWithVersionHeader is the first protocol version that requires MCP-Protocol-Version.
 	// maxCrossingDelay is how long after a refusal a client may still send what it had prepared.
 	maxCrossingDelay = time.Second
 )

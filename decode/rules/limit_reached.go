@@ -3,12 +3,11 @@ package rules
 import (
 	"fmt"
 
+	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/schema"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/words"
-
-	"github.com/mcparley/mcparley/decode"
 )
 
 var limitReached = Rule{

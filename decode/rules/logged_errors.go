@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
@@ -192,7 +191,7 @@ func (e *loggedError) occurrence(stderr []string) occurrence {
 		o.message += fmt.Sprintf(" The host was waiting for %s.", e.during)
 	}
 	o.message += " The log says: " + e.text + "." + quoteStderr(stderr)
-	o.subject += strings.Join(strings.FieldsFunc(strings.Join(stderr, ""), unicode.IsDigit), "") // Times differ.
+	o.subject += withoutDigits(strings.Join(stderr, ""))
 	if e.cause.kind == serverClosed && len(stderr) == 0 {
 		o.subject += withoutStderr
 		o.fix = "The log has none of the server's stderr. Run mcparley check --server NAME to see why the server " +

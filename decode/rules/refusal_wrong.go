@@ -21,10 +21,7 @@ var refusalWrong = Rule{
 }
 
 // The codes from -32020 down to -32099 belong to the specification.
-const (
-	codeLastReserved     = -32099
-	codeResourceNotFound = -32002 // until 2025-11-25
-)
+const codeLastReserved = -32099
 
 func checkRefusal(m *decode.Message, report report) {
 	if m.From != server || m.Call.Era != mcp.EraModern || m.Record.Bodiless || !onlyModern(m.Conn) {
@@ -79,7 +76,7 @@ func answerOf(m *decode.Message) string {
 func reservedCode(m *decode.Message) occurrence {
 	var fix string
 	switch code := m.Code(); {
-	case code == codeResourceNotFound:
+	case code == mcp.CodeResourceNotFound:
 		fix = "Refuse a resource that does not exist with -32602."
 	case code == mcp.CodeURLElicitationRequired:
 		fix = `Ask for the URL to be opened in a result with "resultType": "input_required".`

@@ -66,7 +66,7 @@ func (w *resourceWatch) checkRead(m *decode.Message, report report) {
 			fix: "Refuse a resource that does not exist: with -32602, or with -32002 before " + mcp.Modern + ".",
 		})
 	}
-	notFound := m.Code() == mcp.CodeInvalidParams || m.Code() == codeResourceNotFound
+	notFound := m.Code() == mcp.CodeInvalidParams || m.Code() == mcp.CodeResourceNotFound
 	if notFound && uri != "" && !refusedUnread(m.Call) && w.complete && !w.offers(uri) {
 		report(occurrence{
 			at: m.Call.To("params", "uri"), side: client, item: uri,

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
@@ -46,9 +45,7 @@ var ServerExited = Rule{
 
 func diedIdle(c *decode.Connection) occurrence {
 	o := occurrence{message: fmt.Sprintf("The server %s, which ended the connection.", howItEnded(c.Ending))}
-	if last := lastFromClient(c); last != "" {
-		o.message += fmt.Sprintf(" The client's last message was %s.", last)
-	}
+	o.message += lastFromClient(c)
 	if c.Ending.Code == 0 {
 		o.fix = "Keep the server running until its stdin closes. " +
 			"Check that its main function waits for the transport, and that nothing calls exit."
@@ -56,12 +53,14 @@ func diedIdle(c *decode.Connection) occurrence {
 	return withStderr(c, 0, o)
 }
 
+// lastFromClient returns a sentence to append to a message, or "" if the client has sent nothing.
 func lastFromClient(c *decode.Connection) string {
+	const sentence = " The client's last message was %s (#%d)."
 	if sent := c.LastNotified; sent != nil && (c.LastAsked == nil || sent.Frame > c.LastAsked.Frame) {
-		return fmt.Sprintf("%s (#%d)", clip(sent.Title), sent.Frame)
+		return fmt.Sprintf(sentence, clip(sent.Title), sent.Frame)
 	}
 	if c.LastAsked != nil {
-		return fmt.Sprintf("%s (#%d)", clip(c.LastAsked.Title()), c.LastAsked.Frame)
+		return fmt.Sprintf(sentence, clip(c.LastAsked.Title()), c.LastAsked.Frame)
 	}
 	return ""
 }
@@ -73,9 +72,7 @@ func failedAtTheEnd(c *decode.Connection) occurrence {
 		afterFrame = c.LastAsked.Frame
 	}
 	o := occurrence{message: fmt.Sprintf("The server %s as the client disconnected.", howItEnded(c.Ending))}
-	if last := lastFromClient(c); last != "" {
-		o.message += fmt.Sprintf(" The client's last message was %s.", last)
-	}
+	o.message += lastFromClient(c)
 	// Status 1 is what most programs give for an error at the end of their input, and Windows for a stopped process.
 	mayBeReaction := c.Ending.Code == 1 || c.Ending.Signal != "" ||
 		slices.ContainsFunc(lastStderr(c, afterFrame), closedStream().MatchString)
@@ -139,7 +136,7 @@ func diedDuring(c *decode.Connection, calls []*decode.Call) occurrence {
 }
 
 // withStderr completes an occurrence with what the server wrote after a frame.
-// Crashes with different errors get different subjects; times and process ids make no difference.
+// Crashes with different errors get different subjects.
 func withStderr(c *decode.Connection, afterFrame int, o occurrence) occurrence {
 	lines := lastStderr(c, afterFrame)
 	cause := strings.Join(lines, "\n")
@@ -148,7 +145,7 @@ func withStderr(c *decode.Connection, afterFrame int, o occurrence) occurrence {
 	}
 	o.at = c.Ending.Location
 	o.side = server
-	o.subject += howItEnded(c.Ending) + strings.Join(strings.FieldsFunc(cause, unicode.IsDigit), "")
+	o.subject += howItEnded(c.Ending) + withoutDigits(cause)
 	if len(lines) == 0 {
 		o.subject += withoutStderr
 	}

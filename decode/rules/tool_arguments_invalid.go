@@ -85,8 +85,7 @@ func (call invalidCall) answeredBy(m *decode.Message) occurrence {
 	failed := m.Kind == decode.Error || m.Body.Get("isError").IsTrue()
 	switch {
 	case failed:
-		said := cmp.Or(m.Body.Get("message").Text(), m.Body.Get("content", "0", "text").Text())
-		o.message += " The server refused the call: " + quote(said) + "."
+		o.message += " The server refused the call: " + quote(failureWords(m)) + "."
 	case call.lacksArgument && m.IsFinal():
 		o.subject += " accepted"
 		o.message += " The server's result is not marked as an error. If it reports one, it needs isError: true."

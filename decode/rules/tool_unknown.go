@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -48,14 +47,13 @@ func isFailedCallOfUnlistedTool(m *decode.Message) bool {
 
 func unknownTool(m *decode.Message, suggests bool) occurrence {
 	name := m.Call.Name
-	said := cmp.Or(m.Body.Get("message").Text(), m.Body.Get("content", "0", "text").Text())
 	o := occurrence{
 		at:       m.Call.Location,
 		severity: severityOfLack(m.Conn, client),
 		side:     client,
 		subject:  name,
 		message: fmt.Sprintf("The client called the tool %s, which the server does not list. The server said %s.",
-			quote(name), quote(said)),
+			quote(name), quote(failureWords(m))),
 	}
 	if !suggests {
 		return o

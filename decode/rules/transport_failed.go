@@ -16,9 +16,10 @@ const idleTimeoutFix = "Raise the idle timeout of the gateway or load balancer i
 
 // isUsualIdleTimeout reports whether a silence lasted as long as common gateways allow by default.
 func isUsualIdleTimeout(silence time.Duration) bool {
+	const maxDeviation = 1500 * time.Millisecond
 	usual := []time.Duration{30, 60, 100, 120, 230, 240, 300, 350, 600}
 	return slices.ContainsFunc(usual, func(seconds time.Duration) bool {
-		return (silence - seconds*time.Second).Abs() <= 1500*time.Millisecond
+		return (silence - seconds*time.Second).Abs() <= maxDeviation
 	})
 }
 

@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcparley/mcparley/internal/lib/spelling"
-
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/lib/lazy"
+	"github.com/mcparley/mcparley/internal/lib/spelling"
 )
 
 var (

@@ -43,7 +43,7 @@ func (e element) load(kind csp.Kind, attribute string) Load {
 func (r *reader) readElement(e element) {
 	for _, attribute := range e.Attr {
 		isHandler := strings.HasPrefix(attribute.Key, "on") && atom.Lookup([]byte(attribute.Key)) != 0
-		r.HasScript = r.HasScript || isHandler
+		r.document.HasScript = r.document.HasScript || isHandler
 	}
 	switch e.Data {
 	case "script":

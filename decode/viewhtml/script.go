@@ -28,7 +28,7 @@ func (r *reader) readScript(e element) {
 	if e.Namespace == "svg" {
 		address = "href"
 	}
-	r.HasScript = r.HasScript || e.has(address) || strings.TrimSpace(e.text()) != ""
+	r.document.HasScript = r.document.HasScript || e.has(address) || strings.TrimSpace(e.text()) != ""
 	if e.has(address) {
 		r.add(e.load(csp.Script, address))
 	} else if isModule {

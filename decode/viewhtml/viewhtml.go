@@ -39,9 +39,9 @@ func Parse(text string) (Document, error) {
 	if err != nil {
 		return Document{IsHTML: true}, err
 	}
-	r := reader{Document: Document{IsHTML: true}, seen: map[Load]bool{}, imports: map[string]string{}}
+	r := reader{document: Document{IsHTML: true}, seen: map[Load]bool{}, imports: map[string]string{}}
 	r.readChildren(root)
-	return r.Document, nil
+	return r.document, nil
 }
 
 // isHTML takes text that starts with markup and has a tag, or that has the tags of a whole document anywhere.
@@ -64,11 +64,11 @@ func isHTML(text string) bool {
 
 // reader collects a Document in one walk of the tree.
 type reader struct {
-	Document
-	seen    map[Load]bool
-	hasBase bool
-	base    *url.URL          // if the first <base> is absolute
-	imports map[string]string // from import maps
+	document Document
+	seen     map[Load]bool
+	hasBase  bool
+	base     *url.URL          // if the first <base> is absolute
+	imports  map[string]string // from import maps
 }
 
 func (r *reader) readChildren(parent *html.Node) {
@@ -95,6 +95,6 @@ func (r *reader) add(load Load) {
 	}
 	if !r.seen[load] {
 		r.seen[load] = true
-		r.Loads = append(r.Loads, load)
+		r.document.Loads = append(r.document.Loads, load)
 	}
 }

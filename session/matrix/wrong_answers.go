@@ -15,10 +15,10 @@ import (
 
 // wrongAnswer is what came of one wrong request.
 type wrongAnswer struct {
-	*WrongRequest
-	tried *attempt
-	sent  *sentWrong
-	reply *decode.Envelope // the request itself, if nothing came back
+	request *WrongRequest
+	tried   *attempt
+	sent    *sentWrong
+	reply   *decode.Envelope // the request itself, if nothing came back
 }
 
 // verdict is a wrong request's outcome, with the finding that it gives. The finding has no rule if nothing is at fault.
@@ -34,9 +34,9 @@ func (w wrongAnswer) judge(usual usualFaults) verdict {
 		return w.remark(NotTested, "The server exited after "+w.title()+", but it also exits after ordinary requests.")
 	case died:
 		exit.Severity = rules.Error
-		exit.Subject = w.ID
+		exit.Subject = w.request.ID
 		exit.Message = fmt.Sprintf("The server did not survive %s. %s", w.title(), exit.Message)
-		exit.Fix = w.fix + " Keep the server running."
+		exit.Fix = w.request.fix + " Keep the server running."
 		return verdict{Crashes, exit}
 	case w.isLast() && w.tried.unreached && !w.answered():
 		return w.fatal("The server did not answer " + w.title() + ", and then took no more connections.")
@@ -48,7 +48,7 @@ func (w wrongAnswer) judge(usual usualFaults) verdict {
 		return w.fault(NoAnswer, &rules.WrongRequestUnanswered, "The server did not answer "+w.title()+".")
 	case w.stoppedOnTheWay():
 		return w.remark(NotTested, w.sentence("refused")+" That says nothing of the request itself.")
-	case w.Method == mcp.Initialize:
+	case w.request.Method == mcp.Initialize:
 		return w.judgeHandshake()
 	case w.reply.Kind == decode.Result && !w.reply.Body.Get("isError").IsTrue():
 		return w.accepted()
@@ -65,7 +65,7 @@ func (w wrongAnswer) exit() (_ rules.Finding, died bool) {
 	findings := w.tried.last().Findings
 	i := slices.IndexFunc(findings, isCrash)
 	wentOn := w.sent.followUp != nil && w.sent.followUp.Status == session.OK
-	if i < 0 || !w.isLast() || wentOn || w.Method == mcp.Initialize && w.answered() {
+	if i < 0 || !w.isLast() || wentOn || w.request.Method == mcp.Initialize && w.answered() {
 		return rules.Finding{}, false
 	}
 	return findings[i], true
@@ -81,7 +81,7 @@ func isAnswer(reply *decode.Envelope) bool {
 func (w wrongAnswer) stoppedOnTheWay() bool {
 	status := w.reply.Status()
 	isUnauthorized := status == http.StatusUnauthorized || status == http.StatusForbidden
-	return status != w.status && (isUnauthorized || mcp.Unavailable(status))
+	return status != w.request.status && (isUnauthorized || mcp.Unavailable(status))
 }
 
 // judgeHandshake allows a refusal, though a server is meant to offer a version of its own.
@@ -101,12 +101,12 @@ func (w wrongAnswer) judgeHandshake() verdict {
 }
 
 func (w wrongAnswer) accepted() verdict {
-	if w.testsOrigin() {
+	if w.request.testsOrigin() {
 		return w.fault(Accepts, &rules.OriginUnchecked, fmt.Sprintf(
 			"The server answered %s from the Origin %s with a result.", w.sent.row.Method, foreignOrigin))
 	}
 	v := w.fault(Accepts, &rules.WrongRequestAccepted, w.sentence("answered"))
-	if w.Method == mcp.CallTool && w.Headers == nil {
+	if w.request.Method == mcp.CallTool && w.request.Headers == nil {
 		v.Severity = rules.Warning
 		v.Message += " A model that mistypes a tool's name believes that the call worked."
 	}
@@ -115,13 +115,13 @@ func (w wrongAnswer) accepted() verdict {
 
 func (w wrongAnswer) refusedCorrectly() bool {
 	status := w.reply.Status()
-	if w.status != 0 && status != 0 && status != w.status {
+	if w.request.status != 0 && status != 0 && status != w.request.status {
 		return false
 	}
 	if w.lacksVersionList() {
 		return false
 	}
-	return w.codes == nil || w.reply.Kind == decode.Error && slices.Contains(w.codes, w.reply.Code())
+	return w.request.codes == nil || w.reply.Kind == decode.Error && slices.Contains(w.request.codes, w.reply.Code())
 }
 
 func (w wrongAnswer) lacksVersionList() bool {
@@ -130,7 +130,7 @@ func (w wrongAnswer) lacksVersionList() bool {
 
 // title names the request for a sentence.
 func (w wrongAnswer) title() string {
-	return fmt.Sprintf("%s (wrong on purpose: %s)", w.sent.row.Method, w.Name)
+	return fmt.Sprintf("%s (wrong on purpose: %s)", w.sent.row.Method, w.request.Name)
 }
 
 // sentence says what the server did with the request, in the server's own words.
@@ -166,11 +166,11 @@ func (w wrongAnswer) fault(outcome Outcome, rule *rules.Rule, message string) ve
 	v.Rule = rule
 	v.Severity = rule.Severity
 	v.Side = capture.Server
-	v.Subject = w.ID
-	if w.fix == fixMirroredHeaders {
+	v.Subject = w.request.ID
+	if w.request.fix == fixMirroredHeaders {
 		v.Subject = "headers"
 	}
-	v.Fix = w.fix
+	v.Fix = w.request.fix
 	v.Count = 1
 	v.Rows = []int32{int32(w.sent.row.Index)}
 	return v

@@ -91,7 +91,7 @@ func (m *Matrix) addWrongAnswers(s *session.Session, a *attempt, usual usualFaul
 		if reply.Kind == decode.Result && sent.row.Method == mcp.CallTool {
 			m.wrongToolResults++
 		}
-		answer := wrongAnswer{WrongRequest: request, tried: a, sent: sent, reply: reply}
+		answer := wrongAnswer{request: request, tried: a, sent: sent, reply: reply}
 		v := answer.judge(usual)
 		m.WrongRequests = append(m.WrongRequests, Cell{
 			Scenario: request.Name, Kind: KindWrongRequest, Request: request.ID, Era: a.scenario.Era,

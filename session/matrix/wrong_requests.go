@@ -23,8 +23,6 @@ const (
 )
 
 const (
-	codeResourceNotFound = -32002 // until 2025-11-25
-
 	fixMirroredHeaders = "Compare the Mcp-* headers with the body. " +
 		"If one is missing or differs, refuse with HTTP 400 and the error -32020."
 	fixMeta = "Refuse a request that lacks the version or the capabilities in _meta with the error -32602, " +
@@ -84,7 +82,7 @@ var WrongRequests = []WrongRequest{
 	{
 		ID: "unknown-resource", Name: "unknown resource", Eras: inLegacy, Capability: "resources",
 		Method: mcp.ReadResource, Params: unknownResource,
-		codes: []int{codeResourceNotFound, mcp.CodeInvalidParams},
+		codes: []int{mcp.CodeResourceNotFound, mcp.CodeInvalidParams},
 		fix:   "Refuse a resource that does not exist with the error -32002 or -32602.",
 	},
 	{

@@ -101,6 +101,7 @@ const (
 	CodeMissingCapability  = -32021
 	CodeUnsupportedVersion = -32022
 
+	CodeResourceNotFound       = -32002 // until 2025-11-25
 	CodeURLElicitationRequired = -32042 // only in 2025-11-25
 )
 

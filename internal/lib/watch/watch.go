@@ -159,7 +159,8 @@ func (w *Watcher) addFolder(folder string) (paths []string, err error) {
 	if resolve(folder) != folder {
 		return nil, nil
 	}
-	if w.folders[folder] = true; len(w.folders) > maxFolders {
+	w.folders[folder] = true
+	if len(w.folders) > maxFolders {
 		return nil, fmt.Errorf("there are more than %d folders; name the folder of the server's source", maxFolders)
 	}
 	if err := w.events.Add(folder); err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {

@@ -29,7 +29,7 @@ func (p *prober) toolCalls() (calls []toolCall) {
 
 func (p *prober) callTool(ctx context.Context, call Call) (failed bool, err error) {
 	params := rawjson.Object{}.With("name", rawjson.Quote(call.Tool)).With("arguments", call.Arguments).Value()
-	timeout := cmp.Or(p.options.Client.Timeout, defaultTaskTimeout)
+	timeout := cmp.Or(p.options.Client.Timeout, savedcalls.DefaultTaskTimeout)
 	result, err := p.client.Run(ctx, client.Request{Method: mcp.CallTool, Params: params, TaskLimit: timeout})
 	return err != nil || result.Get("isError").IsTrue(), err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
@@ -15,9 +14,6 @@ import (
 	"github.com/mcparley/mcparley/session/live/transport"
 	"github.com/mcparley/mcparley/session/matrix"
 )
-
-// defaultTaskTimeout bounds a task unless the user gives a timeout.
-const defaultTaskTimeout = 2 * time.Minute
 
 // try runs one scenario, and returns why its handshake failed. All else that happens is in the capture.
 func (p *prober) try(ctx context.Context, s matrix.Scenario) error {

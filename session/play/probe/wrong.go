@@ -22,7 +22,7 @@ const (
 
 // wrongSender sends the wrong requests of one era.
 type wrongSender struct {
-	*prober
+	prober   *prober
 	scenario matrix.Scenario
 
 	ordinary     string // a method that works on the current connection; "" if a new one is needed
@@ -64,13 +64,13 @@ func (w *wrongSender) sendAll(ctx context.Context) {
 // connect opens a connection, and finds an ordinary request that works on it. Without one, no refusal proves anything.
 func (w *wrongSender) connect(ctx context.Context) bool {
 	started := time.Now()
-	if w.open(ctx, w.scenario) != nil {
+	if w.prober.open(ctx, w.scenario) != nil {
 		return false
 	}
 	w.connectTook = time.Since(started)
 	method := w.ordinaryMethod()
 	started = time.Now()
-	response, _ := w.client.SendAltered(ctx, client.Altered{Method: method}, w.limit(wrongRequestTimeout))
+	response, _ := w.prober.client.SendAltered(ctx, client.Altered{Method: method}, w.limit(wrongRequestTimeout))
 	w.ordinaryTook = time.Since(started)
 	if !response.Get("result").Exists() {
 		return false
@@ -92,22 +92,22 @@ func (w *wrongSender) ordinaryMethod() string {
 }
 
 func (w *wrongSender) declares(capability string) bool {
-	return w.client.State().Capabilities.Get(capability).IsObject()
+	return w.prober.client.State().Capabilities.Get(capability).IsObject()
 }
 
 func (w *wrongSender) applies(request matrix.WrongRequest) bool {
 	for header := range request.Headers {
-		if !w.client.CanAlter(header) {
+		if !w.prober.client.CanAlter(header) {
 			return false
 		}
 	}
-	pinned := w.options.Client.Protocol != ""
-	_, hasLegacy := w.served[mcp.EraLegacy]
+	pinned := w.prober.options.Client.Protocol != ""
+	_, hasLegacy := w.prober.served[mcp.EraLegacy]
 	switch {
 	case request.Capability != "" && !w.declares(request.Capability):
 		return false
 	case request.Method == mcp.CallTool: // A server that ignores the name runs a tool, so the user must allow calls.
-		return len(w.options.Calls) > 0 && !w.listsUnknownName
+		return len(w.prober.options.Calls) > 0 && !w.prober.listsUnknownName
 	case request.Method == mcp.Initialize:
 		return !pinned
 	case request.OnlyModern && (pinned || hasLegacy):
@@ -117,7 +117,7 @@ func (w *wrongSender) applies(request matrix.WrongRequest) bool {
 }
 
 func (w *wrongSender) send(ctx context.Context, request matrix.WrongRequest) {
-	if w.announceRequest(ctx, request, w.recording.Connections()-1) != nil {
+	if w.announceRequest(ctx, request, w.prober.recording.Connections()-1) != nil {
 		return
 	}
 	altered := client.Altered{
@@ -126,19 +126,20 @@ func (w *wrongSender) send(ctx context.Context, request matrix.WrongRequest) {
 		Meta:    request.Meta,
 		Headers: request.Headers,
 	}
-	response, err := w.client.SendAltered(ctx, altered, w.timeout())
+	response, err := w.prober.client.SendAltered(ctx, altered, w.timeout())
 	timedOut := errors.Is(err, context.DeadlineExceeded)
 	if unreachable(err) {
 		w.markUnreached(ctx)
-	} else if w.spawns || !response.Exists() && !answeredByStatus(err) { // A process may also die after its answer.
+	} else if w.prober.spawns || !response.Exists() && !answeredByStatus(err) {
+		// A process may also die after its answer.
 		w.checkStillAnswers(ctx)
 	}
-	w.ignoredOne = w.ignoredOne || timedOut
+	w.prober.ignoredOne = w.prober.ignoredOne || timedOut
 }
 
 // checkStillAnswers sends an ordinary request. If that fails, the next wrong request gets a new connection.
 func (w *wrongSender) checkStillAnswers(ctx context.Context) {
-	response, err := w.client.SendAltered(ctx, client.Altered{Method: w.ordinary}, w.limit(wrongRequestTimeout))
+	response, err := w.prober.client.SendAltered(ctx, client.Altered{Method: w.ordinary}, w.limit(wrongRequestTimeout))
 	if unreachable(err) {
 		w.markUnreached(ctx)
 	}
@@ -150,29 +151,30 @@ func (w *wrongSender) checkStillAnswers(ctx context.Context) {
 func (w *wrongSender) markUnreached(ctx context.Context) {
 	w.ordinary = ""
 	// Closing the client reports a failure to record.
-	_ = w.announce(ctx, matrix.Scenario{Era: w.scenario.Era, Kind: matrix.KindUnreached})
+	_ = w.prober.announce(ctx, matrix.Scenario{Era: w.scenario.Era, Kind: matrix.KindUnreached})
 }
 
 // initialize opens a connection with a version that does not exist. The capture has the outcome.
 func (w *wrongSender) initialize(ctx context.Context, request matrix.WrongRequest) {
-	conn := w.recording.Connections()
-	if w.announce(ctx, w.scenario) != nil || w.announceRequest(ctx, request, conn) != nil {
+	conn := w.prober.recording.Connections()
+	if w.prober.announce(ctx, w.scenario) != nil || w.announceRequest(ctx, request, conn) != nil {
 		return
 	}
 	limited, cancel := context.WithTimeout(ctx, wrongRequestTimeout+3*w.connectTook)
 	defer cancel()
 	identity := client.Identity{Capabilities: w.scenario.Capabilities, Version: matrix.UnknownLegacyVersion}
-	if unreachable(w.client.RestartAs(limited, identity)) {
+	if unreachable(w.prober.client.RestartAs(limited, identity)) {
 		w.markUnreached(ctx)
 	}
 }
 
 func (w *wrongSender) announceRequest(ctx context.Context, request matrix.WrongRequest, conn int) error {
-	return w.record(ctx, conn, matrix.Scenario{Era: w.scenario.Era, Kind: matrix.KindWrongRequest, Request: request.ID})
+	scenario := matrix.Scenario{Era: w.scenario.Era, Kind: matrix.KindWrongRequest, Request: request.ID}
+	return w.prober.record(ctx, conn, scenario)
 }
 
 func (w *wrongSender) timeout() time.Duration {
-	if w.ignoredOne {
+	if w.prober.ignoredOne {
 		return w.limit(afterSilenceTimeout)
 	}
 	return w.limit(wrongRequestTimeout)
@@ -181,7 +183,7 @@ func (w *wrongSender) timeout() time.Duration {
 // limit adds the server's usual delay to a margin, within the user's timeout.
 func (w *wrongSender) limit(margin time.Duration) time.Duration {
 	timeout := margin + 2*w.ordinaryTook
-	return min(timeout, cmp.Or(w.options.Client.Timeout, timeout))
+	return min(timeout, cmp.Or(w.prober.options.Client.Timeout, timeout))
 }
 
 func answeredByStatus(err error) bool {

@@ -20,12 +20,13 @@ import (
 	"github.com/mcparley/mcparley/session/live/client"
 )
 
-const defaultTaskTimeout = 2 * time.Minute
+// DefaultTaskTimeout bounds the task of a call unless the user gives a timeout.
+const DefaultTaskTimeout = 2 * time.Minute
 
 // Options say how to read and run a file.
 type Options struct {
 	Environment []string      // NAME=value settings, for ${NAME}
-	TaskTimeout time.Duration // 0 means two minutes
+	TaskTimeout time.Duration // 0 means DefaultTaskTimeout
 	MayBeEmpty  bool          // the file need not exist or hold a call, since Save can add the first
 }
 
@@ -190,6 +191,6 @@ func (r *Runner) send(ctx context.Context, c *client.Client, call Call) (rawjson
 	return c.Run(ctx, client.Request{
 		Method:    mcp.CallTool,
 		Params:    rawjson.Object{}.With("name", rawjson.Quote(call.Tool)).With("arguments", call.Arguments).Value(),
-		TaskLimit: cmp.Or(r.options.TaskTimeout, defaultTaskTimeout),
+		TaskLimit: cmp.Or(r.options.TaskTimeout, DefaultTaskTimeout),
 	})
 }
