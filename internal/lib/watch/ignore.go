@@ -27,7 +27,8 @@ func (w *Watcher) isExcluded(path string) bool {
 func (w *Watcher) withoutIgnored(ctx context.Context, r root, paths []string) []string {
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		name := filepath.Base(path)
-		return path != r.path && (slices.Contains(ignoredNames, name) || scratchFile().MatchString(name) || w.isExcluded(path))
+		isIgnoredName := slices.Contains(ignoredNames, name) || scratchFile().MatchString(name)
+		return path != r.path && (isIgnoredName || w.isExcluded(path))
 	})
 	if !r.useGit || len(paths) == 0 {
 		return paths
