@@ -1,5 +1,3 @@
-//go:build unix
-
 package e2e
 
 import (
@@ -33,8 +31,9 @@ const (
 	advertisesTables  weather = "advertises an extension with a wrong setting"
 )
 
-// The manual starts its server as "node FILE". There, node is a link to this test binary, and FILE holds the fault.
-func init() {
+// weatherMain serves and exits if this test binary was started through a link named node.
+// The manual starts its server as "node FILE", and here FILE holds the fault.
+func weatherMain() {
 	if filepath.Base(os.Args[0]) != "node" {
 		return
 	}

@@ -31,6 +31,7 @@ var linked func([]string) int
 func TestMain(m *testing.M) {
 	testserver.Main()
 	echoMain()
+	weatherMain()
 	linked = cli.Main
 	folder, err := os.MkdirTemp("", "mcparley-test")
 	if err != nil {
