@@ -125,7 +125,7 @@ func (f *appFlags) display() apps.Display {
 }
 
 func (f *appFlags) runRecorded(ctx context.Context, a *app, call apps.Call) error {
-	if name := f.flagForServers(); name != "" {
+	if name := firstGiven(f.serverFlags, "output", "redact"); name != "" {
 		return fmt.Errorf("--%s is for connecting to a server, and does nothing with --from", name)
 	}
 	source, err := a.load(ctx, fileIn([]string{f.from}))
@@ -158,16 +158,6 @@ func (f *appFlags) runRecorded(ctx context.Context, a *app, call apps.Call) erro
 	return f.runApp(ctx, a, transport.Target{Hints: advice}, func(config ops.ConnectConfig) ops.App {
 		return ops.NewRecordedApp(config, plan)
 	})
-}
-
-// flagForServers names a flag that was given and that only a live server has a use for, or is "".
-func (f *appFlags) flagForServers() (name string) {
-	f.serverFlags.VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed && flag.Name != "output" && flag.Name != "redact" {
-			name = flag.Name
-		}
-	})
-	return name
 }
 
 func (f *appFlags) runApp(

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
@@ -9,7 +8,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcparley/mcparley/internal/ops"
-	"github.com/mcparley/mcparley/internal/output/report"
 )
 
 func checkCommand(a *app) *cobra.Command {
@@ -50,7 +48,7 @@ func checkCommand(a *app) *cobra.Command {
 		target, files, err := flags.target(cmd, args)
 		switch {
 		case errors.Is(err, errNoTarget):
-			return checker{a}.checkFile(cmd.Context(), files, firstGiven(serverFlags), policy, reporting.format())
+			return checker{a}.checkFiles(cmd.Context(), files, firstGiven(serverFlags), policy, reporting.format())
 		case err != nil:
 			return err
 		case len(files) > 0:
@@ -71,27 +69,3 @@ func checkCommand(a *app) *cobra.Command {
 
 // checker runs check on files and on configs.
 type checker struct{ app *app }
-
-// checkFile reports on FILE arguments. ServerFlag names a flag for servers that was given by mistake, or is "".
-func (ch checker) checkFile(
-	ctx context.Context, files []string, serverFlag string, policy report.Policy, format report.Format,
-) error {
-	reports, err := ch.buildReports(ctx, filesIn(files), policy)
-	firstFailed := err != nil && reports == nil && len(files) > 0
-	switch {
-	case firstFailed && isProgram(files[0]):
-		return fmt.Errorf("%s is a program, not a capture; %s", files[0], spawnAdvice("mcparley check", files))
-	case firstFailed && len(files) > 1:
-		return fmt.Errorf("%w\nIf that is no capture but a server: %s", err, spawnAdvice("mcparley check", files))
-	case serverFlag == "output":
-		return errors.New("-o names the recording of a server; " +
-			"the report goes to standard output, so redirect that with >")
-	case serverFlag != "":
-		return fmt.Errorf("--%s is for connecting to a server, and does nothing to a file", serverFlag)
-	case err != nil:
-		return err
-	case len(files) > 1:
-		return ch.printReports(reports, policy, format)
-	}
-	return ch.app.printReport(reports[0], format)
-}

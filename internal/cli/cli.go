@@ -54,6 +54,8 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// Without a handler, a closed pipe would end the program before it has removed its temporary files.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	root := rootCommand()
 	addHelpAndCompletion(root)
 	root.SetArgs(args)
@@ -72,10 +74,16 @@ func Main(args []string) int {
 		return exitFindings
 	case errors.Is(err, context.Canceled):
 		say("interrupted")
-	default:
+	case !isClosedOutput(err):
 		say(errorText(err))
 	}
 	return exitError
+}
+
+// isClosedOutput reports whether the reader of standard output has left, as head does.
+func isClosedOutput(err error) bool {
+	write, isWrite := errors.AsType[*os.PathError](err)
+	return isWrite && write.Path == os.Stdout.Name() && errors.Is(err, syscall.EPIPE)
 }
 
 // say tells the user something on standard error.

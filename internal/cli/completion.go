@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/sanitize"
 	"github.com/mcparley/mcparley/session/live/hostconfig"
@@ -88,11 +88,11 @@ func (comp completer) extensionNames() (names []string) {
 // A project's config comes with its repository, and some shells expand what is offered.
 func serverNames() (names []string) {
 	for _, server := range hostconfig.All().Servers {
-		if plainName.MatchString(server.Name) {
+		if plainName().MatchString(server.Name) {
 			names = append(names, server.Name)
 		}
 	}
 	return names
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN_.@/:+-]+$`)
+var plainName = lazy.Regexp(`^[\pL\pN_.@/:+-]+$`)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,18 +9,19 @@ import (
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/rules"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/session"
 )
 
 // lastFilterTerm splits a filter before its last term, and after that term's sign.
-var lastFilterTerm = regexp.MustCompile(`(?s)^((?:.*\s)?[-!]?)(.*)$`)
+var lastFilterTerm = lazy.Regexp(`(?s)^((?:.*\s)?[-!]?)(.*)$`)
 
 // completeFilter completes the last term of a filter: first its field, and then its value.
 func (comp completer) completeFilter(
 	cmd *cobra.Command, args []string, typed string,
 ) ([]string, cobra.ShellCompDirective) {
-	parts := lastFilterTerm.FindStringSubmatch(typed)
+	parts := lastFilterTerm().FindStringSubmatch(typed)
 	earlier := parts[1]
 	name, value, hasField := strings.Cut(parts[2], ":")
 	var offered []string

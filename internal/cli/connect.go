@@ -93,6 +93,13 @@ func (f *clientFlags) ownConfig(a *app, target transport.Target, notify func(str
 	}, err
 }
 
+// defaultConfig is how the inspector connects, since it has no flags to ask.
+func (a *app) defaultConfig(target transport.Target, notify func(string)) (ops.ConnectConfig, error) {
+	var defaults clientFlags
+	defaults.register(pflag.NewFlagSet("", pflag.ContinueOnError))
+	return defaults.connectConfig(a, target, notify)
+}
+
 func (f *clientFlags) clientOptions(known *catalog.Catalog) (client.Options, error) {
 	changes, err := f.changes(known)
 	if err != nil {

@@ -23,7 +23,7 @@ var hintWords = map[hint.Kind]string{
 		"or run `mcparley probe` to find the part that the server refuses",
 	hint.AnyProtocol:      "leave out --protocol, and mcparley chooses a version",
 	hint.Extension:        "--with advertises an extension",
-	hint.Token:            `if you have a token, try --header "Authorization: Bearer TOKEN"`,
+	hint.Token:            `if you have a token, try --header "Authorization: Bearer <token>"`,
 	hint.CheckToken:       "check that the credentials given with --header are current and allow this request",
 	hint.CheckMCPHeaders:  "check that no gateway or --header changes the Mcp-* headers",
 	hint.Header:           "or give --header '{value}: VALUE'",
@@ -46,7 +46,7 @@ var hintWords = map[hint.Kind]string{
 	hint.IDToken: "give --id-token-file or MCPARLEY_ID_TOKEN, " +
 		"or add --sign-in-again to wait for a browser anyway",
 	hint.StdioProxy: "give the host `mcparley proxy URL` as a stdio server instead: without --listen, mcparley signs in " +
-		`itself. Or keep --listen, and add --header "Authorization: Bearer TOKEN"`,
+		`itself. Or keep --listen, and add --header "Authorization: Bearer <token>"`,
 	hint.Elicit:            "pass --elicit accept, decline or cancel, with --field KEY=TEXT for a form's values",
 	hint.Fields:            "pass {value}",
 	hint.Sample:            "pass --sample TEXT",

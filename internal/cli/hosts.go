@@ -75,11 +75,7 @@ func (a *app) draftProfile(ctx context.Context, file string) error {
 }
 
 func writeHosts(page *console.Page, set *hosts.Set) {
-	var heading []console.Span
-	for _, name := range []string{"host", "name", "version", "date", "facts", "protocol"} {
-		heading = append(heading, console.In(page.Theme.Muted, name))
-	}
-	rows := [][]console.Span{heading}
+	rows := [][]console.Span{page.Heading("host", "name", "version", "date", "facts", "protocol")}
 	for _, p := range set.All() {
 		protocol := "unknown"
 		if p.Client != nil {

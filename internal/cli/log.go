@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -36,8 +35,7 @@ func logCommand(a *app) *cobra.Command {
 		"keep printing as the file grows, until interrupted or until a pipe ends")
 	format := addChoice(cmd, "format", "how to print each frame", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		// Without a handler, a closed pipe would end the program before it has removed its temporary copy of a log.
-		ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGPIPE)
+		ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGPIPE) // A closed pipe ends --follow.
 		defer stop()
 		open := a.load
 		if follow {
@@ -60,7 +58,7 @@ func logCommand(a *app) *cobra.Command {
 				failure = log.WriteNew(ctx, page)
 			}
 		})
-		if err = cmp.Or(failure, err); errors.Is(err, syscall.EPIPE) { // The reader has what it wanted.
+		if err = cmp.Or(failure, err); isClosedOutput(err) { // The reader has what it wanted.
 			return nil
 		}
 		return err

@@ -58,7 +58,9 @@ func probeCommand(a *app) *cobra.Command {
 		if options.Policy, err = reporting.policy(a); err != nil {
 			return err
 		}
-		config, err := f.ownConfig(a, target, say)
+		var progress progressLine
+		options.OnScenario = func(scenario string) { progress.show("trying " + scenario) }
+		config, err := f.ownConfig(a, target, progress.say)
 		if err != nil {
 			return err
 		}
@@ -66,6 +68,7 @@ func probeCommand(a *app) *cobra.Command {
 			return err
 		}
 		r, failure := ops.Probe(cmd.Context(), config, options)
+		progress.clear()
 		return a.printServerReport(r, failure, reporting.format())
 	}
 	return cmd

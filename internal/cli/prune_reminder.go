@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/mcparley/mcparley/internal/lib/home"
@@ -23,7 +21,6 @@ const reminderTimeout = time.Second
 // remindOfPrune suggests prune if there are many recordings. It runs after the command, where it can neither
 // delay a message nor write over the inspector.
 func remindOfPrune() {
-	signal.Ignore(syscall.SIGPIPE) // A closed standard error must not change the exit status.
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

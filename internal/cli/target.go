@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/session/live/hostconfig"
 	"github.com/mcparley/mcparley/session/live/transport"
 )
@@ -47,12 +47,12 @@ func (f *targetFlags) register(flags *pflag.FlagSet) {
 	registerConfig(flags, &f.config)
 }
 
-var hostAndPort = regexp.MustCompile(`^[\w.-]+:\d+(/|$)`)
+var hostAndPort = lazy.Regexp(`^[\w.-]+:\d+(/|$)`)
 
 // lacksScheme reports whether an argument such as localhost:3000/mcp was meant as a URL.
 func lacksScheme(argument string) bool {
 	_, err := os.Stat(argument)
-	return hostAndPort.MatchString(argument) && err != nil
+	return hostAndPort().MatchString(argument) && err != nil
 }
 
 // splitTarget takes the command after -- or the last URL out of a command's arguments.

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/session/live/hostconfig"
 )
 
@@ -38,10 +38,10 @@ func urlIn(variable string) (string, error) {
 	return address, err
 }
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 
 func readVariable(flag, variable string) (string, error) {
-	if !variableName.MatchString(variable) { // It may be the secret itself, which the shell has filled in.
+	if !variableName().MatchString(variable) { // It may be the secret itself, which the shell has filled in.
 		return "", fmt.Errorf("%s takes the name of an environment variable, without a $", flag)
 	}
 	value := os.Getenv(variable)

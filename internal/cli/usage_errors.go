@@ -118,9 +118,9 @@ func warnOfMisplacedFlags(command []string) {
 }
 
 // firstGiven returns the name of the first of some flags that is on the command line, or "".
-func firstGiven(flags *pflag.FlagSet) (name string) {
+func firstGiven(flags *pflag.FlagSet, except ...string) (name string) {
 	flags.VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed && name == "" {
+		if flag.Changed && name == "" && !slices.Contains(except, flag.Name) {
 			name = flag.Name
 		}
 	})

@@ -6,12 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcparley/mcparley/internal/lib/home"
+	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/session/live/hostconfig"
 )
 
@@ -59,7 +59,7 @@ func stepsAfterWrap(hosts, argument string) []string {
 }
 
 // goRunPath matches where `go run` puts a program: in a temporary folder, or in the build cache.
-var goRunPath = regexp.MustCompile(`/go-build\d+/b\d+/|/[0-9a-f]{64}-d/`)
+var goRunPath = lazy.Regexp(`/go-build\d+/b\d+/|/[0-9a-f]{64}-d/`)
 
 // permanentPath returns the path by which a host can start this program from now on.
 func permanentPath() (string, error) {
@@ -67,7 +67,7 @@ func permanentPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if goRunPath.MatchString(filepath.ToSlash(self)) {
+	if goRunPath().MatchString(filepath.ToSlash(self)) {
 		return "", errors.New("`go run` builds a temporary program, which a host could not start later; " +
 			"run `go install .`, and then `mcparley wrap`")
 	}

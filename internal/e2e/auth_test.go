@@ -57,7 +57,7 @@ func TestSignsInByTheURLThatItShows(t *testing.T) {
 		issuer.Metadata["grant_types_supported"] = []string{"authorization_code", "client_credentials"}
 	})
 	_, stderr := u.run(2, "check", url)
-	u.sees(stderr, "HTTP 401", "there is no terminal", "--auth browser", "--header")
+	u.sees(stderr, "HTTP 401", "there is no terminal", "--auth browser", `--header "Authorization: Bearer <token>"`)
 	stdout, _ := u.run(2, "check")
 	u.sees(strings.Join(strings.Fields(stdout), " "), "auth-required", "offers authorization code and client credentials")
 

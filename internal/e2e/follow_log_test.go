@@ -63,8 +63,8 @@ func (u *user) withOwnTemporaryFolder() (leavesNothing func()) {
 	}
 }
 
-func (u *user) appendTo(name, text string) {
-	file, err := os.OpenFile(filepath.Join(u.dir, name), os.O_WRONLY|os.O_APPEND, 0)
+func (u *user) appendToLog(text string) {
+	file, err := os.OpenFile(filepath.Join(u.dir, "tides.log"), os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		u.Fatal(err)
 	}
@@ -96,13 +96,13 @@ func TestOpenFollowsAHostsLogToTheFindingsOfCheck(t *testing.T) {
 			leavesNothing := u.withOwnTemporaryFolder()
 			term := u.start(140, 40, "open", u.write("tides.log", desktopCalls(calls)))
 			term.shows("tides (Claude Desktop log)", fmt.Sprint(calls+2, " rows"), "No findings")
-			u.appendTo("tides.log", forecastCall[:90])
-			u.appendTo("tides.log", forecastCall[90:])
+			u.appendToLog(forecastCall[:90])
+			u.appendToLog(forecastCall[90:])
 			term.shows("forecast", "live")
 			before, after, _ := strings.Cut(crash, "closed\n")
-			u.appendTo("tides.log", before+"closed\n")
+			u.appendToLog(before + "closed\n")
 			term.shows("close", "KeyError")
-			u.appendTo("tides.log", after) // It takes back the close.
+			u.appendToLog(after) // It takes back the close.
 			term.shows("log-server-closed", fmt.Sprint(calls+5, " rows"))
 			findings := u.check(1, "tides.log").Findings
 			if len(findings) != 1 || findings[0].Rule != "log-server-closed" {
@@ -176,17 +176,25 @@ func TestLogFollowsStandardInputToItsEnd(t *testing.T) {
 	leavesNothing()
 }
 
-func TestLogIntoAClosedPipeLeavesNoTemporaryFile(t *testing.T) {
-	u := newUser(t)
-	leavesNothing := u.withOwnTemporaryFolder()
-	cmd := u.command("log", u.write("tides.log", desktopCalls(500)))
-	stdout, _ := cmd.StdoutPipe()
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
+func TestAClosedPipeLeavesNoTemporaryFile(t *testing.T) {
+	for command, status := range map[string]int{"log": 0, "export": 2, "check": 2, "diff tides.log": 2} {
+		t.Run(command, func(t *testing.T) {
+			u := newUser(t)
+			leavesNothing := u.withOwnTemporaryFolder()
+			reader, writer, err := os.Pipe()
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer writer.Close()
+			_ = reader.Close()
+			var stderr strings.Builder
+			cmd := u.command(append(strings.Fields(command), u.write("tides.log", desktopCalls(500)))...)
+			cmd.Stdout = writer
+			cmd.Stderr = &stderr
+			if err := cmd.Run(); cmd.ProcessState.ExitCode() != status || stderr.Len() > 0 {
+				t.Errorf("%v, want status %d and no message\n%s", err, status, &stderr)
+			}
+			leavesNothing()
+		})
 	}
-	_ = stdout.Close()
-	if err := cmd.Wait(); err != nil {
-		t.Error(err)
-	}
-	leavesNothing()
 }

@@ -59,6 +59,17 @@ func TestProbeSeesAFallback(t *testing.T) {
 		"; 2026-07-28, without tasks (#")
 }
 
+func TestProbeGivesItsTableFirstAndACauseOnce(t *testing.T) {
+	u := newUser(t)
+	stdout, stderr := u.run(1, "probe", "--call", "draw", testserver.Listen(t, http.HandlerFunc(brittle)))
+	beforeFinding, _, _ := strings.Cut(stdout, "error fallback-broken")
+	u.sees(beforeFinding, "all extensions")
+	u.sees(stdout, "Seen in: 2026-07-28, without ui (#")
+	if strings.Count(stdout, "undefined has no mimeTypes") != 1 || stderr != "" {
+		t.Errorf("got:\n%s%s", stderr, stdout)
+	}
+}
+
 func TestProbeOfAServerWithOneEra(t *testing.T) {
 	u := newUser(t)
 	cells, _ := u.matrix(0, append([]string{"--fail-on", "warning"}, spawn(testserver.LegacyOnly)...)...)

@@ -9,12 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcparley/mcparley/internal/lib/spelling"
-
 	"github.com/mcparley/mcparley/internal/lib/hint"
 	"github.com/mcparley/mcparley/internal/lib/lazy"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
+	"github.com/mcparley/mcparley/internal/lib/spelling"
 	"github.com/mcparley/mcparley/session/live/client"
 )
 
@@ -83,8 +82,8 @@ func compareWithToolList(ctx context.Context, c *client.Client, params rawjson.V
 		}
 		names = append(names, listed)
 	}
-	if len(names) == 0 {
-		return errors.New("the server lists no tools")
+	if len(names) == 0 { // A refusal also gives an empty list.
+		return errors.New("the server lists no tools, or refused tools/list")
 	}
 	nearest := spelling.Nearest(name, names, maxNearestTools)
 	cause := fmt.Errorf("the server lists no tool %q; the nearest: %s", name, strings.Join(nearest, ", "))

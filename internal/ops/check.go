@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/decode/rules"
 	"github.com/mcparley/mcparley/internal/output/report"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/live/client"
+	"github.com/mcparley/mcparley/session/live/transport"
 )
 
 // Check returns the report on a loaded session, with its secrets masked.
@@ -71,5 +75,17 @@ func (c ConnectConfig) buildReport(
 		return r, nil
 	}
 	r.Fail("the connection failed before the check was complete")
-	return r, &RecordedError{Err: c.maskError(s, failure), Recording: path}
+	return r, &RecordedError{Err: c.maskError(s, withKnownCause(failure, r)), Recording: path}
+}
+
+// withKnownCause replaces the general advice on a server's exit, if a finding says more than that it exited.
+func withKnownCause(failure error, r *report.Report) error {
+	cause, found := r.FirstError()
+	exitIsUnexplained := slices.ContainsFunc(r.Findings, func(f report.Finding) bool {
+		return f.Rule == rules.ServerExited.ID
+	})
+	if !errors.Is(failure, transport.ErrExited) || !found || exitIsUnexplained {
+		return failure
+	}
+	return fmt.Errorf("the server exited; the report has the cause and the fix, under %s", cause.Rule)
 }

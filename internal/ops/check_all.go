@@ -93,17 +93,17 @@ func (c SetupConfig) prepare(entry hostconfig.Server) *setupServer {
 		s.result.Failure = err.Error()
 		return s
 	}
-	connect = connect.asHost(entry.Profile)
+	connect = connect.forEntryOf(entry.Profile)
 	s.connect = &connect
 	return s
 }
 
-// asHost returns the config with which a configured server is checked for the host of a profile.
-func (c ConnectConfig) asHost(id string) ConnectConfig {
+// forEntryOf returns the config with which a server in the config of a host is checked.
+func (c ConnectConfig) forEntryOf(hostID string) ConnectConfig {
 	known := c.Catalog.Hosts()
-	c.Catalog = c.Catalog.WithHosts(known.Naming(id))
+	c.Catalog = c.Catalog.WithHosts(known.Naming(hostID))
 	timeout := setupAnswerTimeout
-	profile := known.Find(id)
+	profile := known.Find(hostID)
 	if profile != nil {
 		c = c.AsHost(profile)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
-	"github.com/mcparley/mcparley/internal/lib/sanitize"
 	"github.com/mcparley/mcparley/internal/output/report"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/live/client"
@@ -19,6 +18,8 @@ type ProbeOptions struct {
 	Like    rawjson.Value  // a host's capabilities, to start from
 	Calls   []probe.Call
 	Policy  report.Policy
+
+	OnScenario func(scenario string) // is told what is tried next
 }
 
 // Probe connects once for each scenario, and reports on the recording. Its results are as those of CheckServer.
@@ -43,7 +44,7 @@ func Probe(ctx context.Context, config ConnectConfig, options ProbeOptions) (*re
 		Hosts:      named,
 		Calls:      options.Calls,
 		Saved:      config.SavedCalls,
-		OnScenario: func(scenario string) { config.Notify("trying " + sanitize.Line(scenario)) },
+		OnScenario: options.OnScenario,
 	})
 	if err := recording.Close(); err != nil {
 		return nil, err

@@ -77,6 +77,14 @@ func (p *Page) Paragraph(indent int, spans ...Span) {
 // It is a private-use character.
 const unbreakable = "\U0010FFFD"
 
+// Heading returns a table's first row.
+func (p *Page) Heading(names ...string) (row []Span) {
+	for _, name := range names {
+		row = append(row, In(p.Theme.Muted, name))
+	}
+	return row
+}
+
 // Table writes rows with their cells in columns.
 func (p *Page) Table(indent int, rows [][]Span) {
 	widths := map[int]int{}

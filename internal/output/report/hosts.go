@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -80,31 +81,30 @@ func (h Host) loss() string {
 	return ""
 }
 
-// hostsLine names the hosts that would lose something, or is empty. It leaves out vendors' extensions, which nearly
-// every host lacks.
+// hostsLine names the hosts that would lose something or that lack an extension, or is empty.
+// It leaves out vendors' extensions, which nearly every host lacks.
 func (r *Report) hostsLine() string {
-	var losses, sentences []string
-	names := map[string][]string{}
-	add := func(loss string, host Host) {
-		if names[loss] == nil {
-			losses = append(losses, loss)
-		}
-		names[loss] = append(names[loss], host.name)
-	}
+	var losses, lacks groups
 	for _, host := range r.Hosts {
 		if loss := host.loss(); loss != "" {
-			add(loss, host)
+			losses.add(loss, host.name)
 		}
-	}
-	for _, host := range r.Hosts {
 		for _, id := range host.LostExtensions {
 			if strings.HasPrefix(id, mcp.Prefix) {
-				add("the extension "+catalog.Short(id), host)
+				lacks.add(catalog.Short(id), host.name)
 			}
 		}
 	}
-	for _, loss := range losses {
-		sentences = append(sentences, words.List(names[loss])+" would lose "+loss+".")
+	var sentences []string
+	for loss, names := range losses.all {
+		sentences = append(sentences, words.List(names)+" would lose "+loss+".")
+	}
+	for extension, names := range lacks.all {
+		verb := "do"
+		if len(names) == 1 {
+			verb = "does"
+		}
+		sentences = append(sentences, fmt.Sprintf("%s %s not support %s.", words.List(names), verb, extension))
 	}
 	if sentences == nil {
 		return ""

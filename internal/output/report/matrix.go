@@ -2,7 +2,7 @@ package report
 
 import (
 	"fmt"
-	"iter"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -38,47 +38,49 @@ func matrixRows(m *matrix.Matrix) (rows [][]string) {
 }
 
 // evidence returns each observation once, with the cells that have it.
-func evidence(m *matrix.Matrix) iter.Seq2[string, string] {
-	var order []string
-	cells := map[string][]string{}
+func evidence(m *matrix.Matrix) *groups {
+	var cells groups
 	for _, cell := range m.Cells {
-		if cell.Connection == 0 { // It was not tried, and Untested says why.
+		wasTried := cell.Connection > 0 // If not, Untested says why.
+		if !wasTried || isExplainedByAnother(m, cell) {
 			continue
 		}
 		for _, e := range cell.Evidence {
-			if cells[e.Text] == nil {
-				order = append(order, e.Text)
-			}
-			where := fmt.Sprintf("%s, %s (#%d)", decode.VersionsOf(cell.Era), cell.Scenario, e.Frame)
-			cells[e.Text] = append(cells[e.Text], where)
+			cells.add(e.Text, fmt.Sprintf("%s, %s (#%d)", decode.VersionsOf(cell.Era), cell.Scenario, e.Frame))
 		}
 	}
-	return func(yield func(string, string) bool) {
-		for _, seen := range order {
-			if !yield(seen, strings.Join(cells[seen], "; ")) {
-				return
-			}
-		}
-	}
+	return &cells
 }
 
-func writeEvidence(page *console.Page, m *matrix.Matrix) {
-	for seen, where := range evidence(m) {
+// isExplainedByAnother reports whether the client with no extensions is broken, and so is one that lacks only one.
+func isExplainedByAnother(m *matrix.Matrix, cell matrix.Cell) bool {
+	namesExtension := func(other matrix.Cell) bool {
+		return other.Kind == matrix.KindWithout && other.Outcome == matrix.Broken && other.Era == cell.Era
+	}
+	return cell.Kind == matrix.KindNone && cell.Outcome == matrix.Broken && slices.ContainsFunc(m.Cells, namesExtension)
+}
+
+// writeProbe prints a probe's tables, and the evidence that no finding repeats.
+// It returns the cells that show each observation.
+func writeProbe(page *console.Page, m *matrix.Matrix, findings []Finding) map[string][]string {
+	writeCells(page, m, "client", m.Scenarios())
+	if names := m.WrongRequestNames(); len(names) > 0 {
+		writeCells(page, m, "wrong request", names)
+	}
+	observations := evidence(m)
+	for seen, cells := range observations.all {
+		if slices.ContainsFunc(findings, func(f Finding) bool { return f.Message == seen }) {
+			continue
+		}
 		page.Line(0)
 		page.Paragraph(0, console.Plain(seen))
-		page.Paragraph(2, console.In(page.Theme.Muted, where))
+		page.Paragraph(2, console.In(page.Theme.Muted, strings.Join(cells, "; ")))
 	}
 	for _, line := range m.Untested {
 		page.Line(0)
 		page.Paragraph(0, console.In(page.Theme.Muted, line))
 	}
-}
-
-func writeMatrix(page *console.Page, m *matrix.Matrix) {
-	if names := m.WrongRequestNames(); len(names) > 0 {
-		writeCells(page, m, "wrong request", names)
-	}
-	writeCells(page, m, "client", m.Scenarios())
+	return observations.members
 }
 
 func writeCells(page *console.Page, m *matrix.Matrix, title string, names []string) {
@@ -98,7 +100,7 @@ func writeCells(page *console.Page, m *matrix.Matrix, title string, names []stri
 	}
 	columns := matrixColumns()
 	columns[0] = title
-	rows := [][]console.Span{heading(page, columns...)}
+	rows := [][]console.Span{page.Heading(columns...)}
 	for _, scenario := range names {
 		row := []console.Span{console.In(theme.Title, scenario)}
 		for _, era := range matrix.Eras {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
@@ -60,8 +61,8 @@ func (r *Report) Outline() Outline {
 	}
 	if r.Matrix != nil {
 		o.Matrix = Table{matrixColumns(), matrixRows(r.Matrix)}
-		for seen, where := range evidence(r.Matrix) {
-			o.Evidence = append(o.Evidence, seen+" Seen in: "+where)
+		for seen, cells := range evidence(r.Matrix).all {
+			o.Evidence = append(o.Evidence, seen+" Seen in: "+strings.Join(cells, "; "))
 		}
 	}
 	return o

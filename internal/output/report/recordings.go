@@ -52,16 +52,12 @@ func (s *Setup) examinedRecordings() string {
 
 // writeRecordingsText prints each whole report, and then the table, so that the table stays on the screen.
 func writeRecordingsText(page *console.Page, s *Setup) {
-	rows := [][]console.Span{heading(page, setupColumns...)}
 	for _, server := range s.Servers {
 		writeText(page, server.Report)
 		page.Line(0)
 		page.Line(0)
-		row := console.PlainRow(server.cells()...)
-		row[0] = statusSpan(page, server.Status)
-		rows = append(rows, row)
 	}
-	page.Table(0, rows)
+	writeServerTable(page, s.Servers)
 	page.Line(0)
 	page.Paragraph(0, console.Plain(s.examinedRecordings()))
 	page.Paragraph(0, console.In(page.Theme.Title, s.conclusion()))
@@ -72,11 +68,7 @@ func writeRecordingsMarkdown(page *console.Page, s *Setup) {
 	d.paragraph("# MCP check of %s", words.Count(len(s.Servers), "file"))
 	d.paragraph("**%s**", s.conclusion())
 	d.paragraph("%s", s.examinedRecordings())
-	var rows [][]string
-	for _, server := range s.Servers {
-		rows = append(rows, server.cells())
-	}
-	d.table(setupColumns, rows)
+	d.serverTable(s.Servers)
 	page.Document(strings.TrimPrefix(d.String(), "\n"))
 	for _, server := range s.Servers {
 		page.Document("\n")

@@ -136,6 +136,7 @@ func New(ctx context.Context, s *session.Session, policy Policy) *Report {
 	r.addHosts(*summary, s.Catalog.Hosts())
 	for _, id := range policy.Require {
 		requirement := checkRequirement(summary, probed, s.Catalog.Get(id))
+		_, requirement.besideErrors = r.FirstError()
 		r.Requirements = append(r.Requirements, requirement)
 		r.Faulty = r.Faulty || !requirement.Met
 	}
@@ -184,6 +185,14 @@ func (r *Report) Fail(why string) {
 		r.Passed = false
 		r.Unjudged = why
 	}
+}
+
+// FirstError returns the finding that leads the report, if that is an error.
+func (r *Report) FirstError() (_ Finding, found bool) {
+	if len(r.Findings) == 0 || r.Findings[0].Severity != rules.Error {
+		return Finding{}, false
+	}
+	return r.Findings[0], true
 }
 
 func (r *Report) addFindings(all []rules.Finding) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
@@ -16,6 +18,8 @@ type Requirement struct {
 	ID     string `json:"id"`
 	Met    bool   `json:"met"`
 	Reason string `json:"reason"`
+
+	besideErrors bool // the report has an error, so the extension may fail although it is on
 }
 
 // checkRequirement returns a requirement that is met if the extension is on in every connection that counts.
@@ -26,6 +30,10 @@ func checkRequirement(summary *session.Summary, probed *matrix.Matrix, extension
 		if requirement.Met {
 			continue
 		}
+		if wasNotAskedFor(c, extension) {
+			flag := shellquote.Join("--with", catalog.Short(extension.ID))
+			requirement.Reason += " The client is mcparley, so add " + flag + "."
+		}
 		if len(summary.Connections) > 1 {
 			requirement.Reason = fmt.Sprintf("In connection %d of %d: %s",
 				c.Number, len(summary.Connections), requirement.Reason)
@@ -33,6 +41,13 @@ func checkRequirement(summary *session.Summary, probed *matrix.Matrix, extension
 		break
 	}
 	return requirement
+}
+
+// wasNotAskedFor reports whether mcparley's client, acting as no host, lacks an extension that it could advertise.
+func wasNotAskedFor(c session.Connection, extension *catalog.Extension) bool {
+	n := c.Negotiation
+	isNeeded := extension.Client.MustAdvertise && extension.DefinedFor(n.Era)
+	return c.Client.Name == "mcparley" && isNeeded && n.Client.Find(extension.ID) == nil
 }
 
 // decidingConnections leaves out the failed attempts, such as a server/discover that made an older server exit.
@@ -67,8 +82,12 @@ func isOn(n decode.Negotiation, extension *catalog.Extension) (on bool, reason s
 }
 
 func (q Requirement) sentence() string {
-	if q.Met {
-		return fmt.Sprintf("%s is required, and is on.", catalog.Short(q.ID))
+	name := catalog.Short(q.ID)
+	switch {
+	case !q.Met:
+		return fmt.Sprintf("%s is required, but is not on. %s", name, q.Reason)
+	case q.besideErrors:
+		return name + " is required, and was negotiated. That does not show that it works: see the errors."
 	}
-	return fmt.Sprintf("%s is required, but is not on. %s", catalog.Short(q.ID), q.Reason)
+	return name + " is required, and is on."
 }

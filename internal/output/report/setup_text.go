@@ -93,26 +93,29 @@ func (s *Setup) conclusion() string {
 func writeSetupText(page *console.Page, s *Setup) {
 	theme := page.Theme
 	for _, f := range s.Findings {
-		style, glyph := severityStyle(theme, f.Severity)
-		severity := console.In(style, fmt.Sprintf("%s %s ", glyph, f.Severity))
-		page.Line(0, severity, console.In(theme.Title, f.Rule), console.In(theme.Muted, "  "+f.where()))
-		page.Paragraph(2, console.Plain(f.Message))
-		page.Paragraph(2, console.In(theme.Accent, "Fix: "), console.Plain(f.Fix))
+		writeFindingTitle(page, f.Severity, f.Rule, f.where())
+		writeMessageAndFix(page, f.Message, f.Fix)
 		page.Line(0)
 	}
-	rows := [][]console.Span{heading(page, setupColumns...)}
 	for _, server := range s.Servers {
 		writeServerFault(page, server)
-		row := console.PlainRow(server.cells()...)
-		row[0] = statusSpan(page, server.Status)
-		rows = append(rows, row)
 	}
 	if len(s.Servers) > 0 {
-		page.Table(0, rows)
+		writeServerTable(page, s.Servers)
 		page.Line(0)
 		page.Paragraph(0, console.Plain(s.examined()))
 	}
 	page.Paragraph(0, console.In(theme.Title, s.conclusion()))
+}
+
+func writeServerTable(page *console.Page, servers []SetupServer) {
+	rows := [][]console.Span{page.Heading(setupColumns...)}
+	for _, server := range servers {
+		row := console.PlainRow(server.cells()...)
+		row[0] = statusSpan(page, server.Status)
+		rows = append(rows, row)
+	}
+	page.Table(0, rows)
 }
 
 // writeServerFault shows the first thing that went wrong with a server that was tried, if anything did.
@@ -148,16 +151,20 @@ func statusSpan(page *console.Page, status ServerStatus) console.Span {
 	return console.In(theme.Muted, theme.Glyphs.Note+" "+string(status))
 }
 
+func (d *markdownDocument) serverTable(servers []SetupServer) {
+	var rows [][]string
+	for _, server := range servers {
+		rows = append(rows, server.cells())
+	}
+	d.table(setupColumns, rows)
+}
+
 func writeSetupMarkdown(page *console.Page, s *Setup) {
 	var d markdownDocument
 	d.paragraph("# %s", "MCP check of every configured server")
 	d.paragraph("**%s**", s.conclusion())
 	d.paragraph("%s", s.examined())
-	var rows [][]string
-	for _, server := range s.Servers {
-		rows = append(rows, server.cells())
-	}
-	d.table(setupColumns, rows)
+	d.serverTable(s.Servers)
 	for _, f := range s.Findings {
 		d.paragraph("## %s", fmt.Sprintf("%s: %s", f.Severity, f.Rule))
 		d.paragraph("Seen: %s", f.Message)

@@ -24,8 +24,10 @@ func writeText(page *console.Page, r *Report) {
 	if r.PrefixFrames > 0 {
 		page.Paragraph(0, console.In(theme.Muted, prefixNote(r.PrefixFrames, r.PrefixFile)))
 	}
+	leading, folded := r.splitFindings()
+	var seenIn map[string][]string
 	if r.Matrix != nil {
-		writeEvidence(page, r.Matrix)
+		seenIn = writeProbe(page, r.Matrix, leading)
 	}
 	for _, c := range r.shownConnections() {
 		page.Line(0)
@@ -35,25 +37,20 @@ func writeText(page *console.Page, r *Report) {
 		page.Line(0)
 		writeTools(page, r.Tools)
 	}
-	leading, folded := r.splitFindings()
 	for _, f := range leading {
 		page.Line(0)
 		writeFinding(page, f)
+		if cells := seenIn[f.Message]; cells != nil {
+			page.Paragraph(2, console.In(theme.Muted, "Seen in: "+strings.Join(cells, "; ")))
+		}
 	}
 	if folded != nil {
 		page.Line(0)
 		writeFoldedNotes(page, folded)
 	}
-	if r.Matrix != nil { // It comes last, to stay on the screen.
-		writeMatrix(page, r.Matrix)
-	}
 	page.Line(0)
 	for _, q := range r.Requirements {
-		mark := console.In(theme.Error, theme.Glyphs.Error+" ")
-		if q.Met {
-			mark = console.In(theme.Good, theme.Glyphs.Good+" ")
-		}
-		page.Paragraph(0, mark, console.Plain(q.sentence()))
+		writeRequirement(page, q)
 	}
 	page.Paragraph(0, console.Plain(r.Examined.String()))
 	for _, gap := range r.gaps() {
@@ -68,14 +65,33 @@ func writeText(page *console.Page, r *Report) {
 	}
 }
 
-func writeFinding(page *console.Page, f Finding) {
+func writeRequirement(page *console.Page, q Requirement) {
 	theme := page.Theme
-	style, glyph := severityStyle(theme, f.Severity)
-	severity := console.In(style, fmt.Sprintf("%s %s ", glyph, f.Severity))
-	page.Line(0, severity, console.In(theme.Title, f.Rule), console.In(theme.Muted, "  "+f.where()))
-	page.Paragraph(2, console.Plain(f.Message))
-	page.Paragraph(2, console.In(theme.Accent, "Fix: "), console.Plain(f.Fix))
-	page.Line(2, console.In(theme.Muted, f.Link))
+	mark := console.In(theme.Good, theme.Glyphs.Good+" ")
+	if !q.Met {
+		mark = console.In(theme.Error, theme.Glyphs.Error+" ")
+	} else if q.besideErrors {
+		mark = console.In(theme.Note, theme.Glyphs.Note+" ")
+	}
+	page.Paragraph(0, mark, console.Plain(q.sentence()))
+}
+
+func writeFinding(page *console.Page, f Finding) {
+	writeFindingTitle(page, f.Severity, f.Rule, f.where())
+	writeMessageAndFix(page, f.Message, f.Fix)
+	page.Line(2, console.In(page.Theme.Muted, f.Link))
+}
+
+func writeFindingTitle(page *console.Page, severity rules.Severity, rule, where string) {
+	theme := page.Theme
+	style, glyph := severityStyle(theme, severity)
+	mark := console.In(style, fmt.Sprintf("%s %s ", glyph, severity))
+	page.Line(0, mark, console.In(theme.Title, rule), console.In(theme.Muted, "  "+where))
+}
+
+func writeMessageAndFix(page *console.Page, message, fix string) {
+	page.Paragraph(2, console.Plain(message))
+	page.Paragraph(2, console.In(page.Theme.Accent, "Fix: "), console.Plain(fix))
 }
 
 func writeFoldedNotes(page *console.Page, notes []Finding) {
@@ -99,13 +115,6 @@ func severityStyle(theme themes.Theme, severity rules.Severity) (lipgloss.Style,
 		return theme.Note, theme.Glyphs.Note
 	}
 	return theme.Text, " "
-}
-
-func heading(page *console.Page, names ...string) (row []console.Span) {
-	for _, name := range names {
-		row = append(row, console.In(page.Theme.Muted, name))
-	}
-	return row
 }
 
 func writeConnection(page *console.Page, c Connection, numbered bool) {
@@ -176,7 +185,7 @@ func (t Tool) cells() []string {
 var toolColumns = []string{"tool", "calls", "failures", "p50", "p95", "bytes"}
 
 func writeTools(page *console.Page, tools []Tool) {
-	rows := [][]console.Span{heading(page, toolColumns...)}
+	rows := [][]console.Span{page.Heading(toolColumns...)}
 	for _, tool := range tools {
 		rows = append(rows, console.PlainRow(tool.cells()...))
 	}
