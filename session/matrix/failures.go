@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcparley/mcparley/internal/lib/lazy"
+
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/decode/catalog"
 	"github.com/mcparley/mcparley/decode/rules"
@@ -185,7 +187,15 @@ func (b *cellBuilder) addMissingCapability(title string, call session.Call) bool
 	return true
 }
 
+// lookupFailure is how JavaScript and Python say that code looked for a key that is not there. Such an error names the
+// extension too. The text of a KeyError is only the key in quotes.
+var lookupFailure = lazy.Regexp(`Cannot (read|destructure) propert|Cannot use 'in' operator|is not an object|` +
+	`\b(Type|Key|Attribute)Error\b|(^|: )"?'[^' ]+/[^' ]+'"?\.?$`)
+
 func (b *cellBuilder) namesMissingExtension(refusal string) bool {
+	if lookupFailure().MatchString(refusal) {
+		return false
+	}
 	extensions := b.era.session.Catalog
 	for id := range b.era.all.scenario.Capabilities.Get("extensions").Members() {
 		title := extensions.Get(id).Title
