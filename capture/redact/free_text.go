@@ -14,7 +14,7 @@ var (
 	// The value after a name: quoted, perhaps inside another string or as in b'…' and Secret('…'), or bare.
 	assignedValue = lazy.Regexp(`^(?:[ \t]{0,40}|\s\s?)(?:(?:Secret[A-Za-z]*\(|[bru])?` +
 		`(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|\x60([^\x60\n]+))|` +
-		`((?i:(?:bearer|basic|token) +)?[^\s"'\\,;&<>=(){}\[\]][^\s"'\\,;&<>(){}\[\]]*))`)
+		`((?i:(?:bearer|basic|token) +)?(?:\$\{[^\s{}]+\}|[^\s"'\\,;&<>=(){}\[\]])[^\s"'\\,;&<>(){}\[\]]*))`)
 	assignedList = lazy.Regexp(`^\s{0,40}(?:\[\]string\{|\[)([^\[\]{}]+)`)
 	listItem     = lazy.Regexp(`(?i:(?:bearer|basic|token) +)?[^\s"'\\,]+`)
 	nextItem     = lazy.Regexp(`^(\s{0,40})\\?["'][^"'\n]+["']\s{0,40}(?:[,)\]]|$)`) // and not the next key of an object

@@ -66,6 +66,7 @@ func TestLookAlikesStay(t *testing.T) {
 		"<title>Password reset</title> usage: login <password> <token> then </br>",
 		`required: ["password", "username"] secrets: [Object] token: [] in {"in":"x-api-key","name":"a"}`,
 		"https://a.example/?key=name http://localhost:5173/@vite/client http://localhost:${port}/@id",
+		"Authorization: Bearer ${TOKEN}",
 		"https://a.example/o/r/commit/0123456789abcdef0123456789abcdef01234567 primary key: user_id",
 		"mailto:ann@a.example:25 npm:left-pad@1.3.0 the token expired at 2026-10-01T10:00:00Z",
 		"claude-3-5-sonnet-20241022-v2 s.toLocaleDateStringFormat; 0b9c1d2e-3f40-4a5b-8c6d-7e8f9a0b1c2d",
