@@ -3,10 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
+	"github.com/mcparley/mcparley/internal/lib/program"
 
 	"github.com/mcparley/mcparley/internal/ops"
 	"github.com/mcparley/mcparley/session/diff"
@@ -21,9 +20,9 @@ func (a *app) replayFromInspector(
 ) (*diff.Comparison, error) {
 	target := transport.Target{URL: server}
 	if !hostconfig.IsURL(server) {
-		command, err := shellquote.Split(strings.TrimPrefix(server, "-- "))
+		command, err := program.Split(strings.TrimPrefix(server, "-- "))
 		if err != nil {
-			return nil, fmt.Errorf("the command cannot be read: %w", err)
+			return nil, err
 		}
 		target = transport.Target{Command: command}
 	}

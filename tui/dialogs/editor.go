@@ -8,8 +8,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/mcparley/mcparley/internal/lib/files"
 	"github.com/mcparley/mcparley/internal/lib/program"
 	"github.com/mcparley/mcparley/tui/internal/form"
@@ -59,18 +57,5 @@ func editorCommand() ([]string, error) {
 	if _, err := exec.LookPath(chosen); err == nil { // A path with spaces needs no quotes if it has no arguments.
 		return []string{chosen}, nil
 	}
-	return splitCommand(chosen, runtime.GOOS)
-}
-
-// splitCommand reads quotes as a shell does. On Windows, a backslash is part of a path and escapes nothing.
-func splitCommand(line, system string) ([]string, error) {
-	escaped := line
-	if system == "windows" {
-		escaped = strings.ReplaceAll(line, `\`, `\\`)
-	}
-	command, err := shellquote.Split(escaped)
-	if err != nil || len(command) == 0 {
-		return nil, errors.New("the command " + line + " has an unclosed quote, or ends in a backslash")
-	}
-	return command, nil
+	return program.Split(chosen)
 }

@@ -1,11 +1,11 @@
-package dialogs
+package program
 
 import (
 	"slices"
 	"testing"
 )
 
-func TestAnEditorsPathMayBeQuoted(t *testing.T) {
+func TestAProgramsPathMayBeQuoted(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		system, line string
@@ -19,7 +19,7 @@ func TestAnEditorsPathMayBeQuoted(t *testing.T) {
 		{"windows", `\\share\vim.exe -f`, []string{`\\share\vim.exe`, "-f"}},
 		{"linux", `"code --wait`, nil},
 	} {
-		got, err := splitCommand(c.line, c.system)
+		got, err := splitOn(c.line, c.system)
 		if !slices.Equal(got, c.want) || (err != nil) != (c.want == nil) {
 			t.Errorf("on %s, %s gives %q, %v", c.system, c.line, got, err)
 		}
