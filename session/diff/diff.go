@@ -82,6 +82,14 @@ type Difference struct {
 	B       *Value          `json:"b,omitempty"`
 }
 
+// Title names the Subject for people. The JSON calls the kind of handshake "era", a word that the manual does not use.
+func (d Difference) Title() string {
+	if d.Area == protocolArea && d.Subject == "era" {
+		return "handshake"
+	}
+	return d.Subject
+}
+
 // Value is one side of a difference.
 type Value struct {
 	JSON     rawjson.Value   `json:"value"`

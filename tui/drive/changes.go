@@ -55,7 +55,7 @@ func (r *restart) summary() string {
 // describeChange says what changed, as in "tool add changed".
 func describeChange(d diff.Difference) string {
 	const maxSubjectLength = 60
-	subject := words.Clip(strings.TrimPrefix(d.Subject, mcp.Prefix), maxSubjectLength)
+	subject := words.Clip(strings.TrimPrefix(d.Title(), mcp.Prefix), maxSubjectLength)
 	switch {
 	case d.Area == diff.Calls:
 		return "result of " + strings.TrimPrefix(subject, mcp.CallTool+" ") + " changed"

@@ -78,7 +78,7 @@ func (d *differenceList) cells(row int) []styled.Line {
 	difference := d.comparison.Differences[row]
 	return []styled.Line{
 		s.Muted(string(difference.Area)),
-		styled.Words(s.Title(strings.TrimPrefix(difference.Subject, mcp.Prefix)), s.Text(string(difference.Pointer))),
+		styled.Words(s.Title(strings.TrimPrefix(difference.Title(), mcp.Prefix)), s.Text(string(difference.Pointer))),
 		s.Text(difference.Change),
 		widget.DifferenceCell(s, s.Bad, difference.A),
 		widget.DifferenceCell(s, s.Good, difference.B),

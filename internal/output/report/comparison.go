@@ -14,14 +14,6 @@ type Comparison struct {
 	Skipped  []diff.Skip `json:"skipped,omitzero"`
 }
 
-// subjectOf names what differs. The JSON calls the kind of handshake "era", a word that the manual does not use.
-func subjectOf(d diff.Difference) string {
-	if d.Area == "protocol" && d.Subject == "era" {
-		return "handshake"
-	}
-	return strings.TrimSpace(d.Subject + " " + string(d.Pointer))
-}
-
 // WriteComparison prints what changed between two captures.
 func WriteComparison(page *console.Page, c *diff.Comparison) {
 	theme := page.Theme
@@ -34,7 +26,7 @@ func WriteComparison(page *console.Page, c *diff.Comparison) {
 			page.Line(0)
 			page.Line(0, console.In(theme.Title, string(area)))
 		}
-		page.Line(2, console.In(theme.Accent, subjectOf(d)),
+		page.Line(2, console.In(theme.Accent, strings.TrimSpace(d.Title()+" "+string(d.Pointer))),
 			console.In(theme.Muted, "  "+d.Change))
 		for _, side := range []struct {
 			sign  console.Span
