@@ -104,6 +104,9 @@ func (r *ViewRunner) prepare(call apps.Call) (apps.Options, error) {
 	options.Arguments = call.Arguments
 	options.Result = call.Result
 	options.Conn = options.Recording.Connections() - 1
+	if number, connected := r.client.ConnectionNumber(); connected { // A later one may have been opened for one call.
+		options.Conn = number
+	}
 	r.last = call
 	return options, r.closeHost()
 }
