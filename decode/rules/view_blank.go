@@ -13,7 +13,8 @@ var viewBlank = Rule{
 	Severity: Warning,
 	When:     "A view completed its handshake and got the tool's result, but shows nothing.",
 	Fix: "Set the handler for ui/notifications/tool-result (ontoolresult) before App.connect(), and check that it " +
-		"reads the keys that the result has. Give the content a height that is not a percentage.",
+		"reads the keys that the result has. The Apps SDK hides that handler's exceptions until you set " +
+		"app.onerror = console.error. Give the content a height that is not a percentage.",
 	Link:    appsSpec + "#lifecycle",
 	symptom: true,
 	start: eachRun(func(run *decode.ViewRun, report report) {
