@@ -64,7 +64,9 @@ func TestTheTourFollowsAUserWhoWanders(t *testing.T) {
 	term.follows("F", "put the script in the HTML")
 	term.shows("2 of 3", "Fixed: the view", "Press  3  to")
 
-	term.types("5G")
+	term.presses("5")
+	term.shows("past")
+	term.presses("G")
 	term.follows("up", "not one of the faults that are left")
 	term.shows("misspelt the name")
 	term.types("3m") // mcparley now advertises the misspelt name too.
