@@ -8,7 +8,7 @@ import (
 
 // ballast is never touched, so it takes no physical memory.
 // It keeps the collector from running again and again while the heap is small.
-var ballast []byte
+var ballast []byte //nolint:unused // Only the collector sees it.
 
 var reserved sync.Once
 
