@@ -22,7 +22,7 @@ type input struct {
 	prefixRead int
 	next       parsedFrame // read, and waiting for the other inputs' earlier frames
 	hasNext    bool
-	drained    bool // it had no further frame during this batch
+	drained    bool // it had no further frame during this chunk
 
 	// Guarded by Session.decoding.
 	decoder          *decode.Decoder

@@ -114,7 +114,7 @@ func (ld loader) advance(ctx context.Context, onPublish func()) error {
 		ld.noteLive() // Asked first, so that "not live" means that nothing is left to come.
 		var err error
 		if logs.caughtUp || !s.IsMerged() { // To be put in order, a frame needs the other files' frames up to its time.
-			err = ld.readBatches(ctx, logs.progress, publishIfDue)
+			err = ld.readChunks(ctx, logs.progress, publishIfDue)
 		} else {
 			s.state.Progress = 0
 		}
@@ -129,14 +129,14 @@ func (ld loader) advance(ctx context.Context, onPublish func()) error {
 	return ctx.Err()
 }
 
-// readBatches indexes up to the end of the captures, which hold the given share of all that is to come.
-func (ld loader) readBatches(ctx context.Context, share float64, afterBatch func()) (err error) {
+// readChunks indexes up to the end of the captures, which hold the given share of all that is to come.
+func (ld loader) readChunks(ctx context.Context, share float64, afterChunk func()) (err error) {
 	s := ld.session
-	for b := range s.source.batches(ctx, s.state.Frames) {
-		ld.ingest(b.frames)
-		s.state.Progress = b.progress * share
-		if err = b.err; err == nil {
-			afterBatch()
+	for c := range s.source.chunks(ctx, s.state.Frames) {
+		ld.ingest(c.frames)
+		s.state.Progress = c.progress * share
+		if err = c.err; err == nil {
+			afterChunk()
 		}
 	}
 	if errors.Is(err, io.EOF) {

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	maxBatchFrames  = 256
-	maxBatchBytes   = 1 << 20
-	maxBatchesAhead = 2
+	maxChunkFrames = 256
+	maxChunkBytes  = 1 << 20
+	maxChunksAhead = 2
 )
 
 // parsedFrame is a frame with all that can be told of it alone.
@@ -26,8 +26,9 @@ type parsedFrame struct {
 	messages []*decode.Envelope
 }
 
-// batch is some frames, and with the last an error, which is io.EOF if all is well.
-type batch struct {
+// chunk is some frames that were read together.
+// The last chunk has an error, which is io.EOF if all is well.
+type chunk struct {
 	frames   []parsedFrame
 	progress float64
 	err      error
@@ -39,17 +40,17 @@ type frameSource struct {
 	lastFrame atomic.Int64 // the last one to read; see ShowUntil
 }
 
-// batches yields the frames that follow the first count. Reading and parsing are half of the work, so they run ahead
-// on a goroutine of their own, which has ended when the loop over the batches does.
-func (s *frameSource) batches(ctx context.Context, count int) iter.Seq[batch] {
-	return func(yield func(batch) bool) {
+// chunks yields the frames that follow the first count. Reading and parsing are half of the work, so they run ahead
+// on a goroutine of their own, which has ended when the loop over the chunks does.
+func (s *frameSource) chunks(ctx context.Context, count int) iter.Seq[chunk] {
+	return func(yield func(chunk) bool) {
 		ctx, stop := context.WithCancel(ctx)
-		ready := make(chan batch, maxBatchesAhead)
+		ready := make(chan chunk, maxChunksAhead)
 		go func() {
 			defer close(ready)
-			for b := (batch{}); b.err == nil && ctx.Err() == nil; count += len(b.frames) {
-				b = s.read(count)
-				ready <- b
+			for c := (chunk{}); c.err == nil && ctx.Err() == nil; count += len(c.frames) {
+				c = s.read(count)
+				ready <- c
 			}
 		}()
 		defer func() {
@@ -58,8 +59,8 @@ func (s *frameSource) batches(ctx context.Context, count int) iter.Seq[batch] {
 				continue
 			}
 		}()
-		for b := range ready {
-			if !yield(b) {
+		for c := range ready {
+			if !yield(c) {
 				return
 			}
 		}
@@ -67,26 +68,26 @@ func (s *frameSource) batches(ctx context.Context, count int) iter.Seq[batch] {
 }
 
 // read returns the frames that follow the first count.
-func (s *frameSource) read(count int) (b batch) {
+func (s *frameSource) read(count int) (c chunk) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			b = batch{err: ownBug(count+len(b.frames), problem)}
+			c = chunk{err: ownBug(count+len(c.frames), problem)}
 		}
 	}()
 	lastFrame := int(s.lastFrame.Load())
 	for _, in := range s.inputs {
 		in.drained = false
 	}
-	for size := int64(0); len(b.frames) < maxBatchFrames && size < maxBatchBytes; {
+	for size := int64(0); len(c.frames) < maxChunkFrames && size < maxChunkBytes; {
 		var next parsedFrame
-		if next, b.err = s.next(count+len(b.frames)+1, lastFrame); b.err != nil {
+		if next, c.err = s.next(count+len(c.frames)+1, lastFrame); c.err != nil {
 			break
 		}
-		if b.frames == nil {
-			b.frames = make([]parsedFrame, 0, maxBatchFrames)
+		if c.frames == nil {
+			c.frames = make([]parsedFrame, 0, maxChunkFrames)
 		}
-		b.frames = append(b.frames, next)
-		added := &b.frames[len(b.frames)-1]
+		c.frames = append(c.frames, next)
+		added := &c.frames[len(c.frames)-1]
 		added.messages = decode.Parse(&added.frame)
 		for _, message := range added.messages {
 			message.CheckShapeAhead()
@@ -95,14 +96,14 @@ func (s *frameSource) read(count int) (b batch) {
 	}
 	progress, fileErr := s.progress()
 	if errors.Is(fileErr, capture.ErrTruncated) {
-		return batch{progress: 1, err: fileErr}
+		return chunk{progress: 1, err: fileErr}
 	}
-	b.progress = max(progress, float64(count)/float64(max(1, lastFrame)))
-	if errors.Is(b.err, io.EOF) {
-		b.progress = 1
-		b.err = cmp.Or(fileErr, b.err)
+	c.progress = max(progress, float64(count)/float64(max(1, lastFrame)))
+	if errors.Is(c.err, io.EOF) {
+		c.progress = 1
+		c.err = cmp.Or(fileErr, c.err)
 	}
-	return b
+	return c
 }
 
 // next reads the frame of that number, which must be the one after the latest.
