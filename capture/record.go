@@ -16,6 +16,11 @@ func (f Frame) AppendRecord(line []byte) []byte {
 	return f.appendAfterMsg(line)
 }
 
+// RecordAroundMsg returns what AppendRecord puts before Msg and after it, for a caller that must not copy a huge Msg.
+func (f Frame) RecordAroundMsg() (before, after string) {
+	return string(f.appendBeforeMsg(nil)), string(f.appendAfterMsg(nil))
+}
+
 // writeRecord writes what AppendRecord appends, without holding a long Msg twice. Flush reports a failure.
 func (f *Frame) writeRecord(out *bufio.Writer) {
 	_, _ = out.Write(f.appendBeforeMsg(out.AvailableBuffer()))

@@ -6,6 +6,7 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
+// emptyTextContent is also as short as a lone text block can be written.
 const emptyTextContent = `[{"type":"text","text":""}]`
 
 // isLoneText reports whether content is one text block and nothing else, as that of most results is.
@@ -16,7 +17,8 @@ func isLoneText(content rawjson.Value) bool {
 	var room [2]rawjson.Member
 	first := content[1:].AppendTo(room[:0])
 	text := first.Get("text")
-	return first.Get("type") == `"text"` && text.IsString() && len(content) == len(emptyTextContent)-len(`""`)+len(text)
+	holdsNothingElse := len(content)-len(text) == len(emptyTextContent)-len(`""`)
+	return first.Get("type") == `"text"` && text.IsString() && holdsNothingElse
 }
 
 // structureOf returns a body without the text of a lone text block, which a walk would otherwise have to read past.

@@ -15,10 +15,10 @@ type ruleRunner struct {
 	hooks    [hookKinds][]messageHook // in the order of their rules
 	onReview []reviewHook
 
-	running  []messageHook
-	position int             // of the one among them that runs
+	running  []messageHook   // the hooks of one kind
+	position int             // of the one that runs
 	current  *decode.Message // while it is observed
-	report   report          // for that hook and that message
+	report   report          // reportUnlessMasked, bound once
 	findings findingSet
 	review   Review
 	reviewed int      // the connection's revision at that review
@@ -116,7 +116,7 @@ func (r *ruleRunner) runHooks(hooks []messageHook) {
 // reviewWhole returns what the rules find in the connection as a whole.
 func (r *ruleRunner) reviewWhole(conn *decode.Connection, negotiation decode.Negotiation) []Finding {
 	overall := findingSet{catalog: conn.Catalog}
-	var rule *Rule
+	var rule *Rule // whose hook runs
 	report := func(o occurrence) { overall.report(rule, o) }
 	review := func(hook reviewHook) {
 		defer func() {

@@ -57,11 +57,6 @@ func line(frame capture.Frame) parts {
 	if frame.Damage != "" {
 		return parts{strings.ReplaceAll(frame.Text, "\n", " "), "\n"}
 	}
-	message := frame.Msg
-	if !message.Exists() {
-		return parts{string(frame.AppendRecord(nil))}
-	}
-	frame.Msg = "\x00" // JSON has this byte nowhere else.
-	before, after, _ := strings.Cut(string(frame.AppendRecord(nil)), string(frame.Msg))
-	return parts{before, string(message), after}
+	before, after := frame.RecordAroundMsg()
+	return parts{before, string(frame.Msg), after}
 }
