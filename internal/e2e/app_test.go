@@ -163,7 +163,7 @@ func TestTheInspectorRunsAViewAndShowsItsException(t *testing.T) {
 	u.env = append(u.env, "BROWSER=true")
 	server := &appServer{script: throwingView}
 	term := u.start(160, 50, "app", "chart", testserver.Listen(t, server))
-	term.shows("The view runs in your browser, at http://127.0.0.1:", "tools/call", "H headless")
+	term.shows("The view runs in your browser, at http://127.0.0.1:", "Sales are up.", "H headless")
 	term.types("H")
 	term.shows("The view has run", "view of chart", "sales 1", "protocolVersion", "view-exception", "760×400")
 	term.types("O")
