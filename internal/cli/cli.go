@@ -54,7 +54,8 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	// Without a handler, a closed pipe would end the program before it has removed its temporary files.
+	// Without a handler, a closed pipe would end the program before it has removed its temporary files,
+	// and the proxy before it has stopped its server and recorded the exit.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	root := rootCommand()
 	addHelpAndCompletion(root)

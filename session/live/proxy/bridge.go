@@ -40,7 +40,6 @@ type bridge struct {
 // Bridge offers the server at the target's URL on the given streams, until stdin or ctx ends.
 // It fails if the server's session is lost, since a stdio host can get a new one only by a restart.
 func (p Proxy) Bridge(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
-	defer catchBrokenPipe()()
 	log := &frameLog{record: p.Record}
 	defer log.end()
 	b := &bridge{proxy: p, queue: make(chan *hostMessage, maxPending), open: map[string]*hostMessage{}}

@@ -3,10 +3,7 @@ package proxy
 import (
 	"context"
 	"io"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -29,7 +26,6 @@ const (
 // If the server closes its stdout and runs on, stdout is closed too.
 // The error is set only if the server could not start.
 func (p Proxy) Stdio(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) (exitCode int, err error) {
-	defer catchBrokenPipe()()
 	log := &frameLog{record: p.Record}
 	tracker := newExitTracker()
 	output := &serverOutput{tap: p.newTap(capture.Server, log, stdout), exit: tracker, host: stdout}
@@ -142,11 +138,4 @@ func (o *serverOutput) Close() error {
 		time.AfterFunc(eofDelay, func() { _ = host.Close() })
 	}
 	return err
-}
-
-// catchBrokenPipe keeps Go from ending the program when its standard output breaks.
-func catchBrokenPipe() (stop func()) {
-	broken := make(chan os.Signal, 1)
-	signal.Notify(broken, syscall.SIGPIPE)
-	return func() { signal.Stop(broken) }
 }
