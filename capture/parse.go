@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcparley/mcparley/internal/lib/loose"
+	"github.com/mcparley/mcparley/internal/lib/mcp"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/words"
 )
@@ -34,15 +35,37 @@ func ParseHeader(line string) (Header, error) {
 	return header, nil
 }
 
-// parseRecord reads one line. A line that cannot be read still makes a frame, so that only that line is lost.
+// Record is a frame as it was read, with its message split on the way.
+// To read another frame into it reuses its memory.
+type Record struct {
+	Frame
+	Span  Span
+	Parts mcp.Parts // of Msg, if that is an object
+
+	fields rawjson.Object
+}
+
+var msgKeys = []string{"msg"}
+
 func parseRecord(line string) Frame {
-	var f Frame
+	var record Record
+	record.parse(line)
+	return record.Frame
+}
+
+// parse reads one line. A line that cannot be read still makes a frame, so that only that line is lost.
+func (r *Record) parse(line string) {
+	path := r.Parts.Path()
+	path[0].Keys = msgKeys
+	record, err := rawjson.Split(line, rawjson.Step{Into: &r.fields}, path[0], path[1], path[2])
+	r.Frame = Frame{}
+	f := &r.Frame
 	var damage string
-	record, err := rawjson.ParseMembers(line, func(key string, value rawjson.Value) {
-		if !f.set(key, value) {
-			damage = "its " + key + " field is malformed"
+	for _, field := range r.fields {
+		if !f.set(field.Key, field.Value) {
+			damage = "its " + field.Key + " field is malformed"
 		}
-	})
+	}
 	if f.Msg == "null" && (f.Text != "" || f.Event != "") { // A table's empty cell, written back as JSON.
 		f.Msg = ""
 	}
@@ -56,9 +79,8 @@ func parseRecord(line string) Frame {
 		damage = f.lostMessage(line)
 	}
 	if damage != "" {
-		return Frame{Time: f.Time, Damage: damage, Text: strings.TrimRight(line, "\r\n")}
+		r.Frame = Frame{Time: f.Time, Damage: damage, Text: strings.TrimRight(line, "\r\n")}
 	}
-	return f
 }
 
 // lostMessage says why no reader would see the message in a well-formed record, or returns "".

@@ -96,21 +96,31 @@ func (r *Reader) Rewind() {
 // Next returns the next frame, or io.EOF if there is none yet.
 // While the file is live, Next does not return a half-written line.
 func (r *Reader) Next() (Frame, Span, error) {
+	var record Record
+	err := r.Read(&record)
+	return record.Frame, record.Span, err
+}
+
+// Read is Next into a record.
+func (r *Reader) Read(record *Record) error {
 	for {
 		line, span, err := r.nextLine()
 		if err != nil {
-			return Frame{}, Span{}, err
+			return err
 		}
 		if span.Length > maxRecordSize {
 			r.number++
-			return Frame{Number: r.number, Damage: TooLong}, Span{span.Offset, maxRecordSize + 1}, nil
+			record.Frame = Frame{Number: r.number, Damage: TooLong}
+			record.Span = Span{span.Offset, maxRecordSize + 1}
+			return nil
 		}
 		if !blank(line) {
-			frame := parseRecord(line)
 			r.number++
-			frame.Number = r.number
-			r.cut = frame.Damage != "" && line[len(line)-1] != '\n'
-			return frame, span, nil
+			record.parse(line)
+			record.Number = r.number
+			record.Span = span
+			r.cut = record.Damage != "" && line[len(line)-1] != '\n'
+			return nil
 		}
 	}
 }

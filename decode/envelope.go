@@ -40,8 +40,8 @@ type Envelope struct {
 	Method string         // a response has none until it is paired with its request
 	Body   rawjson.Object // params, result or error
 	Meta   rawjson.Object // the body's _meta
-	// Structure is Body, with "" for the text if a result's content is one text block. It is quicker to walk.
-	Structure rawjson.Object
+	// LoneText says that a result's content is one text block and nothing else, which spares a walk of the content.
+	LoneText bool
 
 	resultType string
 	shape      shapeVerdict // the latest

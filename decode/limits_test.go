@@ -81,7 +81,7 @@ func TestAnsweredCallsAreForgotten(t *testing.T) {
 		cancel
 		> notifications/initialized
 		< status=202 raw`, 3))
-	if left := conn.calls.pending.count + len(conn.calls.pending.oldest) + len(conn.calls.exchanges) +
+	if left := conn.calls.pending.count + len(conn.calls.pending.fromClient) + len(conn.calls.exchanges) +
 		len(conn.calls.tokens); left != 0 {
 		t.Errorf("left: %v, %v, %v", conn.calls.pending, conn.calls.exchanges, conn.calls.tokens)
 	}

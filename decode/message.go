@@ -8,15 +8,17 @@ import (
 )
 
 // Message is an Envelope with what it means in its conversation. Only a Decoder makes one.
+// Its Envelope, Record, Body and Meta are overwritten by a later frame: copy what must last.
 type Message struct {
 	*Envelope
 
-	Conn       *Connection
-	Call       *Call // the call that this request opens, or that this response, status or event ends
-	Resends    *Call // the call that the server rejected without running it, and that this request sends again
-	About      *Call // the call that this notification or event reports on or cancels
-	ReusesIDOf *Call // the unanswered call that has the same id as this request
-	RootRow    int   // the row of the first request in its chain of polls, retries and progress; else its own row
+	Conn          *Connection
+	Call          *Call // the call that this request opens, or that this response, status or event ends
+	Resends       *Call // the call that the server rejected without running it, and that this request sends again
+	About         *Call // the call that this notification or event reports on or cancels
+	ReusesIDOf    *Call // the unanswered call that has the same id as this request
+	ReusesTokenOf *Call // the unanswered call that has the same progress token
+	RootRow       int   // the row of the first request in its chain of polls, retries and progress; else its own row
 
 	Notification *Sent // the notification that this response answers, although none may be answered
 

@@ -14,7 +14,7 @@ type callTracker struct {
 
 func newCallTracker() callTracker {
 	return callTracker{
-		pending:   pending{oldest: map[callKey]*Call{}},
+		pending:   newPending(),
 		exchanges: map[int]*exchange{},
 		tokens:    map[callKey]*Call{},
 	}
@@ -82,6 +82,7 @@ func (t *callTracker) open(m *Message, exch *exchange) {
 	t.pending.add(call)
 	if token := m.Meta.Get("progressToken"); token.Exists() {
 		call.token = keyOf(m.From, token.Clone())
+		m.ReusesTokenOf = t.tokens[call.token]
 		t.tokens[call.token] = call
 	}
 	if exch != nil && m.From == capture.Client {

@@ -25,7 +25,16 @@ func Parse(frame *capture.Frame) []*Envelope {
 }
 
 func parse(frame *capture.Frame, raw rawjson.Value, at rawjson.Pointer) *Envelope {
+	var parts mcp.Parts
+	parts.Split(raw)
 	e := &Envelope{Location: Location{Frame: frame.Number, Pointer: at}, Record: frame, From: frame.From, Raw: raw}
+	e.read(&parts)
+	return e
+}
+
+// read completes an envelope that has its Record and Raw.
+func (e *Envelope) read(parts *mcp.Parts) {
+	frame := e.Record
 	switch {
 	case frame.Damage != "":
 		e.Kind = Unreadable
@@ -40,8 +49,8 @@ func parse(frame *capture.Frame, raw rawjson.Value, at rawjson.Pointer) *Envelop
 		e.Kind = Event
 	case signingIn(frame), isErrorPage(e):
 		e.Kind = Transport
-	case raw.Exists():
-		e.readMembers()
+	case e.Raw.Exists():
+		e.readMembers(parts)
 	default:
 		e.Kind = Noise
 		e.Flaw = "is not JSON"
@@ -55,7 +64,6 @@ func parse(frame *capture.Frame, raw rawjson.Value, at rawjson.Pointer) *Envelop
 		e.Kind = Transport
 		e.Flaw = ""
 	}
-	return e
 }
 
 func signingIn(frame *capture.Frame) bool { return frame.HTTP != nil && frame.HTTP.OAuth != "" }
@@ -73,33 +81,31 @@ func mayLackMessage(frame *capture.Frame) bool {
 	return strings.TrimSpace(frame.Content()) == ""
 }
 
-var (
-	envelopeKeys = []string{"jsonrpc", "id", "method", "params", "result", "error"}
-	bodyKeys     = []string{"params", "result", "error"}
-	metaKeys     = []string{"_meta"}
-)
+var envelopeKeys = []string{"jsonrpc", "id", "method", "params", "result", "error"}
 
-func (e *Envelope) readMembers() {
-	members := e.Raw.Unfold(rawjson.Step{Keys: bodyKeys, Into: &e.Body}, rawjson.Step{Keys: metaKeys, Into: &e.Meta})
-	rpc := mcp.EnvelopeOf(members)
+func (e *Envelope) readMembers(parts *mcp.Parts) {
+	rpc := mcp.EnvelopeOf(parts.Members)
 	e.ID = rpc.ID
 	if e.Kind = kindOf(rpc); e.Kind == Noise {
 		e.Flaw = "is JSON, but not a request, notification or response"
-		e.Body = nil
-		e.Meta = nil
 		return
 	}
-	body := members.Get(e.bodyKey())
-	// It has several, so the wrong one may have been split.
-	if len(body) < len(rpc.Params)+len(rpc.Result)+len(rpc.Error) {
-		e.Body = body.Unfold(rawjson.Step{Keys: metaKeys, Into: &e.Meta})
+	body := parts.Members.Get(e.bodyKey())
+	e.Body = parts.Body
+	e.Meta = parts.Meta
+	// With several bodies, the wrong one may have been split. An empty Object does not tell {} from no object.
+	if len(body) < len(rpc.Params)+len(rpc.Result)+len(rpc.Error) || len(e.Body) == 0 {
+		e.Body = body.Object()
+		e.Meta = nil
+	}
+	if len(e.Meta) == 0 {
+		e.Meta = e.Body.Get("_meta").Object()
 	}
 	e.Method = rpc.Method.Text()
 	e.Flaw = e.flawIn(rpc, body)
-	e.ExtraKey = extraKey(members)
-	e.Structure = e.Body
+	e.ExtraKey = extraKey(parts.Members)
 	if e.Kind == Result {
-		e.Structure = structureOf(e.Body)
+		e.LoneText = isLoneText(e.Body.Get("content"))
 		e.resultType = e.Body.Get("resultType").Text()
 	}
 }

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/mcparley/mcparley/capture"
@@ -27,15 +28,26 @@ func (k callKey) retyped() callKey {
 
 // pending holds the calls that nothing has ended. Those that share an id form a ring, in order.
 type pending struct {
-	oldest map[callKey]*Call
-	count  int
+	fromClient, fromServer map[rawjson.Value]*Call // the oldest with each id
+	count                  int
+}
+
+func newPending() pending {
+	return pending{fromClient: map[rawjson.Value]*Call{}, fromServer: map[rawjson.Value]*Call{}}
+}
+
+func (p *pending) oldest(from capture.Source) map[rawjson.Value]*Call {
+	if from == capture.Client {
+		return p.fromClient
+	}
+	return p.fromServer
 }
 
 func (p *pending) add(call *Call) {
 	p.count++
-	oldest := p.oldest[call.key]
+	oldest := p.first(call.key)
 	if oldest == nil {
-		p.oldest[call.key] = call
+		p.oldest(call.From)[call.key.id] = call
 		call.earlier = call
 		call.later = call
 		return
@@ -47,7 +59,7 @@ func (p *pending) add(call *Call) {
 }
 
 // first returns the oldest call that waits with an id, or nil.
-func (p *pending) first(key callKey) *Call { return p.oldest[key] }
+func (p *pending) first(key callKey) *Call { return p.oldest(key.from)[key.id] }
 
 // like is first, and also takes an id of the other JSON type.
 func (p *pending) like(key callKey) *Call {
@@ -62,9 +74,9 @@ func (p *pending) remove(call *Call) {
 		return
 	}
 	if call.later == call {
-		delete(p.oldest, call.key)
-	} else if p.oldest[call.key] == call {
-		p.oldest[call.key] = call.later
+		delete(p.oldest(call.From), call.key.id)
+	} else if p.first(call.key) == call {
+		p.oldest(call.From)[call.key.id] = call.later
 	}
 	call.earlier.later = call.later
 	call.later.earlier = call.earlier
@@ -76,7 +88,8 @@ func (p *pending) remove(call *Call) {
 // Pending returns the calls that nothing has ended, in order.
 func (c *Connection) Pending() []*Call {
 	var open []*Call
-	for _, oldest := range c.calls.pending.oldest {
+	p := &c.calls.pending
+	for _, oldest := range slices.AppendSeq(slices.Collect(maps.Values(p.fromClient)), maps.Values(p.fromServer)) {
 		for call := oldest; ; call = call.later {
 			if !call.Answered() {
 				open = append(open, call)

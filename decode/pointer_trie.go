@@ -29,7 +29,7 @@ type pointerTrie struct {
 	fields   []*field
 	children []*pointerTrie
 
-	readsText bool // of the root: a field is the text that Envelope.Structure leaves out
+	readsLoneText bool // of the root: some field lies in content that is only a text block
 }
 
 // newPointerTrie holds those of the fields that a message of the method may have.
@@ -40,7 +40,7 @@ func newPointerTrie(fields []*field, method string) *pointerTrie {
 			t.add(f.At.Keys(), f)
 		}
 	}
-	t.readsText = t.hasFieldAt("result", "content", "0", "text")
+	t.readsLoneText = t.hasFieldAlong("result", "content", "0", "type") || t.hasFieldAlong("result", "content", "0", "text")
 	return t
 }
 
@@ -69,52 +69,57 @@ func (t *pointerTrie) search(m *Message) (found []fieldMatch) {
 	if index < 0 {
 		return nil
 	}
-	members := m.Structure
-	if t.readsText {
-		members = m.Body
-	}
-	for _, member := range members {
-		found = t.children[index].enter(found, member.Key, member.Value)
+	body := t.children[index]
+	for _, member := range m.Body {
+		switch {
+		case member.Key == "content" && m.LoneText && !t.readsLoneText:
+			continue
+		case member.Key == "_meta":
+			found = body.enter(found, member, m.Meta)
+		default:
+			found = body.enter(found, member, nil)
+		}
 	}
 	return found
 }
 
-func (t *pointerTrie) hasFieldAt(keys ...string) bool {
-	if len(keys) == 0 {
-		return t.fields != nil
-	}
-	return slices.ContainsFunc(t.children, func(next *pointerTrie) bool {
-		return next.takes(keys[0]) && next.hasFieldAt(keys[1:]...)
+// hasFieldAlong reports whether a field lies at the end of a path, or on the way there.
+func (t *pointerTrie) hasFieldAlong(keys ...string) bool {
+	return t.fields != nil || len(keys) > 0 && slices.ContainsFunc(t.children, func(next *pointerTrie) bool {
+		return next.takes(keys[0]) && next.hasFieldAlong(keys[1:]...)
 	})
 }
 
 func (t *pointerTrie) takes(key string) bool { return t.step == key || t.step == "*" }
 
-// enter walks into one child. Pointers are built on the way back, since most walks find nothing.
-func (t *pointerTrie) enter(found []fieldMatch, key string, child rawjson.Value) []fieldMatch {
+// enter walks into one child, whose members the caller gives if it has them.
+// Pointers are built on the way back, since most walks find nothing.
+func (t *pointerTrie) enter(found []fieldMatch, child rawjson.Member, members rawjson.Object) []fieldMatch {
 	before := len(found)
 	for _, next := range t.children {
-		if next.takes(key) {
-			found = next.walk(found, child)
+		if next.takes(child.Key) {
+			found = next.walk(found, child.Value, members)
 		}
 	}
 	for i := before; i < len(found); i++ {
-		found[i].at = rawjson.Pointer("").To(key) + found[i].at
+		found[i].at = rawjson.Pointer("").To(child.Key) + found[i].at
 	}
 	return found
 }
 
-func (t *pointerTrie) walk(found []fieldMatch, value rawjson.Value) []fieldMatch {
+func (t *pointerTrie) walk(found []fieldMatch, value rawjson.Value, members rawjson.Object) []fieldMatch {
 	for _, f := range t.fields {
-		if !slices.ContainsFunc(found, func(earlier fieldMatch) bool {
-			return earlier.field == f
-		}) && f.filledBy(value) {
+		isNew := !slices.ContainsFunc(found, func(earlier fieldMatch) bool { return earlier.field == f })
+		if isNew && f.filledBy(value) {
 			found = append(found, fieldMatch{field: f})
 		}
 	}
-	if t.children != nil {
+	for _, member := range members {
+		found = t.enter(found, member, nil)
+	}
+	if members == nil && t.children != nil {
 		for key, child := range value.Children() {
-			found = t.enter(found, key, child)
+			found = t.enter(found, rawjson.Member{Key: key, Value: child}, nil)
 		}
 	}
 	return found

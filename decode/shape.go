@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcparley/mcparley/decode/shapes"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
+	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
 // shapeVerdict is how a body breaks the shape that a method gives it in a version.
@@ -47,10 +48,24 @@ func (e *Envelope) checkShape(method, version string) {
 	case Error:
 		e.shape.faults = shapes.Error(version, e.Body)
 	case Result:
-		e.shape.faults = shapes.Result(method, version, e.Structure)
+		e.shape.faults = e.resultFaults(method, version)
 	default:
 		e.shape.faults = shapes.Params(method, version, e.Body)
 	}
+}
+
+func (e *Envelope) resultFaults(method, version string) []shapes.Fault {
+	if !e.LoneText || method != mcp.CallTool {
+		return shapes.Result(method, version, e.Body)
+	}
+	// A text block is valid in every version, so the walk need not read it again.
+	body := append(make(rawjson.Object, 0, 8), e.Body...)
+	for i := range body {
+		if body[i].Key == "content" {
+			body[i].Value = "[]"
+		}
+	}
+	return shapes.Result(method, version, body)
 }
 
 // ShapeVersion returns the version by which to judge a message. A legacy server may answer a modern request in its

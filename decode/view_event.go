@@ -2,6 +2,7 @@ package decode
 
 import (
 	"github.com/mcparley/mcparley/capture"
+	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
 // The senders of a view's events. Neither is a side of the MCP connection.
@@ -52,7 +53,9 @@ func (e *Envelope) ReadView() (payload capture.ViewPayload, posted *Envelope) {
 	if !posted.Raw.Exists() {
 		return nil, nil
 	}
-	posted.readMembers()
+	var parts mcp.Parts
+	parts.Split(posted.Raw)
+	posted.readMembers(&parts)
 	return payload, posted
 }
 

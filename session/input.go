@@ -1,6 +1,8 @@
 package session
 
 import (
+	"errors"
+	"io"
 	"time"
 
 	"github.com/mcparley/mcparley/capture"
@@ -20,9 +22,9 @@ type input struct {
 
 	// For the goroutine that reads.
 	prefixRead int
-	next       parsedFrame // read, and waiting for the other inputs' earlier frames
-	hasNext    bool
-	drained    bool // it had no further frame during this chunk
+	next       *parsedFrame // read, and waiting for the other inputs' earlier frames
+	spare      *parsedFrame // whose memory the next one may use
+	drained    bool         // it had no further frame during this chunk
 
 	// Guarded by Session.decoding.
 	decoder          *decode.Decoder
@@ -35,7 +37,7 @@ type input struct {
 func (in *input) reset(extensions *catalog.Catalog) {
 	in.reader.Rewind()
 	in.prefixRead = 0
-	in.hasNext = false
+	in.next = nil
 	in.connections = nil
 	in.messages = 0
 	in.bodies = 0
@@ -44,13 +46,38 @@ func (in *input) reset(extensions *catalog.Catalog) {
 	in.engine = rules.NewEngine()
 }
 
-// read returns the next frame. A frame of the prefix has a negative offset: -1 for the first.
-func (in *input) read() (capture.Frame, capture.Span, error) {
-	if in.prefixRead == len(in.prefix) {
-		return in.reader.Next()
+// readNext sets next, unless it is set or the input has no further frame.
+func (in *input) readNext(server int) error {
+	if in.next != nil || in.drained {
+		return nil
 	}
+	next := in.spare
+	in.spare = nil
+	if next == nil {
+		next = new(parsedFrame)
+	}
+	switch err := in.read(&next.Record); {
+	case errors.Is(err, io.EOF):
+		in.drained = true
+	case err != nil:
+		return err
+	default:
+		next.server = server
+		in.next = next
+	}
+	return nil
+}
+
+// read reads the next frame. A frame of the prefix has a negative offset: -1 for the first.
+func (in *input) read(record *capture.Record) error {
+	if in.prefixRead == len(in.prefix) {
+		return in.reader.Read(record)
+	}
+	record.Frame = in.prefix[in.prefixRead]
+	record.Parts.Split(record.Msg)
 	in.prefixRead++
-	return in.prefix[in.prefixRead-1], capture.Span{Offset: -int64(in.prefixRead)}, nil
+	record.Span = capture.Span{Offset: -int64(in.prefixRead)}
+	return nil
 }
 
 // at reads again the frame that read found at span.
@@ -62,4 +89,4 @@ func (in *input) at(span capture.Span) (capture.Frame, error) {
 }
 
 // nextTime returns when the waiting frame came, on the session's clock.
-func (in *input) nextTime() time.Duration { return in.start + in.next.frame.Time }
+func (in *input) nextTime() time.Duration { return in.start + in.next.Time }

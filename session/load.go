@@ -160,23 +160,23 @@ func (ld loader) noteLive() {
 	s.state.Live = s.state.liveServers != 0
 }
 
-func (ld loader) ingest(frames []parsedFrame) {
+func (ld loader) ingest(frames []*parsedFrame) {
 	s := ld.session
 	s.decoding.Lock()
 	defer s.decoding.Unlock()
 	for i := range frames {
-		frame := &frames[i].frame
+		frame := &frames[i].Frame
 		server := frames[i].server
 		in := s.source.inputs[server]
 		s.state.Frames = frame.Number
 		s.state.Elapsed = max(s.state.Elapsed, in.start+frame.Time)
 		s.mu.Lock()
-		s.index.addFrame(frames[i].span, server)
+		s.index.addFrame(frames[i].Span, server)
 		if s.times.len < frame.Number {
 			s.times.add(s.state.Elapsed)
 		}
 		s.mu.Unlock()
-		for _, envelope := range frames[i].messages {
+		for _, envelope := range frames[i].Messages {
 			in.decoder.SkipRows(s.state.Rows)
 			ld.observe(in.decoder.Next(envelope), server)
 		}

@@ -12,24 +12,24 @@ import (
 	"github.com/mcparley/mcparley/decode"
 )
 
+// The chunks on their way are few and small enough to stay in the processor's cache.
 const (
-	maxChunkFrames = 256
+	maxChunkFrames = 64
 	maxChunkBytes  = 1 << 20
 	maxChunksAhead = 2
 )
 
 // parsedFrame is a frame with all that can be told of it alone.
 type parsedFrame struct {
-	frame    capture.Frame
-	span     capture.Span
-	server   int // an index into the inputs
-	messages []*decode.Envelope
+	decode.ParsedRecord
+	server int // an index into the inputs
 }
 
 // chunk is some frames that were read together.
 // The last chunk has an error, which is io.EOF if all is well.
 type chunk struct {
-	frames   []parsedFrame
+	frames   []*parsedFrame
+	bytes    int64
 	progress float64
 	err      error
 }
@@ -40,19 +40,13 @@ type frameSource struct {
 	lastFrame atomic.Int64 // the last one to read; see ShowUntil
 }
 
-// chunks yields the frames that follow the first count. Reading and parsing are half of the work, so they run ahead
-// on a goroutine of their own, which has ended when the loop over the chunks does.
+// chunks yields the frames that follow the first count. A chunk is valid until the next. Reading and parsing are half
+// of the work, so they run ahead on a goroutine of their own, which has ended when the loop over the chunks does.
 func (s *frameSource) chunks(ctx context.Context, count int) iter.Seq[chunk] {
 	return func(yield func(chunk) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		ready := make(chan chunk, maxChunksAhead)
-		go func() {
-			defer close(ready)
-			for c := (chunk{}); c.err == nil && ctx.Err() == nil; count += len(c.frames) {
-				c = s.read(count)
-				ready <- c
-			}
-		}()
+		go s.readAhead(ctx, count, ready)
 		defer func() {
 			stop()
 			for range ready {
@@ -67,8 +61,26 @@ func (s *frameSource) chunks(ctx context.Context, count int) iter.Seq[chunk] {
 	}
 }
 
-// read returns the frames that follow the first count.
-func (s *frameSource) read(count int) (c chunk) {
+// readAhead sends chunks up to the last one. It reads each into the frames of one that is no longer in use.
+func (s *frameSource) readAhead(ctx context.Context, count int, ready chan<- chunk) {
+	defer close(ready)
+	var sent [maxChunksAhead + 2][]*parsedFrame // Beside those that wait, one is in use and one is being read.
+	for turn := 0; ctx.Err() == nil; turn = (turn + 1) % len(sent) {
+		c := s.read(count, sent[turn])
+		count += len(c.frames)
+		sent[turn] = c.frames
+		if c.bytes >= maxChunkBytes { // Its frames would keep a huge message alive.
+			sent[turn] = nil
+		}
+		ready <- c
+		if c.err != nil {
+			return
+		}
+	}
+}
+
+// read returns the frames that follow the first count. It uses the memory of the spare ones.
+func (s *frameSource) read(count int, spare []*parsedFrame) (c chunk) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			c = chunk{err: ownBug(count+len(c.frames), problem)}
@@ -78,21 +90,29 @@ func (s *frameSource) read(count int) (c chunk) {
 	for _, in := range s.inputs {
 		in.drained = false
 	}
-	for size := int64(0); len(c.frames) < maxChunkFrames && size < maxChunkBytes; {
-		var next parsedFrame
-		if next, c.err = s.next(count+len(c.frames)+1, lastFrame); c.err != nil {
+	c.frames = spare[:0]
+	for len(c.frames) < maxChunkFrames && c.bytes < maxChunkBytes {
+		number := count + len(c.frames) + 1
+		if number > lastFrame {
+			c.err = io.EOF
 			break
 		}
-		if c.frames == nil {
-			c.frames = make([]parsedFrame, 0, maxChunkFrames)
+		var in *input
+		if in, c.err = s.earliest(); c.err != nil {
+			break
 		}
-		c.frames = append(c.frames, next)
-		added := &c.frames[len(c.frames)-1]
-		added.messages = decode.Parse(&added.frame)
-		for _, message := range added.messages {
+		next := in.next
+		in.next = nil
+		if len(c.frames) < len(spare) {
+			in.spare = spare[len(c.frames)]
+		}
+		next.Number = number
+		next.Parse()
+		for _, message := range next.Messages {
 			message.CheckShapeAhead()
 		}
-		size += next.span.Length
+		c.frames = append(c.frames, next)
+		c.bytes += next.Span.Length
 	}
 	progress, fileErr := s.progress()
 	if errors.Is(fileErr, capture.ErrTruncated) {
@@ -106,34 +126,20 @@ func (s *frameSource) read(count int) (c chunk) {
 	return c
 }
 
-// next reads the frame of that number, which must be the one after the latest.
-func (s *frameSource) next(number, lastFrame int) (parsedFrame, error) {
-	if number > lastFrame {
-		return parsedFrame{}, io.EOF
-	}
-	var earliest *input
+// earliest returns the input whose frame comes next.
+func (s *frameSource) earliest() (earliest *input, err error) {
 	for server, in := range s.inputs {
-		if !in.hasNext && !in.drained {
-			frame, span, err := in.read()
-			in.drained = errors.Is(err, io.EOF)
-			if err != nil && !in.drained {
-				return parsedFrame{}, err
-			}
-			in.next = parsedFrame{frame: frame, span: span, server: server}
-			in.hasNext = !in.drained
+		if err := in.readNext(server); err != nil {
+			return nil, err
 		}
-		if in.hasNext && (earliest == nil || in.nextTime() < earliest.nextTime()) {
+		if in.next != nil && (earliest == nil || in.nextTime() < earliest.nextTime()) {
 			earliest = in
 		}
 	}
 	if earliest == nil {
-		return parsedFrame{}, io.EOF
+		return nil, io.EOF
 	}
-	next := earliest.next
-	next.frame.Number = number
-	earliest.next = parsedFrame{}
-	earliest.hasNext = false
-	return next, nil
+	return earliest, nil
 }
 
 // progress is capture.Reader.Progress over all inputs.

@@ -24,8 +24,7 @@ var cancelInvalid = Rule{
 	Timing: true,
 	start: func() check {
 		requests := recentCalls{nameOf: func(call *decode.Call) rawjson.Value { return call.ID }}
-		return check{message: func(m *decode.Message, report report) {
-			requests.observe(m)
+		return check{request: requests.add, other: func(m *decode.Message, report report) {
 			if m.Kind != decode.Notification || m.Method != mcp.Cancelled || !isIdentifier(m.Body.Get("requestId")) {
 				return
 			}
@@ -43,7 +42,7 @@ func cancellationFault(m *decode.Message, requests *recentCalls) occurrence {
 	if own := requests.find(m.From, id); own != nil {
 		return ownCancellationFault(m, own)
 	}
-	if m.About != nil || !recordedFromStart(m.Conn) || requests.calls.forgot {
+	if m.About != nil || !recordedFromStart(m.Conn) || requests.forgot() {
 		return occurrence{}
 	}
 	theirs := requests.find(m.From.Peer(), id)

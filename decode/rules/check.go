@@ -12,6 +12,9 @@ type check struct {
 	response    hook // every response that was paired with its request
 	refusal     hook // those responses that are errors
 	toolList    hook // those responses that answer tools/list
+	other       hook // every frame but a request or its result: errors, notifications, stray responses, text, events
+	toolResult  hook // a message that has a decode.Message.ToolResult
+	legacy      hook // a message of the legacy era
 	http        hook // a frame of an HTTP exchange
 	task        hook // a message about a task
 	event       hook // see capture.Event
@@ -38,6 +41,9 @@ const (
 	onToolList
 	onResponse
 	onRefusal
+	onOther
+	onToolResult
+	onLegacy
 	onHTTP
 	onTask
 	onEvent
@@ -53,6 +59,9 @@ func (c check) hooks() [hookKinds]hook {
 		onToolList:       c.toolList,
 		onResponse:       c.response,
 		onRefusal:        c.refusal,
+		onOther:          c.other,
+		onToolResult:     c.toolResult,
+		onLegacy:         c.legacy,
 		onHTTP:           c.http,
 		onTask:           c.task,
 		onEvent:          c.event,
@@ -62,6 +71,7 @@ func (c check) hooks() [hookKinds]hook {
 // hooksDue says which kinds of hook a message is shown to.
 func hooksDue(m *decode.Message) [hookKinds]bool {
 	isPaired := m.IsResponse() && m.Call != nil
+	_, toolResult, _ := m.ToolResult()
 	return [hookKinds]bool{
 		onDeclaration:    m.NewCapabilities,
 		onAdvertisements: m.Advertises != nil,
@@ -70,6 +80,9 @@ func hooksDue(m *decode.Message) [hookKinds]bool {
 		onToolList:       isPaired && m.Method == mcp.ListTools,
 		onResponse:       isPaired,
 		onRefusal:        isPaired && m.Kind == decode.Error,
+		onOther:          m.Call == nil || m.Kind != decode.Request && m.Kind != decode.Result,
+		onToolResult:     toolResult != nil,
+		onLegacy:         m.Era() == mcp.EraLegacy,
 		onHTTP:           m.Record.HTTP != nil,
 		onTask:           m.Task != nil,
 		onEvent:          m.Kind == decode.Event,

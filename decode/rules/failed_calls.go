@@ -101,11 +101,17 @@ func lateAnswer(call *decode.Call) string {
 func eachFailure(describe func(*decode.Message) (*decode.Call, occurrence)) func() check {
 	return func() check {
 		var failed failedCalls
+		observe := func(m *decode.Message, _ report) {
+			if call, o := describe(m); call != nil {
+				o.fix = cmp.Or(mockMissFix(m), o.fix)
+				failed.add(call, o)
+			}
+		}
 		return check{
-			message: func(m *decode.Message, _ report) {
-				if call, o := describe(m); call != nil {
-					o.fix = cmp.Or(mockMissFix(m), o.fix)
-					failed.add(call, o)
+			other: observe,
+			toolResult: func(m *decode.Message, report report) {
+				if _, result, _ := m.ToolResult(); m.Kind == decode.Result && result.Get("isError").IsTrue() {
+					observe(m, report)
 				}
 			},
 			review: func(_ *decode.Connection, _ decode.Negotiation, report report) {

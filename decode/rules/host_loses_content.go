@@ -19,21 +19,22 @@ var hostLosesContent = Rule{
 	Link:      toolsSpec + "#tool-result",
 	needsLoss: true,
 	symptom:   true,
-	start: stateless(check{message: func(m *decode.Message, report report) {
-		for at, tool := range m.ListedTools() {
-			reportLongDescription(m, tool, at, report)
-		}
-		if tool, result, at := m.ToolResult(); result != nil {
-			r := toolResult{m, tool, result, at, report}
-			structure := result
-			if m.TaskReport == nil {
-				structure = m.Structure
+	start: stateless(check{
+		toolList: func(m *decode.Message, report report) {
+			for at, tool := range m.ListedTools() {
+				reportLongDescription(m, tool, at, report)
 			}
-			r.checkStructured(structure.Get("content"))
-			r.checkLinks(structure.Get("content"))
+		},
+		toolResult: func(m *decode.Message, report report) {
+			tool, result, at := m.ToolResult()
+			r := toolResult{m, tool, result, at, report}
+			r.checkStructured()
+			if !m.LoneText || m.TaskReport != nil {
+				r.checkLinks()
+			}
 			r.checkSize()
-		}
-	}}),
+		},
+	}),
 }
 
 func reportLongDescription(m *decode.Message, tool rawjson.Value, at decode.Location, report report) {
@@ -77,7 +78,7 @@ func (r toolResult) lostWhere(loses func(*hosts.Results) bool) (losses []Loss) {
 	return losses
 }
 
-func (r toolResult) checkStructured(blocks rawjson.Value) {
+func (r toolResult) checkStructured() {
 	structured := r.body.Get("structuredContent")
 	switch {
 	case structured.Kind() == rawjson.KindNull:
@@ -86,7 +87,7 @@ func (r toolResult) checkStructured(blocks rawjson.Value) {
 			losses: quirkLosses(r.m, r.tool, hosts.Quirk{Kind: hosts.StructuredNull}),
 			fix:    "Leave the key out when it has no value.",
 		}, "has structuredContent: null, which some hosts prefer to the text")
-	case structured.Exists() && blocks.Len() == 0:
+	case structured.Exists() && !r.body.Get("content").HasChildren():
 		r.reportLoss(occurrence{
 			at: r.at.To("structuredContent"), subject: "alone",
 			losses: r.lostWhere(func(results *hosts.Results) bool { return !results.StructuredAlone }),
@@ -95,8 +96,8 @@ func (r toolResult) checkStructured(blocks rawjson.Value) {
 	}
 }
 
-func (r toolResult) checkLinks(blocks rawjson.Value) {
-	for index, block := range blocks.Children() {
+func (r toolResult) checkLinks() {
+	for index, block := range r.body.Get("content").Children() {
 		if block.Get("type").Text() != "resource_link" {
 			continue
 		}

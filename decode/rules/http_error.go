@@ -24,7 +24,7 @@ var httpError = Rule{
 	generic:     true,
 	start: func() check {
 		var w httpErrorWatch
-		return check{message: w.observe, review: w.review}
+		return check{http: w.observe, review: w.review}
 	},
 }
 

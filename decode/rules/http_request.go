@@ -35,7 +35,7 @@ var httpRequestRefused = Rule{
 		var w httpRequestWatch
 		var refused failedCalls
 		return check{
-			message: func(m *decode.Message, report report) {
+			http: func(m *decode.Message, report report) {
 				request, flaws := w.observe(m)
 				index := slices.IndexFunc(flaws, func(f requestFlaw) bool { return f.explains(m) })
 				if index < 0 || request.Method == http.MethodDelete {
@@ -74,7 +74,7 @@ var httpRequestInvalid = Rule{
 		var w httpRequestWatch
 		var lost *time.Duration // when the server first said that the session is gone
 		return check{
-			message: func(m *decode.Message, report report) {
+			http: func(m *decode.Message, report report) {
 				request, flaws := w.observe(m)
 				for _, flaw := range flaws {
 					if m.Status()/100 == 2 {

@@ -99,7 +99,7 @@ type loggedError struct {
 func watchLog(kind causeKind) func() check {
 	return func() check {
 		w := logWatch{kind: kind}
-		return check{message: w.observe, review: w.review}
+		return check{response: w.observe, other: w.observe, review: w.review}
 	}
 }
 

@@ -13,7 +13,7 @@ var notificationAnswered = Rule{
 		"The response belongs to no request, so a strict peer shows an error or ends the session.",
 	Fix:  "Send nothing for a message that has no id, even if its method is unknown.",
 	Link: spec + "basic#notifications",
-	start: stateless(check{message: func(m *decode.Message, report report) {
+	start: stateless(check{other: func(m *decode.Message, report report) {
 		if m.Notification == nil {
 			return
 		}

@@ -22,7 +22,7 @@ var progressInvalid = Rule{
 	Link: spec + "basic/patterns/progress#progress-flow",
 	start: func() check {
 		p := &progressCheck{tokens: recentCalls{nameOf: (*decode.Call).ProgressToken}}
-		return check{message: p.observe}
+		return check{request: p.observeRequest, other: p.observeOther}
 	},
 }
 
@@ -32,11 +32,12 @@ type progressCheck struct {
 	tokensUnseen bool         // a request was recorded without its body
 }
 
-func (p *progressCheck) observe(m *decode.Message, report report) {
-	if m.Kind == decode.Request {
-		p.checkRequest(m, report)
-	}
-	p.tokens.observe(m)
+func (p *progressCheck) observeRequest(m *decode.Message, report report) {
+	p.checkRequest(m, report)
+	p.tokens.add(m, report)
+}
+
+func (p *progressCheck) observeOther(m *decode.Message, report report) {
 	if token := progressToken(m); token.Exists() {
 		p.checkNotification(m, token, report)
 	}
@@ -57,7 +58,7 @@ func (p *progressCheck) checkRequest(m *decode.Message, report report) {
 	if !isIdentifier(token) || m.ReusesIDOf != nil {
 		return
 	}
-	if other := p.tokens.find(m.From, token); other != nil && isOpen(other.Call) && other.ProgressToken() == token {
+	if other := m.ReusesTokenOf; other != nil && isOpen(other) {
 		report(occurrence{
 			at: m.InBody("_meta", "progressToken"), side: m.From, subject: "shared",
 			severity: severityOfLack(m.Conn, m.From),
@@ -73,7 +74,7 @@ func (p *progressCheck) checkNotification(m *decode.Message, token rawjson.Value
 	call := p.tokens.find(m.From.Peer(), token)
 	switch {
 	case call == nil:
-		if m.About == nil && recordedFromStart(m.Conn) && !p.tokensUnseen && !p.tokens.calls.forgot {
+		if m.About == nil && recordedFromStart(m.Conn) && !p.tokensUnseen && !p.tokens.forgot() {
 			o.message = fmt.Sprintf("The %s sent progress with the token %s, which no request gave.%s",
 				m.From, clip(token), p.describeOpenRequest(m))
 			report(o)
@@ -133,8 +134,7 @@ var progressLate = Rule{
 	Timing: true,
 	start: func() check {
 		tokens := recentCalls{nameOf: (*decode.Call).ProgressToken}
-		return check{message: func(m *decode.Message, report report) {
-			tokens.observe(m)
+		return check{request: tokens.add, other: func(m *decode.Message, report report) {
 			token := progressToken(m)
 			if !token.Exists() || m.About != nil {
 				return

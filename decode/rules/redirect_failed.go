@@ -24,7 +24,7 @@ var redirectFailed = Rule{
 	replaces:        []*Rule{&handshakeFailed, &transportMismatch, &eraMismatch},
 	start: func() check {
 		var w redirectWatch
-		return check{message: w.observe, review: w.review}
+		return check{http: w.observe, review: w.review}
 	},
 }
 

@@ -16,7 +16,7 @@ var responseUnmatched = Rule{
 	Fix: "Answer each request once, with its own id, and never answer a notification. " +
 		"Do not parse a large id as a float, which changes it.",
 	Link: spec + "basic#responses",
-	start: stateless(check{message: func(m *decode.Message, report report) {
+	start: stateless(check{other: func(m *decode.Message, report report) {
 		if !isUnmatched(m) {
 			return
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/decode"
 	"github.com/mcparley/mcparley/internal/testkit/script"
 )
@@ -43,7 +44,7 @@ func runRules(engine *Engine, c script.Case) outcome {
 	decoder.ClientCommand = c.By
 	o := outcome{Case: c}
 	for i := range c.Frames {
-		decoder.Decode(&c.Frames[i], engine.Observe)
+		observeAndErase(decoder, engine, c.Frames[i])
 		var findings []Finding
 		for _, conn := range decoder.Connections {
 			o.last = engine.Review(conn)
@@ -187,4 +188,15 @@ func TestEveryRuleIsExplained(t *testing.T) {
 			t.Errorf("%+v lacks its text, link, severity or an id of its own", *rule)
 		}
 	}
+}
+
+// observeAndErase overwrites the frame afterwards, as a session does, so that a rule which keeps a part of it fails.
+func observeAndErase(decoder *decode.Decoder, engine *Engine, frame capture.Frame) {
+	decoder.Decode(&frame, func(m *decode.Message) {
+		engine.Observe(m)
+		clear(m.Body)
+		clear(m.Meta)
+		*m.Envelope = decode.Envelope{}
+	})
+	frame = capture.Frame{}
 }

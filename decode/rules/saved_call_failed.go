@@ -52,7 +52,7 @@ func (w *savedCallWatch) observe(m *decode.Message, report report) {
 	}
 	if tool, result, at := m.ToolResult(); result != nil {
 		w.remember(tool, callEnd{at: at})
-		w.lastResult = result
+		w.lastResult = slices.Clone(result)
 		w.lastResultAt = at
 	} else if m.Method == mcp.CallTool && m.Call != nil {
 		w.remember(m.Call.Name, callEnd{at: m.InRefusal(), wantsInput: m.ResultType() == mcp.InputRequired})

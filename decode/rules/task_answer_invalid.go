@@ -16,7 +16,7 @@ var taskAnswerInvalid = Rule{
 	Fix:  "Hold the answer to tasks/result until the task has ended. Then send what the request itself would have got.",
 	Link: legacySpec + "basic/utilities/tasks#result-retrieval",
 	start: func() check {
-		return check{message: new(taskAnswerCheck).observe}
+		return check{legacy: new(taskAnswerCheck).observe}
 	},
 }
 
@@ -27,7 +27,7 @@ type taskAnswerCheck struct {
 }
 
 func (t *taskAnswerCheck) observe(m *decode.Message, report report) {
-	if !m.IsRPC() || m.Era() != mcp.EraLegacy || m.Record.Bodiless {
+	if !m.IsRPC() || m.Record.Bodiless {
 		return
 	}
 	if m.TaskReport != nil && m.TaskReport.Creates {

@@ -35,8 +35,8 @@ func eachTaskTerms(judge func(*decode.Message, taskTerms) occurrence) func() che
 	return func() check {
 		var support recent[string, string]
 		var asked, bodiless recent[*decode.Call, bool]
-		return check{message: func(m *decode.Message, report report) {
-			if m.Call == nil || !m.IsRPC() || m.Call.Era != mcp.EraLegacy {
+		return check{legacy: func(m *decode.Message, report report) {
+			if m.Call == nil || !m.IsRPC() {
 				return
 			}
 			if m.Method == mcp.ListTools {

@@ -18,8 +18,8 @@ var taskUnlisted = Rule{
 	start: func() check {
 		ofClient := &taskListing{}
 		ofServer := &taskListing{}
-		return check{message: func(m *decode.Message, report report) {
-			if m.Call == nil || m.Method != mcp.ListTasks && m.Method != mcp.GetTask || m.Call.Era != mcp.EraLegacy {
+		return check{legacy: func(m *decode.Message, report report) {
+			if m.Call == nil || m.Method != mcp.ListTasks && m.Method != mcp.GetTask {
 				return
 			}
 			if m.Call.From == client {

@@ -18,10 +18,10 @@ var toolOutputInvalid = Rule{
 	Fix:        "Return structuredContent that fits the outputSchema, or correct the schema.",
 	Link:       toolsSpec + "#output-schema",
 	judgesKeys: []string{"structuredContent", "structured_content"},
-	start: stateless(check{message: func(m *decode.Message, report report) {
+	start: stateless(check{toolResult: func(m *decode.Message, report report) {
 		tool, result, at := m.ToolResult()
 		output := m.Conn.Tools[tool].Output
-		if result == nil || !output.JSON().IsObject() {
+		if !output.JSON().IsObject() {
 			return
 		}
 		structured := result.Get("structuredContent")

@@ -26,7 +26,7 @@ var transportMismatch = Rule{
 	},
 	start: func() check {
 		var w mismatchWatch
-		return check{message: w.observe, review: w.review}
+		return check{http: w.observe, review: w.review}
 	},
 }
 

@@ -15,9 +15,9 @@ var uiNoFallback = Rule{
 	Fix:        "Return useful text in content as well as structuredContent, even to a host that has Apps.",
 	Link:       appsSpec + "#server-behavior",
 	judgesKeys: []string{"content"},
-	start: stateless(check{message: func(m *decode.Message, report report) {
+	start: stateless(check{toolResult: func(m *decode.Message, report report) {
 		tool, result, at := m.ToolResult()
-		if result == nil || m.Conn.Tools[tool].View == "" || hasContent(result) {
+		if m.Conn.Tools[tool].View == "" || hasContent(result) {
 			return
 		}
 		if result.Get("content").Exists() {

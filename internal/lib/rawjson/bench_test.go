@@ -16,7 +16,7 @@ func BenchmarkParse(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			b.SetBytes(int64(len(record)))
 			for b.Loop() {
-				if _, err := ParseMembers(record, func(string, Value) {}); err != nil {
+				if _, err := Parse(record); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -48,9 +48,8 @@ func FuzzReadsAsTheStandardLibraryDoes(f *testing.F) {
 		if Quote(text) != Marshal(text) {
 			t.Errorf("Quote gives %s", Quote(text))
 		}
-		var inner, visited Object
-		unfolded := Value(strings.Trim(text, Space)).Unfold(Step{[]string{"", "a"}, &inner})
-		v, err := ParseMembers(text, func(key string, value Value) { visited = append(visited, Member{key, value}) })
+		var split, inner Object
+		v, err := Split(text, Step{Into: &split}, Step{[]string{"a"}, &inner})
 		if valid := json.Valid([]byte(text)) && utf8.ValidString(text); valid != (err == nil) && !errors.Is(err, ErrTooDeep) {
 			t.Fatalf("Parse gives %v", err)
 		} else if err != nil {
@@ -62,12 +61,8 @@ func FuzzReadsAsTheStandardLibraryDoes(f *testing.F) {
 		if err := decoder.Decode(&want); err != nil || !reflect.DeepEqual(generic(v), want) {
 			t.Errorf("got %#v, want %#v, %v", generic(v), want, err)
 		}
-		var members Object
-		for key, value := range v.Members() {
-			members = append(members, Member{key, value})
-		}
-		if !slices.Equal(visited, members) || !slices.Equal(unfolded, members) {
-			t.Errorf("the members are %q, but ParseMembers gives %q and Unfold %q", members, visited, unfolded)
+		if !slices.Equal(split, v.Object()) || !slices.Equal(inner, v.Object().Get("a").Object()) {
+			t.Errorf("Split gives %q and %q", split, inner)
 		}
 		if canonical := v.Canonical(); canonical.Canonical() != canonical || !json.Valid([]byte(canonical)) {
 			t.Errorf("the canonical form is %s", canonical)

@@ -11,8 +11,16 @@ type Member struct {
 // Object is an object split one level deep, so that many look-ups cost one pass over its text.
 type Object []Member
 
+// usualMembers is room for the members of most objects.
+const usualMembers = 4
+
 // Object splits v. It is nil unless v is an object.
-func (v Value) Object() Object { return v.Unfold() }
+func (v Value) Object() Object {
+	if !v.IsObject() {
+		return nil
+	}
+	return v.AppendTo(make(Object, 0, usualMembers))
+}
 
 // AppendTo is Object for a caller that has room for the members, such as on its stack.
 func (v Value) AppendTo(object Object) Object {
@@ -20,42 +28,6 @@ func (v Value) AppendTo(object Object) Object {
 		object = append(object, Member{key, value})
 	}
 	return object
-}
-
-// Step leads into an object's last member that has one of the Keys. That member is split Into an Object.
-type Step struct {
-	Keys []string
-	Into *Object
-}
-
-// Unfold is Object, and also splits the objects along a path into v, all in one pass over its text.
-func (v Value) Unfold(path ...Step) Object {
-	object, _, _ := unfold(v, path)
-	return object
-}
-
-// unfold is cut for a value that is to be split.
-func unfold(text Value, path []Step) (object Object, value, rest Value) {
-	for _, step := range path {
-		*step.Into = nil
-	}
-	if text = skipSeparators(text); !text.IsObject() {
-		value, rest = cut(text)
-		return nil, value, rest
-	}
-	object = make(Object, 0, 4)
-	key, rest, found := cutKey(text[1:])
-	for ; found; key, rest, found = cutKey(rest) {
-		member := Member{Key: key}
-		if len(path) > 0 && slices.Contains(path[0].Keys, member.Key) {
-			*path[0].Into, member.Value, rest = unfold(rest, path[1:])
-		} else {
-			member.Value, rest = cut(rest)
-		}
-		object = append(object, member)
-	}
-	rest = rest[min(1, len(rest)):] // The closing brace.
-	return object, text[:len(text)-len(rest)], rest
 }
 
 // Get returns the member named key, then descends as Value.Get does.

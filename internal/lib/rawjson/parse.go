@@ -1,12 +1,13 @@
 package rawjson
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"math/bits"
+	"slices"
 	"strings"
-	"unicode/utf8"
+	"unsafe"
+
+	"github.com/segmentio/asm/utf8"
 )
 
 // MaxDepth bounds nesting, and with it every recursion over a Value.
@@ -22,211 +23,136 @@ var (
 )
 
 // Parse checks that text is one JSON value in UTF-8.
-func Parse(text string) (Value, error) { return ParseMembers(text, nil) }
+func Parse(text string) (Value, error) { return Split(text) }
 
-// ParseMembers is Parse, and in the same pass gives visit each member of an object.
-// The members count only if there is no error.
-func ParseMembers(text string, visit func(key string, value Value)) (Value, error) {
+// Step is one object on a path into a value: the last member of the object before it that has one of the Keys.
+// The first Step is the value itself, and needs no Keys.
+type Step struct {
+	Keys []string
+	Into *Object // gets the object's members, in the memory that it has; it is left empty if there is no such object
+}
+
+// Split is Parse, and in the same pass splits the objects along a path. They count only if there is no error.
+func Split(text string, path ...Step) (Value, error) {
 	v := validator{text: strings.Trim(text, Space)}
-	valid := v.value(0, visit)
+	clearPath(path)
+	end := v.value(0, 0, path)
 	if v.tooDeep {
 		return "", ErrTooDeep
 	}
-	if !valid || v.at < len(v.text) || !utf8.ValidString(v.text) {
+	if end != len(v.text) || !isUTF8(v.text) {
 		return "", ErrInvalid
 	}
 	return Value(v.text), nil
 }
 
-// validator follows the grammar of RFC 8259. It reads strings eight bytes at a time, which makes it about three times
-// as fast as jsontext on a message that holds an image. The proxy checks every message before it passes it on.
+// isUTF8 is ten times as fast as the standard library on text that is not all ASCII.
+func isUTF8(text string) bool {
+	return utf8.Valid(unsafe.Slice(unsafe.StringData(text), len(text))) //nolint:gosec // Valid only reads.
+}
+
+func clearPath(path []Step) {
+	for _, step := range path {
+		clear(*step.Into) // Or it would keep the earlier text alive.
+		*step.Into = slices.Grow((*step.Into)[:0], usualMembers)
+	}
+}
+
+// validator follows the grammar of RFC 8259, about three times as fast as jsontext on a message that holds an image.
+// Each method takes the position where a value starts, and returns the position after it, or invalid.
 type validator struct {
 	text    string
-	at      int
 	tooDeep bool
 }
 
-// peek skips space, and returns the byte after it without taking that.
-func (v *validator) peek() byte {
-	for ; v.at < len(v.text); v.at++ {
-		if b := v.text[v.at]; b > ' ' || b != ' ' && b != '\t' && b != '\r' && b != '\n' {
-			return b
-		}
-	}
-	return 0
-}
-
-// acceptToken takes a byte if it is the next after space.
-func (v *validator) acceptToken(b byte) bool {
-	found := v.peek() == b
-	if found {
-		v.at++
-	}
-	return found
-}
-
-// accept takes a byte if it is the next.
-func (v *validator) accept(b byte) bool {
-	found := v.at < len(v.text) && v.text[v.at] == b
-	if found {
-		v.at++
-	}
-	return found
-}
-
-func (v *validator) value(depth int, visit func(string, Value)) bool {
-	switch v.peek() {
+func (v *validator) value(at, depth int, path []Step) int {
+	switch byteAt(v.text, at) {
 	case '"':
-		return v.string()
+		return skipString(v.text, at)
 	case '{':
-		return v.object(depth+1, visit)
+		return v.object(at, depth+1, path)
 	case '[':
-		return v.array(depth + 1)
+		return v.array(at, depth+1)
 	case 't':
-		return v.literal("true")
+		return skipLiteral(v.text, at, "true")
 	case 'f':
-		return v.literal("false")
+		return skipLiteral(v.text, at, "false")
 	case 'n':
-		return v.literal("null")
+		return skipLiteral(v.text, at, "null")
 	}
-	return v.number()
+	return skipNumber(v.text, at)
 }
 
-func (v *validator) number() bool {
-	v.accept('-')
-	if !v.accept('0') && !v.digits() {
-		return false
+func (v *validator) array(at, depth int) int {
+	if v.tooDeep = depth > MaxDepth; v.tooDeep {
+		return invalid
 	}
-	if v.accept('.') && !v.digits() {
-		return false
+	at, next := nextToken(v.text, at+1)
+	if next == ']' {
+		return at + 1
 	}
-	if v.accept('e') || v.accept('E') {
-		if !v.accept('+') {
-			v.accept('-')
-		}
-		return v.digits()
-	}
-	return true
-}
-
-// openBracket takes an opening bracket, unless it is one too many.
-func (v *validator) openBracket(depth int) bool {
-	v.at++
-	v.tooDeep = depth > MaxDepth
-	return !v.tooDeep
-}
-
-func (v *validator) array(depth int) bool {
-	if !v.openBracket(depth) {
-		return false
-	}
-	for more := v.peek() != ']'; more; more = v.acceptToken(',') {
-		if !v.value(depth, nil) {
-			return false
-		}
-	}
-	return v.acceptToken(']')
-}
-
-func (v *validator) object(depth int, visit func(string, Value)) bool {
-	if !v.openBracket(depth) {
-		return false
-	}
-	for more := v.peek() != '}'; more; more = v.acceptToken(',') {
-		keyAt := v.start()
-		if !v.string() {
-			return false
-		}
-		key := v.since(keyAt)
-		if !v.acceptToken(':') {
-			return false
-		}
-		valueAt := v.start()
-		if !v.value(depth, nil) {
-			return false
-		}
-		if visit != nil {
-			visit(key.Text(), v.since(valueAt))
-		}
-	}
-	return v.acceptToken('}')
-}
-
-// start skips space, and returns where the next token begins.
-func (v *validator) start() int {
-	v.peek()
-	return v.at
-}
-
-func (v *validator) since(start int) Value { return Value(v.text[start:v.at]) }
-
-func (v *validator) literal(word string) bool {
-	found := strings.HasPrefix(v.text[v.at:], word)
-	v.at += len(word)
-	return found
-}
-
-func (v *validator) digits() bool {
-	start := v.at
-	for v.at < len(v.text) && v.text[v.at]-'0' <= 9 {
-		v.at++
-	}
-	return v.at > start
-}
-
-func (v *validator) string() bool {
-	if !v.acceptToken('"') {
-		return false
-	}
-	rest := v.text[v.at:]
 	for {
-		rest = rest[unescapedLength(rest):]
-		if rest != "" && rest[0] == '"' {
-			v.at = len(v.text) - len(rest) + 1
-			return true
+		if at = v.value(at, depth, nil); at == invalid {
+			return invalid
 		}
-		length := escapeLength(rest)
-		if length == 0 {
-			return false
+		if at, next = nextToken(v.text, at); next != ',' {
+			return endAt(at, next == ']')
 		}
-		rest = rest[length:]
+		at, _ = nextToken(v.text, at+1)
 	}
 }
 
-var isShortEscape = [256]bool{'"': true, '\\': true, '/': true, 'b': true, 'f': true, 'n': true, 'r': true, 't': true}
-
-// escapeLength returns the length of the escape that text starts with, or 0 if there is none.
-func escapeLength(text string) int {
-	switch {
-	case len(text) < 2 || text[0] != '\\':
-		return 0
-	case isShortEscape[text[1]]:
-		return 2
-	case text[1] == 'u' && len(text) >= 6 && isHex(text[2]) && isHex(text[3]) && isHex(text[4]) && isHex(text[5]):
-		return 6
+func (v *validator) object(at, depth int, path []Step) int {
+	if v.tooDeep = depth > MaxDepth; v.tooDeep {
+		return invalid
 	}
-	return 0
+	at, next := nextToken(v.text, at+1)
+	if next == '}' {
+		return at + 1
+	}
+	for next == '"' {
+		if at = v.member(at, depth, path); at == invalid {
+			return invalid
+		}
+		if at, next = nextToken(v.text, at); next != ',' {
+			return endAt(at, next == '}')
+		}
+		at, next = nextToken(v.text, at+1)
+	}
+	return invalid
 }
 
-func isHex(b byte) bool { return b-'0' <= 9 || b-'a' <= 5 || b-'A' <= 5 }
+// member adds the key and its value to the path's first object, if there is a path.
+func (v *validator) member(at, depth int, path []Step) int {
+	keyEnd := skipString(v.text, at)
+	if keyEnd == invalid {
+		return invalid
+	}
+	colon, next := nextToken(v.text, keyEnd)
+	if next != ':' {
+		return invalid
+	}
+	start, _ := nextToken(v.text, colon+1)
+	if len(path) == 0 {
+		return v.value(start, depth, nil)
+	}
+	key := Value(v.text[at:keyEnd]).Text()
+	var deeper []Step
+	if len(path) > 1 && slices.Contains(path[1].Keys, key) {
+		deeper = path[1:]
+		clearPath(deeper)
+	}
+	end := v.value(start, depth, deeper)
+	if end != invalid {
+		*path[0].Into = append(*path[0].Into, Member{key, Value(v.text[start:end])})
+	}
+	return end
+}
 
-// unescapedLength returns how many bytes come before the first quote, backslash or control character.
-func unescapedLength(text string) int {
-	const ones = 0x0101010101010101
-	const highBits = 0x8080808080808080
-	at := 0
-	for ; at+8 <= len(text); at += 8 {
-		word := binary.LittleEndian.Uint64([]byte(text[at : at+8]))
-		// A subtraction borrows from a byte's high bit where the byte is too small.
-		controls := word - ones*' '
-		quotes := (word ^ ones*'"') - ones
-		backslashes := (word ^ ones*'\\') - ones
-		if found := (controls | quotes | backslashes) &^ word & highBits; found != 0 {
-			return at + bits.TrailingZeros64(found)/8
-		}
+// endAt returns the position after the byte that should close an object or array.
+func endAt(at int, closes bool) int {
+	if !closes {
+		return invalid
 	}
-	for at < len(text) && text[at] >= ' ' && text[at] != '"' && text[at] != '\\' {
-		at++
-	}
-	return at
+	return at + 1
 }

@@ -36,17 +36,17 @@ func TestPointersReachKeysWithSlashesAndDots(t *testing.T) {
 	}
 }
 
-func TestUnfoldFollowsTheLastMemberOfEachStep(t *testing.T) {
+func TestSplitFollowsTheLastMemberOfEachStep(t *testing.T) {
+	var outer, body, meta Object // Each case finds the members of another in them.
 	for text, want := range map[Value][2]Value{
 		`{"a" : {"x":[{}], "m": {"k":"}"} } ,"z":1}`: {`{"x":[{}],"m":{"k":"}"}}`, `{"k":"}"}`},
 		`{"a":{"m":{"k":1}},"b":{"n":2}}`:            {`{"n":2}`, `{}`},
 		`{"a":{"m":{"k":1}},"b":[{"m":{"k":2}}]}`:    {`{}`, `{}`},
 		`{"m":{"k":1},"x":{"a":{"m":{"k":1}}}}`:      {`{}`, `{}`},
 	} {
-		var body, meta Object
-		outer := text.Unfold(Step{[]string{"a", "b"}, &body}, Step{[]string{"m"}, &meta})
-		if got := [2]Value{body.Value(), meta.Value()}; got != want || !slices.Equal(outer, text.Object()) {
-			t.Errorf("%s unfolds to %s and %s", text, outer, got)
+		_, err := Split(string(text), Step{Into: &outer}, Step{[]string{"a", "b"}, &body}, Step{[]string{"m"}, &meta})
+		if got := [2]Value{body.Value(), meta.Value()}; err != nil || got != want || !slices.Equal(outer, text.Object()) {
+			t.Errorf("%s splits into %s and %s: %v", text, outer, got, err)
 		}
 	}
 }
@@ -108,6 +108,16 @@ func TestRewriteKeepsEveryOtherByte(t *testing.T) {
 		})
 		if got != want {
 			t.Errorf("%s became %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestHasChildren(t *testing.T) {
+	for text, want := range map[Value]bool{
+		``: false, `"ab"`: false, `[]`: false, `[ ]`: false, "{\n}": false, `[0]`: true, `[ [] ]`: true, `{"":0}`: true,
+	} {
+		if got := text.HasChildren(); got != want {
+			t.Errorf("%q: got %v", text, got)
 		}
 	}
 }

@@ -150,6 +150,11 @@ func (v Value) Len() int {
 	return count
 }
 
+// HasChildren is Len() > 0, but reads no child.
+func (v Value) HasChildren() bool {
+	return (v.IsObject() || v.IsArray()) && len(skipSeparators(v[1:])) > 1
+}
+
 // Get descends by keys or indexes. Of two equal keys the last counts, as in the SDKs' parsers.
 func (v Value) Get(keys ...string) Value {
 	for _, key := range keys {

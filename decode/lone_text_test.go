@@ -8,7 +8,7 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 )
 
-func TestOnlyALoneTextBlockIsLeftOutOfTheStructure(t *testing.T) {
+func TestOnlyOneTextBlockWithNothingElseIsLoneText(t *testing.T) {
 	for content, want := range map[rawjson.Value]bool{
 		`[{"type":"text","text":"a \"b\"}]"}]`:    true,
 		`[{"text":"a","type":"text"}]`:            true,
