@@ -47,21 +47,25 @@ type Record struct {
 
 var msgKeys = []string{"msg"}
 
-func parseRecord(line string) Frame {
-	var record Record
-	record.parse(line)
-	return record.Frame
-}
-
-// parse reads one line. A line that cannot be read still makes a frame, so that only that line is lost.
 func (r *Record) parse(line string) {
 	path := r.Parts.Path()
 	path[0].Keys = msgKeys
-	record, err := rawjson.Split(line, rawjson.Step{Into: &r.fields}, path[0], path[1], path[2])
-	r.Frame = Frame{}
-	f := &r.Frame
+	r.Frame.parse(line, rawjson.Step{Into: &r.fields}, path[0], path[1], path[2])
+}
+
+// parseRecord does not split the message.
+func parseRecord(line string) (f Frame) {
+	var fields rawjson.Object
+	f.parse(line, rawjson.Step{Into: &fields})
+	return f
+}
+
+// parse reads one line. A line that cannot be read still makes a frame, so that only that line is lost.
+func (f *Frame) parse(line string, path ...rawjson.Step) {
+	record, err := rawjson.Split(line, path...)
+	*f = Frame{}
 	var damage string
-	for _, field := range r.fields {
+	for _, field := range *path[0].Into {
 		if !f.set(field.Key, field.Value) {
 			damage = "its " + field.Key + " field is malformed"
 		}
@@ -79,7 +83,7 @@ func (r *Record) parse(line string) {
 		damage = f.lostMessage(line)
 	}
 	if damage != "" {
-		r.Frame = Frame{Time: f.Time, Damage: damage, Text: strings.TrimRight(line, "\r\n")}
+		*f = Frame{Time: f.Time, Damage: damage, Text: strings.TrimRight(line, "\r\n")}
 	}
 }
 

@@ -127,7 +127,7 @@ func (r *ruleRunner) reviewWhole(conn *decode.Connection, negotiation decode.Neg
 		rule = hook.rule
 		hook.run(conn, negotiation, report)
 	}
-	for _, hook := range slices.Clone(r.onReview) {
+	for _, hook := range r.onReview {
 		review(hook)
 	}
 	return overall.snapshot()
@@ -142,7 +142,8 @@ func (r *ruleRunner) switchOff(rule *Rule, at decode.Location, problem any) {
 			}
 		}
 	}
-	r.onReview = slices.DeleteFunc(r.onReview, func(hook reviewHook) bool { return hook.rule == rule })
+	// A copy, since reviewWhole may be going through them.
+	r.onReview = slices.DeleteFunc(slices.Clone(r.onReview), func(hook reviewHook) bool { return hook.rule == rule })
 	r.findings.add(&internalError, occurrence{
 		at:      at,
 		subject: rule.ID,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcparley/mcparley/internal/lib/heap"
 	"github.com/mcparley/mcparley/internal/lib/sanitize"
 	"github.com/mcparley/mcparley/internal/ops"
 	"github.com/mcparley/mcparley/session/recordings"
@@ -52,6 +53,7 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // Main runs a command line, and returns the exit status.
 func Main(args []string) int {
+	heap.Pace()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// Without a handler, a closed pipe would end the program before it has removed its temporary files,

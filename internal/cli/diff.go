@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -41,6 +42,7 @@ func diffCommand(a *app) *cobra.Command {
 			}
 			defer s.Close()
 			s.ReleaseDecoders()
+			runtime.GC() // So that the next step uses the same memory.
 			sides[i] = s
 		}
 		comparison, err := ops.Diff(cmd.Context(), sides[0], sides[1], options)

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcparley/mcparley/internal/lib/heap"
-
 	"github.com/mcparley/mcparley/internal/lib/spelling"
 
 	"github.com/mcparley/mcparley/capture"
@@ -24,7 +22,6 @@ import (
 // catalog returns the built-in extensions, with those in the config folder and then those named by flag.
 // It holds the hosts too.
 func (a *app) catalog() (*catalog.Catalog, error) {
-	heap.ForReading()
 	go catalog.Builtin() // It is read while the hosts are.
 	profiles, err := a.hosts()
 	if err != nil {

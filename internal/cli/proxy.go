@@ -9,8 +9,6 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/mcparley/mcparley/internal/lib/heap"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -93,7 +91,6 @@ func (f *proxyFlags) prepare(target *transport.Target, listens bool) (net.Listen
 }
 
 func runProxy(ctx context.Context, p proxy.Proxy, listener net.Listener) error {
-	heap.ForRelaying()
 	if p.Target.URL == "" {
 		// Each stream's read blocks a processor. With none left idle, the runtime moves them between threads all the time.
 		runtime.GOMAXPROCS(4)

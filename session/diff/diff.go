@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/mcparley/mcparley/decode"
+	"github.com/mcparley/mcparley/internal/lib/bug"
 	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/internal/lib/words"
 	"github.com/mcparley/mcparley/session"
@@ -127,15 +130,23 @@ func Compare(ctx context.Context, a, b Side, options Options) (*Comparison, erro
 	if err != nil {
 		return nil, err
 	}
-	var profiles [2]*profile
-	for i, s := range []*session.Session{a.Session, b.Session} {
-		counts := func(row session.Row) bool { return i == 1 || !options.LeftOut[row.Index] }
+	for _, s := range []*session.Session{a.Session, b.Session} {
 		if s.State().Bodies == 0 {
 			return nil, fmt.Errorf("%s has no message with a body, so there is nothing to compare", s.Name)
 		}
-		if profiles[i], err = newProfile(ctx, s, ignored, counts); err != nil {
-			return nil, err
-		}
+	}
+	var profiles [2]*profile
+	var group errgroup.Group
+	for i, s := range []*session.Session{a.Session, b.Session} {
+		counts := func(row session.Row) bool { return i == 1 || !options.LeftOut[row.Index] }
+		group.Go(func() (err error) {
+			defer bug.Recover(func(caught error) { err = caught })
+			profiles[i], err = newProfile(ctx, s, ignored, counts)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
 	c := &Comparison{A: a.Session.Name, B: b.Session.Name, Differences: []Difference{}, Remarks: []string{}}
 	c.connections(profiles[0], profiles[1])
