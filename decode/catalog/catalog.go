@@ -3,13 +3,13 @@ package catalog
 
 import (
 	"embed"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/mcparley/mcparley/decode/hosts"
 	"github.com/mcparley/mcparley/internal/lib/mcp"
+	"github.com/mcparley/mcparley/internal/lib/yamlfile"
 )
 
 //go:embed extensions/*.yaml
@@ -26,16 +26,10 @@ type Catalog struct {
 func Builtin() *Catalog { return builtin() }
 
 var builtin = sync.OnceValue(func() *Catalog {
-	names, _ := fs.Glob(files, "extensions/*.yaml")
-	var extensions []*Extension
-	for _, name := range names {
-		text, _ := files.ReadFile(name)
+	extensions := yamlfile.ParseEmbedded(files, "extensions/*.yaml", func(name string, text []byte) (*Extension, error) {
 		extension, _, err := read(name, text)
-		if err != nil {
-			panic(err)
-		}
-		extensions = append(extensions, extension)
-	}
+		return extension, err
+	})
 	return new(Catalog).With(extensions...)
 })
 

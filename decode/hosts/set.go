@@ -3,10 +3,11 @@ package hosts
 
 import (
 	"embed"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/mcparley/mcparley/internal/lib/yamlfile"
 )
 
 //go:embed profiles/*.yaml
@@ -22,17 +23,7 @@ type Set struct {
 func Builtin() *Set { return builtin() }
 
 var builtin = sync.OnceValue(func() *Set {
-	names, _ := fs.Glob(files, "profiles/*.yaml")
-	var profiles []*Profile
-	for _, name := range names {
-		text, _ := files.ReadFile(name)
-		profile, err := Parse(name, text)
-		if err != nil {
-			panic(err)
-		}
-		profiles = append(profiles, profile)
-	}
-	return new(Set).With(profiles...)
+	return new(Set).With(yamlfile.ParseEmbedded(files, "profiles/*.yaml", Parse)...)
 })
 
 // With returns a set with more profiles, each replacing an earlier one of the same id.

@@ -22,7 +22,6 @@ import (
 // catalog returns the built-in extensions, with those in the config folder and then those named by flag.
 // It holds the hosts too.
 func (a *app) catalog() (*catalog.Catalog, error) {
-	go catalog.Builtin() // It is read while the hosts are.
 	profiles, err := a.hosts()
 	if err != nil {
 		return nil, err

@@ -10,25 +10,25 @@ import (
 	"runtime/metrics"
 )
 
-// minGarbage is how far the heap may always grow between two collections.
-const minGarbage = 20 << 20
+const (
+	minGarbage = 20 << 20 // how far the heap may always grow between two collections
+	minLive    = 4 << 20  // the runtime counts a smaller heap as this much
+)
 
-// ballast is never touched, so it takes no physical memory. It makes a small heap count as minGarbage.
-var ballast []byte //nolint:unused // Only the collector sees it.
-
-// Pace lets the heap grow by the size of what holds pointers, or else by minGarbage. Call it once, early:
-// memory that was used before would have to be cleared for the ballast, and so be touched.
+// Pace lets the heap grow by the size of what holds pointers, or else by minGarbage.
 func Pace() {
-	ballast = make([]byte, minGarbage)
+	debug.SetGCPercent(percent(0, 0))
 	afterEachCollection(setPercent)
+}
+
+func percent(live, scannable uint64) int {
+	return int(max(1, 100*max(minGarbage, scannable)/max(minLive, live)))
 }
 
 func setPercent() {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(samples)
-	live := samples[0].Value.Uint64()
-	garbage := max(minGarbage, samples[1].Value.Uint64())
-	debug.SetGCPercent(int(max(1, 100*garbage/max(live, garbage))))
+	debug.SetGCPercent(percent(samples[0].Value.Uint64(), samples[1].Value.Uint64()))
 }
 
 func afterEachCollection(do func()) {

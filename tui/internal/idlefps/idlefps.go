@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	activeInterval = time.Second / 120      // between frames
+	activeInterval = time.Second / 240      // between frames
 	idleInterval   = time.Second            // never stopped, so that a frame which was missed is only late
 	idleTimeout    = 100 * time.Millisecond // after the screen last changed
 )
