@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/lib/bug"
+	"github.com/mcparley/mcparley/internal/lib/heap"
 	"github.com/mcparley/mcparley/internal/lib/loopback"
 	"github.com/mcparley/mcparley/internal/lib/remote"
 	"github.com/mcparley/mcparley/internal/ops"
@@ -91,6 +92,7 @@ func (f *proxyFlags) prepare(target *transport.Target, listens bool) (net.Listen
 }
 
 func runProxy(ctx context.Context, p proxy.Proxy, listener net.Listener) error {
+	heap.LimitForRelaying()
 	if p.Target.URL == "" {
 		// Each stream's read blocks a processor. With none left idle, the runtime moves them between threads all the time.
 		runtime.GOMAXPROCS(4)

@@ -38,3 +38,7 @@ func afterEachCollection(do func()) {
 		afterEachCollection(do)
 	}, struct{}{})
 }
+
+// LimitForRelaying makes the runtime return a huge message's memory to the system before the next one arrives.
+// The limit is soft: a longer message still passes.
+func LimitForRelaying() { debug.SetMemoryLimit(128 << 20) }
