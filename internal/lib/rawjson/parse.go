@@ -46,7 +46,7 @@ func Split(text string, path ...Step) (Value, error) {
 	return Value(v.text), nil
 }
 
-// isUTF8 is ten times as fast as the standard library on text that is not all ASCII.
+// isUTF8 uses vector instructions, which the standard library does not.
 func isUTF8(text string) bool {
 	return utf8.Valid(unsafe.Slice(unsafe.StringData(text), len(text))) //nolint:gosec // Valid only reads.
 }
@@ -58,7 +58,8 @@ func clearPath(path []Step) {
 	}
 }
 
-// validator follows the grammar of RFC 8259, about three times as fast as jsontext on a message that holds an image.
+// validator follows the grammar of RFC 8259. It is our own because the proxy checks every message before it
+// passes it on, and jsontext is several times slower on one that holds an image.
 // Each method takes the position where a value starts, and returns the position after it, or invalid.
 type validator struct {
 	text    string

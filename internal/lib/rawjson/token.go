@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
+
+	"github.com/segmentio/asm/ascii"
 )
 
 // invalid is what a function that skips a token returns, in place of the position after it, if the token is malformed.
@@ -70,7 +72,12 @@ func skipDigits(text string, start int) int {
 // skipString takes the position of the opening quote.
 func skipString(text string, at int) int {
 	for at++; ; {
-		at += unescapedLength(text[at:])
+		plain := unescapedLength(text[at:min(len(text), at+blockSize)])
+		at += plain
+		if plain == blockSize {
+			at = skipPlainBlocks(text, at)
+			continue
+		}
 		if byteAt(text, at) == '"' {
 			return at + 1
 		}
@@ -80,6 +87,20 @@ func skipString(text string, at int) int {
 		}
 		at += length
 	}
+}
+
+// blockSize is the length from which three searches by vector instructions are faster than unescapedLength.
+const blockSize = 1024
+
+// skipPlainBlocks skips the blocks that are printable ASCII and need no escape, as those of an image in base64 are.
+func skipPlainBlocks(text string, at int) int {
+	for ; at+blockSize <= len(text); at += blockSize {
+		block := text[at : at+blockSize]
+		if strings.IndexByte(block, '"') >= 0 || strings.IndexByte(block, '\\') >= 0 || !ascii.ValidPrintString(block) {
+			break
+		}
+	}
+	return at
 }
 
 var isShortEscape = [256]bool{'"': true, '\\': true, '/': true, 'b': true, 'f': true, 'n': true, 'r': true, 't': true}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/mcparley/mcparley/capture"
 	"github.com/mcparley/mcparley/internal/testkit/testserver"
+	"github.com/mcparley/mcparley/session/live/process"
 	"github.com/mcparley/mcparley/session/live/transport"
 )
 
@@ -63,6 +64,24 @@ func TestAMessageIsRecordedBeforeItsEndIsForwarded(t *testing.T) {
 		_, _ = tap.Write([]byte(step.written))
 		if got := <-forwarded; got != step.want {
 			t.Errorf("after %q: forwarded|recorded is %q, want %q", step.written, got, step.want)
+		}
+	}
+}
+
+func TestALongMessageIsRecordedBeforeItsEndIsForwarded(t *testing.T) {
+	for length := process.PipeSize - 3; length <= process.PipeSize+3; length++ {
+		message := `{"a":"` + strings.Repeat("x", length-len(`{"a":""}`)) + `"}`
+		var log recorder
+		forwarded := ""
+		tap := Proxy{}.newTap(capture.Server, &frameLog{record: log.record}, writerFunc(func(chunk []byte) {
+			forwarded += string(chunk)
+			if strings.Contains(forwarded, "}") && log.wire(capture.Server) == "" {
+				t.Errorf("the end of %d bytes was forwarded first", length)
+			}
+		}))
+		_, _ = tap.Write([]byte(message + "\r\n"))
+		if forwarded != message+"\r\n" {
+			t.Errorf("%d bytes were forwarded for a message of %d", len(forwarded), length)
 		}
 	}
 }
