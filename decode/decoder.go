@@ -14,7 +14,6 @@ type Decoder struct {
 	Connections   []*Connection // in the order of their first frames
 	ClientCommand string        // the capture header's By; set it before the first frame
 
-	message     Message
 	retries     retries
 	catalog     *catalog.Catalog
 	current     map[int]*Connection // by the frames' conn
@@ -37,22 +36,22 @@ func New(extensions *catalog.Catalog) *Decoder {
 func (d *Decoder) Decode(frame *capture.Frame, visit func(*Message)) {
 	for _, envelope := range Parse(frame) {
 		envelope.CheckShapeAhead()
-		visit(d.Next(envelope))
+		m := &Message{Envelope: envelope}
+		d.Complete(m)
+		visit(m)
 	}
 }
 
-// Next is Decode for one message from Parse. It completes the envelope: a response gets its request's method and row.
-// The Message is valid until the next call.
-func (d *Decoder) Next(envelope *Envelope) *Message {
-	d.message = Message{Envelope: envelope}
-	m := &d.message
+// Complete is Decode for the next message, which has only its Envelope from Parse.
+// It completes that too: a response gets its request's method and row.
+func (d *Decoder) Complete(m *Message) {
 	c := d.connection(m)
 	m.Conn = c
 	m.Row = d.rows
 	if m.Record.Event.IsView() {
 		c.observeView(m)
 		d.rows = max(d.rows, m.Row+1)
-		return m
+		return
 	}
 	c.calls.pair(m)
 	if m.Row == d.rows { // Pairing did not file it under an earlier one.
@@ -78,7 +77,6 @@ func (d *Decoder) Next(envelope *Envelope) *Message {
 	d.findUses(m)
 	c.followSignIn(m)
 	c.noteState(m)
-	return m
 }
 
 // noteState updates what a message says of the connection itself.

@@ -12,7 +12,7 @@ func conversation(t *testing.T, text string) (*Connection, []*Message) {
 	decoder := New(c.Catalog)
 	var messages []*Message
 	for i := range c.Frames {
-		decoder.Decode(&c.Frames[i], func(m *Message) { messages = append(messages, new(*m)) })
+		decoder.Decode(&c.Frames[i], func(m *Message) { messages = append(messages, m) })
 	}
 	return decoder.Connections[len(decoder.Connections)-1], messages
 }

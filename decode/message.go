@@ -7,7 +7,7 @@ import (
 	"github.com/mcparley/mcparley/internal/lib/mcp"
 )
 
-// Message is an Envelope with what it means in its conversation. Only a Decoder makes one.
+// Message is an Envelope with what it means in its conversation. A Decoder fills it in.
 // Its Envelope, Record, Body and Meta are overwritten by a later frame: copy what must last.
 type Message struct {
 	*Envelope

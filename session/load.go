@@ -164,6 +164,7 @@ func (ld loader) ingest(frames []*parsedFrame) {
 	s := ld.session
 	s.decoding.Lock()
 	defer s.decoding.Unlock()
+	var m decode.Message // One serves them all, which spares an allocation for each.
 	for i := range frames {
 		frame := &frames[i].Frame
 		server := frames[i].server
@@ -178,7 +179,9 @@ func (ld loader) ingest(frames []*parsedFrame) {
 		s.mu.Unlock()
 		for _, envelope := range frames[i].Messages {
 			in.decoder.SkipRows(s.state.Rows)
-			ld.observe(in.decoder.Next(envelope), server)
+			m = decode.Message{Envelope: envelope}
+			in.decoder.Complete(&m)
+			ld.observe(&m, server)
 		}
 		if frame.Original.Exists() {
 			s.state.Rewritten++

@@ -73,7 +73,7 @@ func (s *Secrets) maskAssignments(text string, in region) string {
 		}
 		at = max(at, m.edit.done-1, next-1)
 	}
-	return m.edit.String()
+	return m.edit.finish()
 }
 
 var isSeparator = [256]bool{'=': true, ':': true, ' ': true, '>': true, ',': true}

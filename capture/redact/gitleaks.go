@@ -67,7 +67,7 @@ func (s *Secrets) maskVendorTokens(text string) string {
 		}
 		start = end
 	}
-	return edit.String()
+	return edit.finish()
 }
 
 var isTokenByte = func() (table [256]bool) {

@@ -78,7 +78,7 @@ func (k *secretSet) mask(text string, safe func(secret string) bool) string {
 			edit.replace(at, at+length, Mask)
 		}
 	}
-	return edit.String()
+	return edit.finish()
 }
 
 // longestAt returns the length of the longest secret that text starts with, or 0.
@@ -100,6 +100,9 @@ type editor struct {
 
 // replace puts a mask in place of text[start:end]. A part that overlaps the last one only extends it.
 func (e *editor) replace(start, end int, mask string) {
+	if e.out.Cap() == 0 {
+		e.out.Grow(len(e.text) + len(mask))
+	}
 	if start >= e.done {
 		e.out.WriteString(e.text[e.done:start])
 		e.out.WriteString(mask)
@@ -107,9 +110,11 @@ func (e *editor) replace(start, end int, mask string) {
 	e.done = max(e.done, end)
 }
 
-func (e *editor) String() string {
+// finish returns the text with its replacements.
+func (e *editor) finish() string {
 	if e.done == 0 {
 		return e.text
 	}
-	return e.out.String() + e.text[e.done:]
+	e.out.WriteString(e.text[e.done:])
+	return e.out.String()
 }

@@ -139,3 +139,12 @@ func TestEveryPlaceInALongStringIsChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestALongTextIsQuotedAsAShortOneIs(t *testing.T) {
+	for before := maxEncodedAtOnce - 8; before <= maxEncodedAtOnce; before++ {
+		text := strings.Repeat("a", before) + "😀\u2028\n\xf0\x9f" + strings.Repeat(`"é`, maxEncodedAtOnce)
+		if Quote(text) != Marshal(text) {
+			t.Errorf("it differs with %d bytes before the first long character", before)
+		}
+	}
+}

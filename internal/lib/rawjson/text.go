@@ -13,7 +13,30 @@ func Quote(text string) Value {
 	if unescapedLength(text) == len(text) && utf8.ValidString(text) && !hasSeparator {
 		return Value(`"` + text + `"`)
 	}
+	if len(text) > maxEncodedAtOnce {
+		return quoteInParts(text)
+	}
 	return Marshal(text)
+}
+
+// maxEncodedAtOnce bounds the encoder's buffers, which take several times the size of a text as they grow.
+const maxEncodedAtOnce = 32 << 10
+
+func quoteInParts(text string) Value {
+	var out strings.Builder
+	out.Grow(len(text) + len(text)/8)
+	out.WriteByte('"')
+	for text != "" {
+		end := min(len(text), maxEncodedAtOnce)
+		for end < len(text) && !utf8.RuneStart(text[end]) {
+			end++
+		}
+		quoted := Marshal(text[:end])
+		out.WriteString(string(quoted[1 : len(quoted)-1]))
+		text = text[end:]
+	}
+	out.WriteByte('"')
+	return Value(out.String())
 }
 
 // Text returns the unescaped content of a string, and "" for any other value.
