@@ -121,7 +121,7 @@ func (e *Envelope) bodyPointer() rawjson.Pointer {
 func (e *Envelope) Demanded() rawjson.Value {
 	const preReleaseCode = -32003
 	if code := e.Code(); code == mcp.CodeMissingCapability || code == preReleaseCode {
-		return e.Body.Get("data", "requiredCapabilities")
+		return e.Body.Get("data").Get("requiredCapabilities")
 	}
 	return ""
 }

@@ -80,7 +80,7 @@ func (p *Protocol) noteRequest(m *Message) {
 }
 
 func (p *Protocol) noteError(m *Message) {
-	supported := m.Body.Get("data", "supported")
+	supported := m.Body.Get("data").Get("supported")
 	if supported.IsArray() && (m.Code() == mcp.CodeUnsupportedVersion || m.Method == mcp.Initialize) {
 		p.noteSupported(supported)
 	}

@@ -124,14 +124,13 @@ var seed = maphash.MakeSeed()
 
 // paramsHash is equal for requests that ask the same. Every initialize does, whatever it declares.
 func paramsHash(m *Message) uint64 {
-	var digest maphash.Hash
-	digest.SetSeed(seed)
-	digest.WriteString(m.Method)
+	const prime = 1099511628211 // That of FNV; it makes the order of the parts count.
+	hash := maphash.String(seed, m.Method)
 	for _, member := range m.Body {
 		if member.Key != "_meta" && m.Method != mcp.Initialize {
-			digest.WriteString(member.Key)
-			digest.WriteString(string(member.Value))
+			hash = hash*prime + maphash.String(seed, member.Key)
+			hash = hash*prime + maphash.String(seed, string(member.Value))
 		}
 	}
-	return digest.Sum64()
+	return hash
 }

@@ -86,7 +86,7 @@ func (t *Tasks) observe(m *Message) {
 	case m.Call != nil && isTaskMethod(m.Method):
 		id = m.Call.Name
 	case m.Meta.Get(mcp.MetaRelatedTask).Exists():
-		id = m.Meta.Get(mcp.MetaRelatedTask, "taskId").Text()
+		id = m.Meta.Get(mcp.MetaRelatedTask).Get("taskId").Text()
 		requester = capture.Client // Either side's messages may name either side's task.
 		if t.byKey[taskKey{capture.Client, id}] == nil && t.byKey[taskKey{capture.Server, id}] != nil {
 			requester = capture.Server
@@ -127,7 +127,7 @@ func taskReport(m *Message) *TaskReport {
 		m.Kind == Result && m.Method == mcp.GetTask,
 		m.Kind == Result && m.Method == mcp.CancelTask && m.Body.Get("status").Exists():
 		return &TaskReport{Location: m.InBody(), State: m.Body}
-	case m.Kind == Result && m.Body.Get("task", "taskId").Exists() && mayYieldTask(m):
+	case m.Kind == Result && m.Body.Get("task").Get("taskId").Exists() && mayYieldTask(m):
 		return &TaskReport{Location: m.InBody("task"), State: m.Body.Get("task").Object(), Creates: true}
 	case m.ResultType() == mcp.TaskHandle:
 		return &TaskReport{Location: m.InBody(), State: m.Body, Creates: true}
@@ -200,7 +200,7 @@ func (t *Task) update(m *Message) {
 		t.End = &TaskEnd{Location: report.To("status"), Time: m.Record.Time}
 	}
 	if t.Ended() && t.End.Message == "" {
-		said := cmp.Or(report.State.Get("error", "message").Text(), report.State.Get("statusMessage").Text())
+		said := cmp.Or(report.State.Get("error").Get("message").Text(), report.State.Get("statusMessage").Text())
 		t.End.Message = boundedCopy(said)
 	}
 	t.readTimes(report.State)

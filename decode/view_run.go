@@ -198,7 +198,7 @@ func (r *ViewRun) readFromHost(e *Envelope) {
 	switch e.Method {
 	case mcp.UIInitialize:
 		r.Host = newViewSide(e, "hostInfo", "hostCapabilities", "hostContext")
-		r.Mode = boundedCopy(e.Body.Get("hostContext", "displayMode").Text())
+		r.Mode = boundedCopy(e.Body.Get("hostContext").Get("displayMode").Text())
 	case mcp.UIHostContextChanged:
 		r.Mode = cmp.Or(boundedCopy(e.Body.Get("displayMode").Text()), r.Mode)
 	case mcp.UIRequestDisplayMode:
@@ -216,8 +216,8 @@ func (r *ViewRun) readFromHost(e *Envelope) {
 func newViewSide(e *Envelope, infoKey, capabilitiesKey, modesKey string) *ViewSide {
 	side := &ViewSide{
 		Location: e.InBody(),
-		Name:     boundedCopy(e.Body.Get(infoKey, "name").Text()),
-		Version:  boundedCopy(e.Body.Get(infoKey, "version").Text()),
+		Name:     boundedCopy(e.Body.Get(infoKey).Get("name").Text()),
+		Version:  boundedCopy(e.Body.Get(infoKey).Get("version").Text()),
 		Protocol: boundedCopy(e.Body.Get("protocolVersion").Text()),
 		ModesAt:  e.InBody(modesKey, "availableDisplayModes"),
 	}
@@ -228,7 +228,7 @@ func newViewSide(e *Envelope, infoKey, capabilitiesKey, modesKey string) *ViewSi
 	if len(capabilities) < maxCapabilities {
 		side.Capabilities = capabilities.Clone()
 	}
-	if modes := e.Body.Get(modesKey, "availableDisplayModes"); len(modes) < maxRunText {
+	if modes := e.Body.Get(modesKey).Get("availableDisplayModes"); len(modes) < maxRunText {
 		side.Modes = modes.Clone().Texts()
 	}
 	return side

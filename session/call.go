@@ -58,7 +58,7 @@ func (c *Call) read(row Row, m *decode.Envelope) {
 		c.LastMessage = m
 	}
 	if m.IsResponse() {
-		c.Working = cmp.Or(m.Body.Get("status"), m.Body.Get("task", "status")).Text() == mcp.TaskWorking
+		c.Working = cmp.Or(m.Body.Get("status"), m.Body.Get("task").Get("status")).Text() == mcp.TaskWorking
 	}
 	switch {
 	case m.Record.Bodiless:
@@ -72,9 +72,9 @@ func (c *Call) read(row Row, m *decode.Envelope) {
 
 func (c *Call) readAnswer(m *decode.Envelope) {
 	switch {
-	case m.ResultType() == mcp.TaskHandle || m.Body.Get("task", "taskId").Exists():
+	case m.ResultType() == mcp.TaskHandle || m.Body.Get("task").Get("taskId").Exists():
 		c.endWith("", "", c.End)
-		c.TaskID = cmp.Or(m.Body.Get("taskId"), m.Body.Get("task", "taskId"), "null")
+		c.TaskID = cmp.Or(m.Body.Get("taskId"), m.Body.Get("task").Get("taskId"), "null")
 		c.TaskHandle = m.InBody()
 	case m.Kind == decode.Result:
 		c.endWith(m.Body.Value(), "", m.Location)

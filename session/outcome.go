@@ -122,7 +122,7 @@ var taskCancelled = outcome{status: Cancelled, text: "task cancelled"}
 
 func taskOutcome(m *decode.Message) outcome {
 	switch status := m.Task.Status; {
-	case status == mcp.TaskFailed || m.TaskReport.State.Get("result", "isError").IsTrue():
+	case status == mcp.TaskFailed || m.TaskReport.State.Get("result").Get("isError").IsTrue():
 		return outcome{status: Failed, text: "task failed"}
 	case status == mcp.TaskCompleted:
 		return outcome{status: OK, text: "task done"}

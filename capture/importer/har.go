@@ -79,7 +79,7 @@ func harFetch(entry rawjson.Object, times *clock) *fetch {
 		f.streams = true
 	}
 	// A stream's headers come long before its end.
-	f.answered = f.ended.Add(-milliseconds(entry.Get("timings", "receive")))
+	f.answered = f.ended.Add(-milliseconds(entry.Get("timings").Get("receive")))
 	if f.streams && f.answered.Equal(f.ended) {
 		f.answered = f.started
 	}

@@ -82,7 +82,7 @@ func (s *mcpsnoopSession) read(entry rawjson.Object) {
 	}
 	switch strings.ToLower(entry.Get("direction").Text()) {
 	case "meta":
-		if command := s.conv.secrets.Command(entry.Get("raw", "command").Texts()); s.conv.header.Command == nil {
+		if command := s.conv.secrets.Command(entry.Get("raw").Get("command").Texts()); s.conv.header.Command == nil {
 			s.conv.header.Command = command
 		}
 	case "stderr":

@@ -27,7 +27,7 @@ var elicitationUnknown = Rule{
 			case m.Kind == decode.Request && m.Method == mcp.Elicit:
 				given.put(strings.Clone(clip(m.Body.Get("elicitationId").Text())), true)
 			case m.Code() == mcp.CodeURLElicitationRequired:
-				for _, elicitation := range m.Body.Get("data", "elicitations").Items() {
+				for _, elicitation := range m.Body.Get("data").Get("elicitations").Items() {
 					given.put(strings.Clone(clip(elicitation.Get("elicitationId").Text())), true)
 				}
 			case m.Method == mcp.ElicitationComplete && m.Era() == mcp.EraLegacy:

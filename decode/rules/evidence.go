@@ -53,7 +53,7 @@ func unauthorized(status int) bool {
 
 // failureWords returns the message of an error, or else the first text of a tool's result.
 func failureWords(m *decode.Message) string {
-	return cmp.Or(m.Body.Get("message").Text(), m.Body.Get("content", "0", "text").Text())
+	return cmp.Or(m.Body.Get("message").Text(), m.Body.Get("content").Get("0", "text").Text())
 }
 
 // hasContent reports whether a tool's result has anything but blank text.

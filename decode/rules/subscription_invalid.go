@@ -71,7 +71,7 @@ func (s *subscriptionCheck) open(m *decode.Message) {
 	}
 	opened := &subscription{Call: m.Call}
 	for method, key := range filterKeys {
-		if asked := m.Body.Get("notifications", key); asked.IsTrue() || asked.Len() > 0 {
+		if asked := m.Body.Get("notifications").Get(key); asked.IsTrue() || asked.Len() > 0 {
 			opened.wanted = append(opened.wanted, method)
 		}
 	}

@@ -115,7 +115,7 @@ func taskResultFault(m *decode.Message) occurrence {
 		o.message = fmt.Sprintf("The task %s failed, but the %s answered tasks/result with a success.",
 			quote(task.ID), m.From)
 		o.fix = "For a failed task, answer tasks/result with the request's error, or with a tool's result with isError."
-	case m.Meta.Get(mcp.MetaRelatedTask, "taskId").Text() == "":
+	case m.Meta.Get(mcp.MetaRelatedTask).Get("taskId").Text() == "":
 		return lacksRelatedTask(m.InBody(), "The result of tasks/result", task)
 	}
 	return o

@@ -90,7 +90,7 @@ func failureText(m *decode.Message) string {
 		return refusal(m.Call.Reply)
 	}
 	if m.Body.Get("isError").IsTrue() {
-		return "isError and " + quote(m.Body.Get("content", "0", "text").Text())
+		return "isError and " + quote(m.Body.Get("content").Get("0", "text").Text())
 	}
 	return ""
 }

@@ -67,7 +67,7 @@ func (w policyWatch) observeResources(m *decode.Message) {
 	switch m.Method {
 	case mcp.ReadResource:
 		for _, document := range documents(m) {
-			w.noteGiven(m.Call.Name, document.Get("_meta", "ui"))
+			w.noteGiven(m.Call.Name, document.Get("_meta").Get("ui"))
 		}
 	case mcp.ListResources:
 		for _, entry := range m.Body.Get("resources").Items() {

@@ -125,7 +125,7 @@ func (w wrongAnswer) refusedCorrectly() bool {
 }
 
 func (w wrongAnswer) lacksVersionList() bool {
-	return w.reply.Code() == mcp.CodeUnsupportedVersion && w.reply.Body.Get("data", "supported").Len() == 0
+	return w.reply.Code() == mcp.CodeUnsupportedVersion && w.reply.Body.Get("data").Get("supported").Len() == 0
 }
 
 // title names the request for a sentence.

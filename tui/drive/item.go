@@ -41,11 +41,11 @@ func listItems(c *client.Client) (items []item) {
 	for _, listing := range mcp.Listings {
 		for _, definition := range c.List(listing.Method) {
 			members := definition.Object()
-			text := func(key string, below ...string) string { return members.Get(key, below...).Text() }
+			text := func(key string) string { return members.Get(key).Text() }
 			items = append(items, item{
 				key: itemKey{methodFor[listing.Method], text(listing.Identity)}, listing: listing, definition: definition,
 				description: cmp.Or(text("description"), text("title"), text("mimeType")),
-				viewURI:     viewURI(definition), taskSupport: text("execution", "taskSupport"),
+				viewURI:     viewURI(definition), taskSupport: members.Get("execution").Get("taskSupport").Text(),
 			})
 		}
 	}

@@ -124,9 +124,9 @@ var Listings = []Listing{
 
 // ListingOf returns the listing that a method gives.
 func ListingOf(method string) (Listing, bool) {
-	for _, listing := range Listings {
-		if listing.Method == method {
-			return listing, true
+	for i := range Listings {
+		if Listings[i].Method == method {
+			return Listings[i], true
 		}
 	}
 	return Listing{}, false

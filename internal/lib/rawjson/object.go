@@ -30,16 +30,12 @@ func (v Value) AppendTo(object Object) Object {
 	return object
 }
 
-// Get returns the member named key, then descends as Value.Get does.
-func (o Object) Get(key string, deeper ...string) Value {
-	for i := len(o) - 1; i >= 0; i-- { //nolint:modernize // This loop is hot, and slices.Backward is slower.
-		if o[i].Key != key {
-			continue
-		}
-		if len(deeper) == 0 {
+// Get returns the last member named key. It is small enough to be inlined, so that a constant key is compared in place.
+func (o Object) Get(key string) Value {
+	for i := len(o) - 1; i >= 0; i-- { //nolint:modernize // slices.Backward would stop the inlining.
+		if o[i].Key == key {
 			return o[i].Value
 		}
-		return o[i].Value.Get(deeper...)
 	}
 	return ""
 }

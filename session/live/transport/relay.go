@@ -54,7 +54,7 @@ func (c *Conn) relay(reply Reply, owner *call) {
 	refused := reply.Status >= http.StatusBadRequest
 	id := envelope.Get("id")
 	identified := id.Exists() && id.Kind() != rawjson.KindNull
-	isError := reply.Message.IsObject() && envelope.Get("error", "code").Exists()
+	isError := reply.Message.IsObject() && envelope.Get("error").Get("code").Exists()
 	isResponse := identified && (envelope.Get("result").Exists() || envelope.Get("error").Exists())
 	switch {
 	case owner != nil && isError && (len(owner.parts) == 1 || refused || !identified):

@@ -71,7 +71,7 @@ func inputRequestsIn(m *decode.Envelope) (requests []rawjson.Value) {
 		requests = append(requests, request.Clone())
 	}
 	// 2025-11-25, "URL Elicitation Required Error"
-	if m.Kind == decode.Error && m.Body.Get("data", "elicitations").Len() > 0 {
+	if m.Kind == decode.Error && m.Body.Get("data").Get("elicitations").Len() > 0 {
 		requests = append(requests, `{"method":"`+mcp.Elicit+`","params":{"mode":"url"}}`)
 	}
 	return requests

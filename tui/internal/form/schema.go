@@ -173,7 +173,7 @@ var typeBounds = []rawjson.Value{
 
 func describe(schema rawjson.Object, nullable bool) string {
 	parts := []string{cmp.Or(schema.Get("type").Text(), "any")}
-	if item := schema.Get("items", "type").Text(); item != "" && options(schema.Get("items").Object()) == nil {
+	if item := schema.Get("items").Get("type").Text(); item != "" && options(schema.Get("items").Object()) == nil {
 		parts[0] += " of " + item + "s"
 	}
 	if nullable {
