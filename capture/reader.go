@@ -9,6 +9,8 @@ import (
 	"math"
 	"os"
 	"strings"
+
+	"github.com/mcparley/mcparley/internal/lib/longtext"
 )
 
 // ErrNotCapture is returned for a file that does not start with a capture's header.
@@ -204,10 +206,11 @@ func (r *Reader) At(span Span) (Frame, error) {
 }
 
 func (r *Reader) lineAt(span Span) (string, error) {
-	var line strings.Builder
-	line.Grow(int(span.Length))
-	_, err := io.CopyN(&line, io.NewSectionReader(r.file, span.Offset, span.Length), span.Length)
-	return line.String(), err
+	line, err := longtext.Read(io.NewSectionReader(r.file, span.Offset, span.Length), span.Length)
+	if err == nil && int64(len(line)) < span.Length {
+		err = io.EOF
+	}
+	return line, err
 }
 
 // Live reports whether a writer still holds the file.

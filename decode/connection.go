@@ -115,13 +115,6 @@ func (c *Connection) noteExpectedFailure(frame *capture.Frame) {
 	c.ExpectedFailures[c.LastAsked.rootRow] = true
 }
 
-// revisePredecessors makes the rules review the connections just before this one again.
-func (c *Connection) revisePredecessors() {
-	for earlier := range c.predecessors {
-		earlier.Revision++
-	}
-}
-
 // noteOverflow reports whether a collection has reached its limit, and if so sets Overflow.
 func (c *Connection) noteOverflow(size, limit int, what string) bool {
 	if size >= limit {

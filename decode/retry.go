@@ -18,7 +18,8 @@ const (
 type Failure struct {
 	Recovered bool // the client asked the same again, and got a result
 
-	rejected []*Call // those that the server never ran, and that have not been sent again
+	rejected    []*Call       // those that the server never ran, and that have not been sent again
+	connections []*Connection // on which the calls failed
 }
 
 // failureKey has no connection if the failure was the transport's, so that a retry on a new connection counts.
@@ -75,7 +76,9 @@ func (r *retries) succeed(m *Message) {
 		if failure := r.failures[key]; failure != nil {
 			failure.Recovered = true
 			delete(r.failures, key)
-			m.Conn.revisePredecessors()
+			for _, c := range failure.connections {
+				c.Revision++
+			}
 		}
 	}
 }
@@ -96,6 +99,9 @@ func (r *retries) fail(call *Call, c *Connection) {
 		r.failures[key] = &Failure{}
 	}
 	call.Failure = r.failures[key]
+	if on := call.Failure.connections; len(on) == 0 || on[len(on)-1] != c {
+		call.Failure.connections = append(on, c)
+	}
 	if rejected && len(call.Failure.rejected) < maxRejected {
 		call.Failure.rejected = append(call.Failure.rejected, call)
 	}

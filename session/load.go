@@ -83,7 +83,10 @@ func (ld loader) load(ctx context.Context, onPublish func()) (err error) {
 		}
 	}()
 	for {
-		if err := ld.advance(ctx, onPublish); !errors.Is(err, capture.ErrRewind) {
+		err := ld.advance(ctx, onPublish)
+		if ld.releasedTooEarly() && ctx.Err() == nil {
+			s.keepsIdle = true
+		} else if !errors.Is(err, capture.ErrRewind) {
 			return err
 		}
 		ld.reset()
@@ -98,8 +101,10 @@ func ownBug(frame int, problem any) error {
 func (ld loader) advance(ctx context.Context, onPublish func()) error {
 	s := ld.session
 	var due time.Time
-	publishIfDue := func() {
-		if onPublish != nil && time.Now().After(due) {
+	betweenChunks := func() {
+		if onPublish == nil { // Nobody is watching, so it does no harm if the reading has to start again.
+			ld.releaseIdle()
+		} else if time.Now().After(due) {
 			started := time.Now()
 			ld.publish()
 			onPublish()
@@ -114,7 +119,7 @@ func (ld loader) advance(ctx context.Context, onPublish func()) error {
 		ld.noteLive() // Asked first, so that "not live" means that nothing is left to come.
 		var err error
 		if logs.caughtUp || !s.IsMerged() { // To be put in order, a frame needs the other files' frames up to its time.
-			err = ld.readChunks(ctx, logs.progress, publishIfDue)
+			err = ld.readChunks(ctx, logs.progress, betweenChunks)
 		} else {
 			s.state.Progress = 0
 		}
@@ -122,7 +127,7 @@ func (ld loader) advance(ctx context.Context, onPublish func()) error {
 			return cmp.Or(err, logs.err)
 		}
 		if s.state.Frames > 0 || s.IsMerged() {
-			publishIfDue()
+			betweenChunks()
 		}
 		_ = wait.For(ctx, convertingPoll) // The loop's condition has the error.
 	}

@@ -1,5 +1,7 @@
 package session
 
+import "slices"
+
 // ReleaseDecoders frees what is needed only to read further frames, which with many connections is most of a
 // session's memory. After it, Load, Follow and NegotiationAt must not be called.
 func (s *Session) ReleaseDecoders() {
@@ -9,4 +11,24 @@ func (s *Session) ReleaseDecoders() {
 		in.decoder = nil
 		in.engine = nil
 	}
+}
+
+// releaseIdle frees the rules' state for connections that seem to be over, unless that has proved wrong before.
+func (ld loader) releaseIdle() {
+	s := ld.session
+	s.decoding.Lock()
+	defer s.decoding.Unlock()
+	for _, in := range s.source.inputs {
+		if !s.keepsIdle {
+			in.engine.ReleaseIdle()
+		}
+	}
+}
+
+// releasedTooEarly reports whether one of those connections has gone on.
+func (ld loader) releasedTooEarly() bool {
+	s := ld.session
+	s.decoding.Lock()
+	defer s.decoding.Unlock()
+	return slices.ContainsFunc(s.source.inputs, func(in *input) bool { return in.engine.Outdated() })
 }

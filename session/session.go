@@ -25,8 +25,9 @@ type Session struct {
 	published      atomic.Pointer[snapshot]
 
 	// Decoding a huge message takes a while, so it has a lock of its own, which drawing never needs.
-	decoding sync.Mutex
-	state    State
+	decoding  sync.Mutex
+	state     State
+	keepsIdle bool // see releaseIdle
 
 	batches batchCache
 

@@ -10,6 +10,8 @@ import (
 type Engine struct {
 	rules   []*Rule
 	runners []*ruleRunner // in the order of the connections
+
+	consideredForRelease int // counts runners
 }
 
 // NewEngine returns an engine with all the rules.
@@ -28,18 +30,22 @@ func (e *Engine) runner(conn *decode.Connection) *ruleRunner {
 		e.runners = append(e.runners, make([]*ruleRunner, conn.Number-len(e.runners))...)
 	}
 	if e.runners[conn.Number-1] == nil {
-		e.runners[conn.Number-1] = newRuleRunner(e.rules, conn.Catalog, e.runners[0])
+		e.runners[conn.Number-1] = newRuleRunner(e.rules, conn, e.runners[max(0, conn.Number-2)])
 	}
 	return e.runners[conn.Number-1]
 }
 
 // Observe shows the next message to the rules.
-func (e *Engine) Observe(m *decode.Message) { e.runner(m.Conn).observe(m) }
+func (e *Engine) Observe(m *decode.Message) {
+	r := e.runner(m.Conn)
+	r.connectionsAtLatest = len(e.runners)
+	r.observe(m)
+}
 
 // Review checks a connection as it stands.
 func (e *Engine) Review(conn *decode.Connection) Review {
 	r := e.runner(conn)
-	if r.reviewed != conn.Revision {
+	if r.reviewed != conn.Revision && !r.released {
 		negotiation := conn.Negotiation()
 		overall := r.reviewWhole(conn, negotiation)
 		findings := causesOnly(slices.Concat(r.findings.snapshot(), overall))

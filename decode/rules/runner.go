@@ -7,11 +7,11 @@ import (
 
 	"github.com/mcparley/mcparley/capture/redact"
 	"github.com/mcparley/mcparley/decode"
-	"github.com/mcparley/mcparley/decode/catalog"
 )
 
 // ruleRunner holds the rules' state for one connection.
 type ruleRunner struct {
+	conn     *decode.Connection
 	hooks    [hookKinds][]messageHook // in the order of their rules
 	onReview []reviewHook
 
@@ -23,6 +23,9 @@ type ruleRunner struct {
 	review   Review
 	reviewed int      // the connection's revision at that review
 	tools    []string // see toolNames
+
+	connectionsAtLatest int  // how many had begun at its latest message
+	released            bool // it has only its review; see Engine.ReleaseIdle
 }
 
 type messageHook struct {
@@ -36,8 +39,8 @@ type reviewHook struct {
 }
 
 // newRuleRunner starts the rules. It makes room for as many hooks as an earlier runner has, if there is one.
-func newRuleRunner(rules []*Rule, extensions *catalog.Catalog, earlier *ruleRunner) *ruleRunner {
-	r := &ruleRunner{findings: findingSet{catalog: extensions}, reviewed: -1}
+func newRuleRunner(rules []*Rule, conn *decode.Connection, earlier *ruleRunner) *ruleRunner {
+	r := &ruleRunner{conn: conn, findings: findingSet{catalog: conn.Catalog}, reviewed: -1}
 	r.report = r.reportUnlessMasked
 	if earlier != nil {
 		for kind := range hookKinds {

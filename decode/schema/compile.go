@@ -24,6 +24,8 @@ var cache, _ = lru.New[unique.Handle[rawjson.Value], *prepared](maxCachedSchemas
 type prepared struct {
 	quick    func() quickCheck
 	compiled func() *compiled
+	flaws    func() []Flaw
+	quirks   func() []Quirk
 }
 
 type compiled struct {
@@ -44,6 +46,8 @@ func (s Schema) prepared() *prepared {
 	p := &prepared{
 		quick:    sync.OnceValue(func() quickCheck { return newQuickCheck(s.text) }),
 		compiled: sync.OnceValue(func() *compiled { return compile(s.text) }),
+		flaws:    sync.OnceValue(s.findFlaws),
+		quirks:   sync.OnceValue(s.findQuirks),
 	}
 	if len(s.text) <= maxSchemaBytes {
 		cache.Add(s.key, p)

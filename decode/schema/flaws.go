@@ -36,8 +36,10 @@ type Flaw struct {
 	Violation
 }
 
-// Flaws returns what is wrong with the schema itself.
-func (s Schema) Flaws() []Flaw {
+// Flaws returns what is wrong with the schema itself. The caller must not change the list.
+func (s Schema) Flaws() []Flaw { return s.prepared().flaws() }
+
+func (s Schema) findFlaws() []Flaw {
 	if !s.text.Exists() {
 		return nil
 	}

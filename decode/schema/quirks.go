@@ -30,8 +30,10 @@ type Quirk struct {
 
 var compositions = []string{"oneOf", "anyOf", "allOf"}
 
-// Quirks returns the places of each kind, in the order of the text.
-func (s Schema) Quirks() (quirks []Quirk) {
+// Quirks returns the places of each kind, in the order of the text. The caller must not change the list.
+func (s Schema) Quirks() []Quirk { return s.prepared().quirks() }
+
+func (s Schema) findQuirks() (quirks []Quirk) {
 	if isTooLarge(s.text) {
 		return nil
 	}

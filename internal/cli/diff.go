@@ -1,10 +1,11 @@
 package cli
 
 import (
+	"context"
 	"errors"
-	"runtime"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mcparley/mcparley/internal/ops"
 	"github.com/mcparley/mcparley/internal/output/console"
@@ -36,14 +37,15 @@ func diffCommand(a *app) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var sides [2]*session.Session
 		for i := range sides {
-			s, err := a.load(cmd.Context(), fileIn(args[i:]))
+			s, err := a.openWith(cmd.Context(), session.Opener{}, fileIn(args[i:]))
 			if err != nil {
 				return err
 			}
 			defer s.Close()
-			s.ReleaseDecoders()
-			runtime.GC() // So that the next step uses the same memory.
 			sides[i] = s
+		}
+		if err := loadToCompare(cmd.Context(), sides); err != nil {
+			return err
 		}
 		comparison, err := ops.Diff(cmd.Context(), sides[0], sides[1], options)
 		if err != nil {
@@ -52,6 +54,18 @@ func diffCommand(a *app) *cobra.Command {
 		return a.printComparison(comparison, format)
 	}
 	return cmd
+}
+
+// loadToCompare loads both sides at once.
+func loadToCompare(ctx context.Context, sides [2]*session.Session) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, s := range sides {
+		group.Go(func() error {
+			defer s.ReleaseDecoders()
+			return s.Load(ctx)
+		})
+	}
+	return group.Wait()
 }
 
 func addComparisonFlags(cmd *cobra.Command, ignorePaths *[]string) (format *choice) {

@@ -38,16 +38,19 @@ func (p *profile) readPage(listing mcp.Listing, row session.Row, request *decode
 	for index, item := range reply.Body.Get(listing.Key).Children() {
 		definition := p.definition(listing, index, item)
 		name := item.Get(listing.Identity).Clone().Text()
-		l.items[name] = fact{value: definition, at: reply.InBody(listing.Key, index), clock: clock}
+		definition.at = reply.InBody(listing.Key, index)
+		definition.clock = clock
+		l.items[name] = definition
 	}
 	return nil
 }
 
 // definition normalises an item of a list. Most connections list the same items, and so share the result.
-func (p *profile) definition(listing mcp.Listing, index string, item rawjson.Value) rawjson.Value {
+func (p *profile) definition(listing mcp.Listing, index string, item rawjson.Value) fact {
 	key := digestOf(listing.Key + " " + index + " " + string(item))
-	if !p.definitions[key].Exists() {
-		p.definitions[key] = unordered(stable(item, p.ignored.under("result", listing.Key, index), ""))
+	if _, known := p.definitions[key]; !known {
+		value := unordered(stable(item, p.ignored.under("result", listing.Key, index), ""))
+		p.definitions[key] = fact{value: value, canonical: value.Canonical()}
 	}
 	return p.definitions[key]
 }

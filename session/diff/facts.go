@@ -14,10 +14,11 @@ import (
 
 // fact is something that a conversation shows, ready to compare.
 type fact struct {
-	value rawjson.Value
-	at    decode.Location
-	parts map[rawjson.Pointer]decode.Location // for the parts of the value that do not lie below at
-	clock clock
+	value     rawjson.Value
+	canonical rawjson.Value // of the value, if it is at hand
+	at        decode.Location
+	parts     map[rawjson.Pointer]decode.Location // for the parts of the value that do not lie below at
+	clock     clock
 }
 
 // facts are the facts of one area, by subject.
@@ -27,7 +28,11 @@ type facts map[string]fact
 func (f facts) digest() digest {
 	var all strings.Builder
 	for _, subject := range slices.Sorted(maps.Keys(f)) {
-		fmt.Fprintln(&all, subject, f[subject].clock.mask(f[subject].value.Canonical()))
+		canonical := f[subject].canonical
+		if !canonical.Exists() {
+			canonical = f[subject].value.Canonical()
+		}
+		fmt.Fprintln(&all, subject, f[subject].clock.mask(canonical))
 	}
 	return digestOf(all.String())
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/mcparley/mcparley/internal/lib/mcp"
-	"github.com/mcparley/mcparley/internal/lib/rawjson"
 	"github.com/mcparley/mcparley/session"
 	"github.com/mcparley/mcparley/session/internal/recorded"
 )
@@ -20,7 +19,7 @@ type profile struct {
 	connections []*connection
 	calls       map[digest][]call
 	order       []digest
-	definitions map[digest]rawjson.Value
+	definitions map[digest]fact
 	requested   map[string]bool // the methods
 }
 
@@ -36,7 +35,7 @@ func digestOf[T ~string](v T) digest {
 // newProfile reads the calls whose first rows count.
 func newProfile(ctx context.Context, s *session.Session, ignored paths, counts rowFilter) (*profile, error) {
 	p := &profile{session: s, ignored: ignored, connections: newConnections(s), calls: map[digest][]call{}}
-	p.definitions = map[digest]rawjson.Value{}
+	p.definitions = map[digest]fact{}
 	p.requested = map[string]bool{}
 	for row := range recorded.Calls(s) {
 		if row.Connection > len(p.connections) { // A live capture has grown since its summary.

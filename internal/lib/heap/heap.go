@@ -15,14 +15,14 @@ const (
 	minLive    = 4 << 20  // the runtime counts a smaller heap as this much
 )
 
-// Pace lets the heap grow by the size of what holds pointers, or else by minGarbage.
+// Pace lets the heap grow by two thirds of the size of what holds pointers, or else by minGarbage.
 func Pace() {
 	debug.SetGCPercent(percent(0, 0))
 	afterEachCollection(setPercent)
 }
 
 func percent(live, scannable uint64) int {
-	return int(max(1, 100*max(minGarbage, scannable)/max(minLive, live)))
+	return int(max(1, 100*max(minGarbage, scannable*2/3)/max(minLive, live)))
 }
 
 func setPercent() {

@@ -13,6 +13,7 @@ func (v Value) Canonical() Value {
 		return v
 	}
 	var out strings.Builder
+	out.Grow(len(v))
 	v.writeCanonical(&out)
 	return Value(out.String())
 }

@@ -1,6 +1,9 @@
 package rawjson
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Member is one key of an object with its value.
 type Member struct {
@@ -60,14 +63,21 @@ func (o Object) With(key string, value Value) Object {
 
 // Value joins the members again.
 func (o Object) Value() Value {
-	text := []byte{'{'}
+	size := len("{}")
+	for _, member := range o {
+		size += len(member.Key) + len(member.Value) + len(`"":,`)
+	}
+	var out strings.Builder
+	out.Grow(size)
+	out.WriteByte('{')
 	for i, member := range o {
 		if i > 0 {
-			text = append(text, ',')
+			out.WriteByte(',')
 		}
-		text = append(text, Quote(member.Key)...)
-		text = append(text, ':')
-		text = append(text, member.Value...)
+		out.WriteString(string(Quote(member.Key)))
+		out.WriteByte(':')
+		out.WriteString(string(member.Value))
 	}
-	return Value(append(text, '}'))
+	out.WriteByte('}')
+	return Value(out.String())
 }
