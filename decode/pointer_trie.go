@@ -40,7 +40,8 @@ func newPointerTrie(fields []*field, method string) *pointerTrie {
 			t.add(f.At.Keys(), f)
 		}
 	}
-	t.readsLoneText = t.hasFieldAlong("result", "content", "0", "type") || t.hasFieldAlong("result", "content", "0", "text")
+	t.readsLoneText = t.hasFieldAlong("result", "content", "0", "type") ||
+		t.hasFieldAlong("result", "content", "0", "text")
 	return t
 }
 

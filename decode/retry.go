@@ -22,6 +22,12 @@ type Failure struct {
 	connections []*Connection // on which the calls failed
 }
 
+func (f *Failure) addConnection(c *Connection) {
+	if len(f.connections) == 0 || f.connections[len(f.connections)-1] != c {
+		f.connections = append(f.connections, c)
+	}
+}
+
 // failureKey has no connection if the failure was the transport's, so that a retry on a new connection counts.
 type failureKey struct {
 	paramsHash uint64
@@ -99,9 +105,7 @@ func (r *retries) fail(call *Call, c *Connection) {
 		r.failures[key] = &Failure{}
 	}
 	call.Failure = r.failures[key]
-	if on := call.Failure.connections; len(on) == 0 || on[len(on)-1] != c {
-		call.Failure.connections = append(on, c)
-	}
+	call.Failure.addConnection(c)
 	if rejected && len(call.Failure.rejected) < maxRejected {
 		call.Failure.rejected = append(call.Failure.rejected, call)
 	}

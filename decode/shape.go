@@ -50,7 +50,7 @@ func (e *Envelope) checkShape(method, version string) {
 	case Result:
 		e.shape.faults = e.resultFaults(method, version)
 	default:
-		e.shape.faults = shapes.Params(method, version, e.Body)
+		e.shape.faults = shapes.Params(method, version, e.Body, e.Meta)
 	}
 }
 

@@ -42,7 +42,7 @@ var degraded = Rule{
 					})
 					seen.note(m, id)
 				}
-				if tool, _, _ := m.ToolResult(); m.Conn.Tools[tool].View != "" &&
+				if tool, _, _ := m.ToolResult(); tool != "" && m.Conn.Tools[tool].View != "" &&
 					receiverCapabilities(m).Lacks(mcp.UI) {
 					seen.note(m, mcp.UI)
 				}

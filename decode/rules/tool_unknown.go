@@ -40,9 +40,12 @@ func isFailedCallOfUnlistedTool(m *decode.Message) bool {
 	if m.Method != mcp.CallTool || !m.IsResponse() || m.Call == nil || m.Call.Name == "" || m.Conn.Overflow != "" {
 		return false
 	}
-	_, listed := m.Conn.Tools[m.Call.Name]
 	isRefusal := slices.Contains([]int{mcp.CodeInvalidParams, mcp.CodeMethodNotFound, mcp.CodeInternalError}, m.Code())
-	return !listed && (isRefusal || m.Body.Get("isError").IsTrue())
+	if !isRefusal && !m.Body.Get("isError").IsTrue() {
+		return false
+	}
+	_, listed := m.Conn.Tools[m.Call.Name]
+	return !listed
 }
 
 func unknownTool(m *decode.Message, suggests bool) occurrence {

@@ -68,13 +68,15 @@ func postedShapeFaults(m *decode.Message) (faults []occurrence) {
 	if isPassedOn || e.Kind == decode.Error {
 		return nil
 	}
-	faultsIn := shapes.Params
+	var found []shapes.Fault
 	part := "params"
 	if e.Kind == decode.Result {
-		faultsIn = shapes.Result
+		found = shapes.Result(e.Method, mcp.Legacy, e.Body)
 		part = "result"
+	} else {
+		found = shapes.Params(e.Method, mcp.Legacy, e.Body, e.Meta)
 	}
-	for _, fault := range faultsIn(e.Method, mcp.Legacy, e.Body) {
+	for _, fault := range found {
 		if isMasked(m, fault.Found) {
 			continue
 		}

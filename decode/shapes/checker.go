@@ -24,6 +24,7 @@ type shape interface {
 // checker walks one message. It builds a pointer only for a fault, since nearly all messages have none.
 type checker struct {
 	revision revision
+	meta     rawjson.Object // the members of the body's _meta, if they are at hand
 	path     []step
 	scope    scope
 	faults   []Fault
@@ -48,18 +49,21 @@ type scope struct {
 var checkers = sync.Pool{New: func() any { return new(checker) }}
 
 // checkBody returns the faults of the params, the result or the error of a message. A nil shape allows anything.
-func checkBody(body *object, r revision, members rawjson.Object) []Fault {
+func checkBody(body *object, r revision, members, meta rawjson.Object) []Fault {
 	if body == nil {
 		return nil
 	}
 	c := checkers.Get().(*checker)
 	c.revision = r
+	c.meta = meta
 	body.checkMembers(c, members)
 	faults := c.faults
 	*c = checker{path: c.path}
 	checkers.Put(c)
 	return faults
 }
+
+func (c *checker) isAtMeta() bool { return len(c.path) == 1 && c.path[0].key == "_meta" }
 
 func (c *checker) enter(s step) { c.path = append(c.path, s) }
 

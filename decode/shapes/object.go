@@ -80,6 +80,10 @@ func (o *object) check(c *checker, v rawjson.Value) {
 		c.wrongValue(o, v)
 		return
 	}
+	if c.meta != nil && c.isAtMeta() {
+		o.checkSplit(c, v, c.meta)
+		return
+	}
 	var room usualMembers
 	o.checkSplit(c, v, v.AppendTo(room[:0]))
 }

@@ -47,10 +47,11 @@ type Fault struct {
 }
 
 // Params checks the params of a request or a notification. A method that the version does not have is not checked.
-func Params(method, version string, params rawjson.Object) []Fault {
+// A caller that has split the params' _meta gives its members, and any other nil.
+func Params(method, version string, params, meta rawjson.Object) []Fault {
 	r := revisionOf(version)
 	if m := findMethod(method, r); m != nil {
-		return checkBody(m.paramsShape(params), r, params)
+		return checkBody(m.paramsShape(params), r, params, meta)
 	}
 	return nil
 }
@@ -59,7 +60,7 @@ func Params(method, version string, params rawjson.Object) []Fault {
 func Result(method, version string, result rawjson.Object) []Fault {
 	r := revisionOf(version)
 	if m := findMethod(method, r); m != nil {
-		return checkBody(m.resultShape(result, r), r, result)
+		return checkBody(m.resultShape(result, r), r, result, nil)
 	}
 	return nil
 }
@@ -68,7 +69,7 @@ func Result(method, version string, result rawjson.Object) []Fault {
 func Error(version string, failure rawjson.Object) []Fault {
 	r := revisionOf(version)
 	if e, known := errorShapes[failure.Get("code").Int()]; known && e.in.has(r) {
-		return checkBody(e.body, r, failure)
+		return checkBody(e.body, r, failure, nil)
 	}
 	return nil
 }

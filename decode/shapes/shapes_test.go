@@ -105,7 +105,7 @@ func TestParams(t *testing.T) {
 		{"ui/initialize", latest, `"protocolVersion":"1","appCapabilities":{},"clientInfo":{}`,
 			"refused /appInfo clientInfo"},
 	} {
-		if got := summary(Params(c.method, c.version, body(t, c.members))); got != c.want {
+		if got := summary(Params(c.method, c.version, body(t, c.members), nil)); got != c.want {
 			t.Errorf("%s %s {%s}: got %q, want %q", c.method, c.version, c.members, got, c.want)
 		}
 	}
@@ -135,7 +135,8 @@ func FuzzFaultsPointIntoTheMessage(f *testing.F) {
 	f.Add("tools/call", newest, `{"resultType":"input_required","inputRequests":{"":{"method":"roots/list"}}}`)
 	f.Fuzz(func(t *testing.T, method, version, text string) {
 		value, _ := rawjson.Parse(text)
-		for _, fault := range append(Result(method, version, value.Object()), Params(method, version, value.Object())...) {
+		members := value.Object()
+		for _, fault := range append(Result(method, version, members), Params(method, version, members, nil)...) {
 			if fault.Found.Exists() && !strings.Contains(text, string(fault.Found)) {
 				t.Errorf("%+v is not in the message", fault)
 			}

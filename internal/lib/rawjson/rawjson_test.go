@@ -125,7 +125,8 @@ func TestHasChildren(t *testing.T) {
 func TestEveryPlaceInALongStringIsChecked(t *testing.T) {
 	plain := strings.Repeat("a", 3*blockSize+9)
 	for part, valid := range map[string]bool{
-		`\"`: true, `\u00e9`: true, "é": true, "\x7f": true, `"`: false, `\x`: false, "\n": false, "\x1f": false, "\xc3": false,
+		`\"`: true, `\u00e9`: true, "é": true, "\x7f": true,
+		`"`: false, `\x`: false, "\n": false, "\x1f": false, "\xc3": false,
 	} {
 		for at := range len(plain) + 1 {
 			if _, err := Parse(`"` + plain[:at] + part + plain[at:] + `"`); (err == nil) != valid {
