@@ -68,21 +68,17 @@ func TestAMessageIsRecordedBeforeItsEndIsForwarded(t *testing.T) {
 	}
 }
 
-func TestALongMessageIsRecordedBeforeItsEndIsForwarded(t *testing.T) {
-	for length := process.PipeSize - 3; length <= process.PipeSize+3; length++ {
-		message := `{"a":"` + strings.Repeat("x", length-len(`{"a":""}`)) + `"}`
-		var log recorder
-		forwarded := ""
-		tap := Proxy{}.newTap(capture.Server, &frameLog{record: log.record}, writerFunc(func(chunk []byte) {
-			forwarded += string(chunk)
-			if strings.Contains(forwarded, "}") && log.wire(capture.Server) == "" {
-				t.Errorf("the end of %d bytes was forwarded first", length)
-			}
-		}))
-		_, _ = tap.Write([]byte(message + "\r\n"))
-		if forwarded != message+"\r\n" {
-			t.Errorf("%d bytes were forwarded for a message of %d", len(forwarded), length)
-		}
+// A receiver that has hung is when the message matters most.
+func TestAMessageThatHasArrivedIsRecordedBeforeAnyOfItIsForwarded(t *testing.T) {
+	line := `["` + strings.Repeat("x", 2*process.PipeSize) + `"]` + "\n"
+	var log recorder
+	var recordedByThen []int
+	tap := Proxy{}.newTap(capture.Server, &frameLog{record: log.record}, writerFunc(func([]byte) {
+		recordedByThen = append(recordedByThen, len(log.wire(capture.Server)))
+	}))
+	_, _ = tap.Write([]byte(line))
+	if len(recordedByThen) == 0 || recordedByThen[0] != len(line) {
+		t.Errorf("of %d bytes, %v were recorded at each write", len(line), recordedByThen)
 	}
 }
 

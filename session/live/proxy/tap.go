@@ -52,11 +52,7 @@ func (t *tap) Write(chunk []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	rest := t.skip(chunk)
-	lines := t.framer.Complete(rest)
-	if !t.byLine {
-		rest = t.passLongStart(rest)
-	}
-	t.record(lines)
+	t.record(t.framer.Complete(rest))
 	if !t.byLine {
 		t.pass(rest)
 	}
@@ -80,16 +76,6 @@ func (t *tap) skip(chunk []byte) []byte {
 	t.skipping = !ended
 	t.forward(chunk[:len(chunk)-len(rest)])
 	return rest
-}
-
-// passLongStart forwards a pipeful that ends no line, and returns the rest.
-// The receiver then reads that while the line is recorded.
-func (t *tap) passLongStart(chunk []byte) (rest []byte) {
-	if len(chunk) <= process.PipeSize || bytes.IndexByte(chunk[:process.PipeSize], '\n') >= 0 {
-		return chunk
-	}
-	t.pass(chunk[:process.PipeSize])
-	return chunk[process.PipeSize:]
 }
 
 // record appends the lines together. Where the stream goes by line, it then forwards them.
