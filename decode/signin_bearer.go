@@ -69,7 +69,6 @@ func (s *SignIn) accept(m *Message, request openRequest) {
 	if s.blockedSince != 0 {
 		s.blockedSince = 0
 		clear(s.refused)
-		s.revise()
 	}
 	s.served = true
 	if !s.usesToken(request) {

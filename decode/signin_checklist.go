@@ -236,7 +236,6 @@ func failed(step SignInStep, fault SignInFault, at Location, format string, valu
 
 // set records a step's latest outcome.
 func (s *SignIn) set(check SignInCheck) {
-	defer s.revise()
 	if check.Step > StepRegistration && s.checks[StepRegistration].Fault == NoRegistration {
 		s.checks[StepRegistration] = SignInCheck{} // The client has an ID of its own.
 	}
@@ -252,13 +251,6 @@ func (s *SignIn) set(check SignInCheck) {
 func (s *SignIn) addLapse(check SignInCheck) {
 	if !slices.ContainsFunc(s.lapses, func(lapse SignInCheck) bool { return lapse.Fault == check.Fault }) {
 		s.lapses = append(s.lapses, check)
-		s.revise()
-	}
-}
-
-func (s *SignIn) revise() {
-	for _, c := range s.connections {
-		c.Revision++
 	}
 }
 

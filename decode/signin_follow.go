@@ -32,6 +32,9 @@ func (c *Connection) followSignIn(m *Message) {
 		c.joinSignIn(m)
 	}
 	s := c.SignIn
+	for _, sharing := range s.connections { // Any frame may change what the sign-in means for each of them.
+		sharing.Revision++
+	}
 	if m.From == capture.Client && m.Kind != Event {
 		s.openRequest(m)
 		return

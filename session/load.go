@@ -84,9 +84,11 @@ func (ld loader) load(ctx context.Context, onPublish func()) (err error) {
 	}()
 	for {
 		err := ld.advance(ctx, onPublish)
-		if ld.releasedTooEarly() && ctx.Err() == nil {
+		if ctx.Err() == nil && ld.releasedTooEarly() {
 			s.keepsIdle = true
-		} else if !errors.Is(err, capture.ErrRewind) {
+			err = capture.ErrRewind // Any other error comes again in the second reading.
+		}
+		if !errors.Is(err, capture.ErrRewind) {
 			return err
 		}
 		ld.reset()

@@ -100,3 +100,26 @@ func TestAConnectionIsJudgedAlikeAfterHundredsOfOthers(t *testing.T) {
 		})
 	}
 }
+
+func TestASignInThatGoesOnMuchLaterStillBearsOnItsFirstConnection(t *testing.T) {
+	step := func(conn, exchange int, name, url string) string {
+		return fmt.Sprintf(`{"conn":%d,"from":"client","http":{"exchange":%d,"method":"GET","url":%q,"oauth":%q}}`+"\n",
+			conn, exchange, "https://server.example/"+url, name)
+	}
+	notFound := func(exchange int, name string) string {
+		return fmt.Sprintf(`{"from":"server","http":{"exchange":%d,"status":404,"oauth":%q}}`+"\n", exchange, name)
+	}
+	script := step(0, 1, "resource-metadata", ".well-known/oauth-protected-resource") + notFound(1, "resource-metadata") +
+		step(0, 2, "server-metadata", ".well-known/oauth-authorization-server") + notFound(2, "server-metadata") +
+		step(1, 3, "", "mcp")
+	var others strings.Builder
+	for number := range 400 {
+		fmt.Fprintf(&others, `{"conn":%d,"from":"stderr","text":"hello"}
+			{"conn":1,"from":"stderr","text":"waiting"}`+"\n", number+2)
+	}
+	script += others.String() + step(1, 4, "authorization", "authorize?response_type=code&client_id=a")
+	findings := testcapture.Load(t, testcapture.File(t, script)).Connections()[0].Findings
+	if len(findings) != 1 || findings[0].Rule.ID != "auth-required" {
+		t.Errorf("got %v", findings)
+	}
+}

@@ -104,7 +104,7 @@ func (s *frameSource) read(count int, spare []*parsedFrame) (c chunk) {
 		next := in.next
 		in.next = nil
 		if len(c.frames) < len(spare) {
-			in.spare = spare[len(c.frames)]
+			in.spare = spare[len(c.frames)] // The append below overwrites that place.
 		}
 		next.Number = number
 		next.Parse()

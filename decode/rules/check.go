@@ -6,6 +6,7 @@ import (
 )
 
 // check is a rule at work on one connection. It sets the narrowest hooks that it needs.
+// They overlap: an error that answers a request goes to message, response, refusal and other.
 type check struct {
 	message     hook // every message, and every frame that holds none
 	request     hook // every request

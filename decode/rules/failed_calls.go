@@ -98,6 +98,7 @@ func lateAnswer(call *decode.Call) string {
 }
 
 // eachFailure is the start of a rule about calls that failed. One that later succeeded is only a note.
+// It shows describe a tool's result with isError, and every frame that is neither a request nor a result.
 func eachFailure(describe func(*decode.Message) (*decode.Call, occurrence)) func() check {
 	return func() check {
 		var failed failedCalls

@@ -42,6 +42,7 @@ func FuzzReadsAsTheStandardLibraryDoes(f *testing.F) {
 		`"\ud83d\u0041\ude00\ud83d\b\f\n\r\t\/\\"`, `"a\u2028"`, "a\u2029", "a\xff", "a<b"} {
 		f.Add(text)
 	}
+	f.Add(`"` + strings.Repeat("a", 2*blockSize) + `\n"`)
 	f.Fuzz(func(t *testing.T, text string) {
 		Value(text).Len() // Invalid text may give nonsense, but no panic.
 		Value(text).Text()
