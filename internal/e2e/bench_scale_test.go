@@ -91,6 +91,8 @@ func BenchmarkExport(b *testing.B) {
 	for _, format := range []string{"capture", "har", "markdown", "otlp", "html"} {
 		b.Run(format, func(b *testing.B) { measureCommand(b, "export", "--format", format, path) })
 	}
+	withSecret := writeRepeating(b, before+`password=Zx81kqPw93Lm\n`, line, 64<<20/len(line), after)
+	b.Run("secret", func(b *testing.B) { measureCommand(b, "export", "--format", "capture", withSecret) })
 }
 
 // BenchmarkDiff compares two captures of 10,000 connections each.
