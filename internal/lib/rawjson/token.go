@@ -69,13 +69,22 @@ func skipDigits(text string, start int) int {
 	return at
 }
 
-// skipString takes the position of the opening quote.
+// skipString takes the position of the opening quote. It has its own copy of the loop in unescapedLength,
+// since most strings are so short that the call would cost a tenth of all validation.
 func skipString(text string, at int) int {
-	for at++; ; {
-		plain := unescapedLength(text[at:min(len(text), at+blockSize)])
-		at += plain
-		if plain == blockSize {
-			at = skipPlainBlocks(text, at)
+	at++
+	blockEnd := at + blockSize
+	for {
+		if at+8 > len(text) {
+			at += unescapedLength(text[at:])
+		} else if special := specialBytes(text[at : at+8]); special != 0 {
+			at += bits.TrailingZeros64(special) / 8
+		} else {
+			at += 8
+			if at >= blockEnd {
+				at = skipPlainBlocks(text, at)
+				blockEnd = at + blockSize
+			}
 			continue
 		}
 		if byteAt(text, at) == '"' {
@@ -89,7 +98,7 @@ func skipString(text string, at int) int {
 	}
 }
 
-// blockSize is the length from which three searches by vector instructions are faster than unescapedLength.
+// blockSize is the length from which three searches by vector instructions are faster than specialBytes.
 const blockSize = 1024
 
 // skipPlainBlocks skips the blocks that are printable ASCII and need no escape, as those of an image in base64 are.
@@ -121,23 +130,27 @@ func escapeLength(text string) int {
 func isHex(b byte) bool { return b-'0' <= 9 || b-'a' <= 5 || b-'A' <= 5 }
 
 // unescapedLength returns how many bytes come before the first quote, backslash or control character.
-// It reads eight at a time.
 func unescapedLength(text string) int {
-	const ones = 0x0101010101010101
-	const highBits = 0x8080808080808080
 	at := 0
 	for ; at+8 <= len(text); at += 8 {
-		word := binary.LittleEndian.Uint64([]byte(text[at : at+8]))
-		// A subtraction borrows from a byte's high bit where the byte is too small.
-		controls := word - ones*' '
-		quotes := (word ^ ones*'"') - ones
-		backslashes := (word ^ ones*'\\') - ones
-		if found := (controls | quotes | backslashes) &^ word & highBits; found != 0 {
-			return at + bits.TrailingZeros64(found)/8
+		if special := specialBytes(text[at : at+8]); special != 0 {
+			return at + bits.TrailingZeros64(special)/8
 		}
 	}
 	for at < len(text) && text[at] >= ' ' && text[at] != '"' && text[at] != '\\' {
 		at++
 	}
 	return at
+}
+
+// specialBytes takes eight bytes. Its lowest set bit is in the first that is a quote, backslash or control character.
+func specialBytes(eight string) uint64 {
+	const ones = 0x0101010101010101
+	const highBits = 0x8080808080808080
+	word := binary.LittleEndian.Uint64([]byte(eight))
+	// A subtraction borrows from a byte's high bit where the byte is too small.
+	controls := word - ones*' '
+	quotes := (word ^ ones*'"') - ones
+	backslashes := (word ^ ones*'\\') - ones
+	return (controls | quotes | backslashes) &^ word & highBits
 }
