@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/mcparley/mcparley/capture"
@@ -43,14 +42,14 @@ type Envelope struct {
 	// LoneText says that a result's content is one text block and nothing else, which spares a walk of the content.
 	LoneText bool
 
+	subject    string
 	resultType string
+	paramsHash uint64       // of a request; see Call
 	shape      shapeVerdict // the latest
 }
 
 // Subject returns the tool, prompt, resource or task that e names.
-func (e *Envelope) Subject() string {
-	return cmp.Or(e.Body.Get("name").Text(), e.Body.Get("uri").Text(), e.Body.Get("taskId").Text())
-}
+func (e *Envelope) Subject() string { return e.subject }
 
 // IsResponse reports whether e is a result or an error.
 func (e *Envelope) IsResponse() bool { return e.Kind == Result || e.Kind == Error }

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"slices"
@@ -104,6 +105,10 @@ func (e *Envelope) readMembers(parts *mcp.Parts) {
 	e.Method = rpc.Method.Text()
 	e.Flaw = e.flawIn(rpc, body)
 	e.ExtraKey = extraKey(parts.Members)
+	e.subject = cmp.Or(e.Body.Get("name").Text(), e.Body.Get("uri").Text(), e.Body.Get("taskId").Text())
+	if e.Kind == Request {
+		e.paramsHash = paramsHash(e)
+	}
 	if e.Kind == Result {
 		e.LoneText = isLoneText(e.Body.Get("content"))
 		e.resultType = e.Body.Get("resultType").Text()

@@ -49,7 +49,7 @@ func (r *retries) observe(m *Message) {
 	}
 	switch m.Kind {
 	case Request:
-		call.ParamsHash = paramsHash(m)
+		call.ParamsHash = m.paramsHash
 		r.linkToRejectedCall(m)
 	case Result:
 		r.succeed(m)
@@ -133,7 +133,7 @@ func invitesRetry(status int) bool {
 var seed = maphash.MakeSeed()
 
 // paramsHash is equal for requests that ask the same. Every initialize does, whatever it declares.
-func paramsHash(m *Message) uint64 {
+func paramsHash(m *Envelope) uint64 {
 	const prime = 1099511628211 // That of FNV; it makes the order of the parts count.
 	hash := maphash.String(seed, m.Method)
 	for _, member := range m.Body {

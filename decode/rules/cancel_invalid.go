@@ -42,7 +42,7 @@ func cancellationFault(m *decode.Message, requests *recentCalls) occurrence {
 	if own := requests.find(m.From, id); own != nil {
 		return ownCancellationFault(m, own)
 	}
-	if m.About != nil || !recordedFromStart(m.Conn) || requests.calls.forgot {
+	if m.About != nil || !recordedFromStart(m.Conn) || requests.forgot() {
 		return occurrence{}
 	}
 	theirs := requests.find(m.From.Peer(), id)

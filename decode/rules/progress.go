@@ -74,7 +74,7 @@ func (p *progressCheck) checkNotification(m *decode.Message, token rawjson.Value
 	call := p.tokens.find(m.From.Peer(), token)
 	switch {
 	case call == nil:
-		if m.About == nil && recordedFromStart(m.Conn) && !p.tokensUnseen && !p.tokens.calls.forgot {
+		if m.About == nil && recordedFromStart(m.Conn) && !p.tokensUnseen && !p.tokens.forgot() {
 			o.message = fmt.Sprintf("The %s sent progress with the token %s, which no request gave.%s",
 				m.From, clip(token), p.describeOpenRequest(m))
 			report(o)

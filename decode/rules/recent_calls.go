@@ -10,13 +10,8 @@ import (
 // recentCalls remembers requests after they have ended, by their id or by their progress token.
 type recentCalls struct {
 	nameOf func(*decode.Call) rawjson.Value
-	calls  recent[callName, *recentCall]
-}
-
-// callName is the same for 7 and "7", so that a name of the wrong type still finds its call.
-type callName struct {
-	from capture.Source
-	name string
+	// A name is the same for 7 and "7", so that one of the wrong type still finds its call.
+	ofClient, ofServer recent[string, *recentCall]
 }
 
 type recentCall struct {
@@ -27,13 +22,23 @@ type recentCall struct {
 // add is a hook for requests.
 func (r *recentCalls) add(m *decode.Message, _ report) {
 	if name := r.nameOf(m.Call); name.Exists() {
-		r.calls.put(callName{m.From, mcp.LooseIDKey(name)}, &recentCall{Call: m.Call})
+		r.of(m.From).put(mcp.LooseIDKey(name), &recentCall{Call: m.Call})
 	}
 }
 
 func (r *recentCalls) find(from capture.Source, name rawjson.Value) *recentCall {
-	return r.calls.get(callName{from, mcp.LooseIDKey(name)})
+	return r.of(from).get(mcp.LooseIDKey(name))
 }
+
+func (r *recentCalls) of(side capture.Source) *recent[string, *recentCall] {
+	if side == client {
+		return &r.ofClient
+	}
+	return &r.ofServer
+}
+
+// forgot reports whether a call has been dropped.
+func (r *recentCalls) forgot() bool { return r.ofClient.forgot || r.ofServer.forgot }
 
 // isOpen reports whether a call's sender still waits for the answer.
 func isOpen(call *decode.Call) bool { return !call.Answered() && call.Cancelled == nil }
