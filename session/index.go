@@ -20,7 +20,7 @@ type index struct {
 	frameServers paged[uint8] // beside frames, whose items would grow by half with this in them
 	connections  []indexedConnection
 	batches      map[int32][]int32 // by frame: the rows of its messages after the first
-	chains       map[int32][]int32 // by the first row of a call: its later rows
+	chains       rowChains
 	// What only a few rows have, by row.
 	events     map[int]stringID // of the capture, or of an SSE stream
 	advertises map[int]stringID // lists of extensions
@@ -86,7 +86,7 @@ func (r *indexedRow) total() time.Duration { return max(0, r.end-r.time, r.callE
 func newIndex() index {
 	return index{
 		batches:    map[int32][]int32{},
-		chains:     map[int32][]int32{},
+		chains:     rowChains{latest: map[int32]int32{}},
 		events:     map[int]stringID{},
 		advertises: map[int]stringID{},
 		tasks:      newTaskIndex(),
@@ -185,7 +185,7 @@ func (x *index) continueCall(m *decode.Message, own outcome) {
 	rootRow := int32(m.RootRow)
 	if row := x.rows.at(m.Row); row.root != rootRow {
 		row.root = rootRow
-		x.chains[rootRow] = append(x.chains[rootRow], int32(m.Row))
+		x.chains.add(rootRow, int32(m.Row))
 	}
 	root := x.rows.at(m.RootRow)
 	root.continued = true

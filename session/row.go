@@ -187,7 +187,7 @@ func (s *Session) CallRows(index int) []int {
 	}
 	root := s.index.rows.at(index).root
 	rows := []int{int(root)}
-	for _, row := range s.index.chains[root] {
+	for row := range s.index.chains.of(root) {
 		if s.index.rows.at(int(row)).root == root {
 			rows = append(rows, int(row))
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	minGarbage = 20 << 20 // how far the heap may always grow between two collections
+	minGarbage = 24 << 20 // how far the heap may always grow between two collections
 	minLive    = 4 << 20  // the runtime counts a smaller heap as this much
 )
 
