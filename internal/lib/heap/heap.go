@@ -1,7 +1,7 @@
 // Package heap sets the pace of Go's garbage collector.
 //
 // By default the collector lets the heap double. Ours is mostly an index or one huge message, which hold no pointers
-// and cost nothing to collect around, so doubling would only waste memory.
+// and cost little to collect around, so doubling would only waste memory.
 package heap
 
 import (
@@ -12,17 +12,19 @@ import (
 
 const (
 	minGarbage = 24 << 20 // how far the heap may always grow between two collections
+	minPercent = 10       // so that the number of collections does not grow with a large heap
 	minLive    = 4 << 20  // the runtime counts a smaller heap as this much
 )
 
-// Pace lets the heap grow by two thirds of the size of what holds pointers, or else by minGarbage.
+// Pace lets the heap grow by two thirds of the size of what holds pointers, or else by the minimums.
 func Pace() {
 	debug.SetGCPercent(percent(0, 0))
 	afterEachCollection(setPercent)
 }
 
 func percent(live, scannable uint64) int {
-	return int(max(1, 100*max(minGarbage, scannable*2/3)/max(minLive, live)))
+	garbage := max(minGarbage, scannable*2/3)
+	return int(max(minPercent, 100*garbage/max(minLive, live)))
 }
 
 func setPercent() {
