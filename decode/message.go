@@ -8,8 +8,8 @@ import (
 )
 
 // Message is an Envelope with what it means in its conversation. A Decoder fills it in.
-// A later frame overwrites it, its Envelope and Record, and the members of its Body and Meta, which TaskReport.State and
-// ToolResult may share. Copy what must last.
+// A later frame overwrites it, its Envelope and Record, and the members of its Body and Meta, which TaskReport.State
+// and ToolResult may share. Copy what must last.
 type Message struct {
 	*Envelope
 
