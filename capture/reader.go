@@ -9,8 +9,6 @@ import (
 	"math"
 	"os"
 	"strings"
-
-	"github.com/mcparley/mcparley/internal/lib/longtext"
 )
 
 // ErrNotCapture is returned for a file that does not start with a capture's header.
@@ -206,11 +204,10 @@ func (r *Reader) At(span Span) (Frame, error) {
 }
 
 func (r *Reader) lineAt(span Span) (string, error) {
-	line, err := longtext.Read(io.NewSectionReader(r.file, span.Offset, span.Length), span.Length)
-	if err == nil && int64(len(line)) < span.Length {
-		err = io.EOF
-	}
-	return line, err
+	var line strings.Builder
+	line.Grow(int(span.Length))
+	_, err := io.CopyN(&line, io.NewSectionReader(r.file, span.Offset, span.Length), span.Length)
+	return line.String(), err
 }
 
 // Live reports whether a writer still holds the file.

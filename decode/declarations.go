@@ -47,7 +47,7 @@ func (h *declarations) observe(m *Message) {
 	}
 	site, capabilities, ok := stated(m.Envelope, era)
 	if ok && !m.Conn.noteOverflow(len(capabilities), maxCapabilities, "bytes of capabilities") {
-		if m.Declared = h.find(declarationKey{m.From, site, capabilities}); m.Declared == nil {
+		if m.Declared = h.known[declarationKey{m.From, site, capabilities}]; m.Declared == nil {
 			m.Declared = declare(m.Envelope, site, capabilities, m.Conn.Catalog)
 			h.collect(m)
 		}
@@ -62,16 +62,6 @@ func (h *declarations) observe(m *Message) {
 	}
 }
 
-// find returns a declaration that was made before, or nil. Most requests repeat the latest.
-func (h *declarations) find(key declarationKey) *Declaration {
-	if d := h.latestClient; d != nil && d.key() == key {
-		return d
-	}
-	return h.known[key]
-}
-
-func (d *Declaration) key() declarationKey { return declarationKey{d.Side, d.Site, d.Capabilities} }
-
 // collect remembers a declaration that is new, and those of its advertisements that are.
 func (h *declarations) collect(m *Message) {
 	d := m.Declared
@@ -83,7 +73,7 @@ func (h *declarations) collect(m *Message) {
 	}
 	m.NewCapabilities = true
 	h.size += len(d.Capabilities)
-	h.known[d.key()] = d
+	h.known[declarationKey{d.Side, d.Site, d.Capabilities}] = d
 	h.distinct = append(h.distinct, d)
 	for _, a := range d.Advertisements {
 		if h.advertised[a.ID] == nil && m.Conn.noteOverflow(len(h.advertised), maxExtensions, "extensions") {

@@ -18,10 +18,11 @@ func (ld loader) releaseIdle() {
 	s := ld.session
 	s.decoding.Lock()
 	defer s.decoding.Unlock()
+	if s.keepsIdle {
+		return
+	}
 	for _, in := range s.source.inputs {
-		if !s.keepsIdle {
-			in.engine.ReleaseIdle()
-		}
+		in.engine.ReleaseIdle()
 	}
 }
 

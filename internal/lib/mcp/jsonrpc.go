@@ -33,24 +33,15 @@ type Envelope struct {
 }
 
 // EnvelopeOf picks out the members of a message.
-func EnvelopeOf(members rawjson.Object) (e Envelope) {
-	for _, member := range members {
-		switch member.Key {
-		case "jsonrpc":
-			e.Version = member.Value
-		case "id":
-			e.ID = member.Value
-		case "method":
-			e.Method = member.Value
-		case "params":
-			e.Params = member.Value
-		case "result":
-			e.Result = member.Value
-		case "error":
-			e.Error = member.Value
-		}
+func EnvelopeOf(members rawjson.Object) Envelope {
+	return Envelope{
+		Version: members.Get("jsonrpc"),
+		ID:      members.Get("id"),
+		Method:  members.Get("method"),
+		Params:  members.Get("params"),
+		Result:  members.Get("result"),
+		Error:   members.Get("error"),
 	}
-	return e
 }
 
 // Kind says what the sender meant the message to be, even if the message breaks a rule of JSON-RPC.

@@ -60,7 +60,7 @@ func Expired(s *session.Session, row session.Row, request *decode.Envelope) bool
 
 // RequestKey returns one text for all requests that ask the same, whatever their ids, _meta and spelling.
 func RequestKey(method string, params rawjson.Object) rawjson.Value {
-	if params = params.With("_meta", ""); params.Get("arguments").Len() == 0 {
+	if params = params.With("_meta", ""); !params.Get("arguments").HasChildren() {
 		params = params.With("arguments", "")
 	}
 	return rawjson.Object{{Key: method, Value: params.Value()}}.Value().Canonical()
